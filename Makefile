@@ -28,7 +28,7 @@ TEST_SUPPORT := $(call objects,tests/support)
 TESTS := $(patsubst %.c,$(BUILD)/%,$(wildcard tests/test_*.c))
 C_FILES := $(call sources,ir dialects rewrite tui tests)
 H_FILES := $(shell find ir dialects rewrite tui tests -name '*.h')
-PYTHON_FILES := dialects/tf/make_op_table.py tests/bench.py
+PYTHON_FILES := dialects/tf/make_op_table.py $(wildcard tests/bench/*.py)
 
 .PHONY: fuzz dist deb bench all deps lint-deps demo test sanitize lint format screenshots reference install uninstall clean
 .SECONDARY:
@@ -95,7 +95,7 @@ screenshots: $(BUILD)/islet $(BUILD)/tests/screenshots
 	ISLET=$(BUILD)/islet $(BUILD)/tests/screenshots screenshots
 
 bench: $(BUILD)/islet
-	python3 tests/bench.py $< $(SIZES)
+	python3 -B tests/bench/bench.py $< --only '$(ONLY)' $(SIZES)
 
 # Needs clang. TARGET is `commands`, or any name for a reader, whose format SEEDS decides.
 SECONDS ?= 1200

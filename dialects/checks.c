@@ -12,6 +12,8 @@ static void check_flow(Diagnostics *d, Module *module, Flow *flow) {
     flow_update(flow, module);
     vec_each (context, &flow->contexts) {
         const Op *graph = (*context)->opener;
+        if (!pace_step(d->pace))
+            return;
         if ((*context)->kind != CONTEXT_GRAPH)
             continue;
         verify_freezing(d, graph);
@@ -47,7 +49,7 @@ static void check_function_for_export(Diagnostics *d, Op *function) {
 
 static void check_export(Diagnostics *d, Module *module) {
     d->check = "export";
-    each_nested (op, module->root)
+    each_nested_paced (op, module->root, d->pace)
         if (op->region_count && is_function(op))
             check_function_for_export(d, op);
 }
@@ -61,7 +63,7 @@ static bool is_unconverted(const Op *op) {
 
 static void check_converted(Diagnostics *d, Module *module) {
     d->check = "converted";
-    each_nested (op, module->root)
+    each_nested_paced (op, module->root, d->pace)
         if (is_unconverted(op) &&
             (op_outer(op) == op ? !op_wrapped(op) : !op_has(op, TRAIT_TERMINATOR)))
             report(d, op, "is still a %s", op->kind->name.ptr);
@@ -83,9 +85,11 @@ static void drop_explained(Diagnostics *d, size_t first_of_flow) {
         if (use)
             set_add(&explained, use);
     }
+    if (!explained.count)
+        return;
     size_t kept = 0;
     for (size_t i = 0; i < d->list.count; i++) {
-        const Use *use = i < first_of_flow && explained.count ? d->list.items[i]->use : NULL;
+        const Use *use = i < first_of_flow ? d->list.items[i]->use : NULL;
         if (use && set_slot(&explained, use)->item)
             d->errors--;
         else
@@ -96,7 +100,9 @@ static void drop_explained(Diagnostics *d, size_t first_of_flow) {
 }
 
 void run_checks(Diagnostics *d, Module *module, Flow *flow, unsigned checks) {
+    Pace *pace = d->pace;
     diagnostics_free(d);
+    d->pace = pace;
     if (checks & CHECK_IR)
         verify_ir(d, module);
     if ((checks & CHECK_IR) && module->is_graphdef)

@@ -27,7 +27,7 @@ enum Fault {
     FAULT_NOT_ONE_OP,
 };
 
-/* Replaces the diagnostics with what these checks find, errors first. */
+/* Replaces the diagnostics with what these checks find, errors first. They keep the list's pace. */
 void run_checks(Diagnostics *d, Module *module, Flow *flow, unsigned checks);
 /* The TensorFlow ops that are left, sorted by name. */
 void count_unconverted(KindCounts *counts, Module *module);

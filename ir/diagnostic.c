@@ -126,7 +126,13 @@ static int by_severity_and_position(const void *a, const void *b) {
 }
 
 void diagnostics_sort(Diagnostics *d) {
-    vec_sort(&d->list, by_severity_and_position);
+    Diagnostic **list = d->list.items;
+    size_t sorted = 1;
+    while (sorted < d->list.count && pace_step(d->pace) &&
+           by_severity_and_position(&list[sorted - 1], &list[sorted]) < 0)
+        sorted++;
+    if (sorted < d->list.count && !pace_is_stopped(d->pace))
+        vec_sort(&d->list, by_severity_and_position);
 }
 
 void diagnostics_free(Diagnostics *d) {

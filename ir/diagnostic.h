@@ -3,6 +3,7 @@
 #define IR_DIAGNOSTIC_H
 
 #include "ir/module.h"
+#include "ir/support/pace.h"
 
 typedef enum Severity { SEVERITY_ERROR, SEVERITY_WARNING } Severity;
 
@@ -30,6 +31,7 @@ struct Diagnostics {
     Vec(Diagnostic *) list;
     size_t errors, warnings;
     const char *check; /* given to what is reported next */
+    Pace *pace;        /* of the checks that report here; or NULL */
     Arena arena;
     Buf scratch;
 };

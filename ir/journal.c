@@ -2,13 +2,6 @@
 
 #include "ir/module.h"
 
-#define SWAP(a, b)                \
-    do {                          \
-        __typeof__(a) held = (a); \
-        (a) = (b);                \
-        (b) = held;               \
-    } while (0)
-
 static void exchange_place(Change *change) {
     Block *block = change->op->block;
     Op *before = change->op->next;

@@ -85,17 +85,21 @@ OpKind *module_kind(Module *module, Str name) {
     return kind;
 }
 
-static void index_lines(Module *module) {
-    Str rest = buf_str(&module->source);
-    do {
-        vec_push(&module->line_starts, (uint32_t)(module->source.len - rest.len));
+void module_index_lines(Module *module, uint32_t offset) {
+    Str source = buf_str(&module->source);
+    if (!module->line_starts.count)
+        vec_push(&module->line_starts, 0);
+    /* The last start lies past the offset, or else past the source. */
+    for (uint32_t start = 0;
+         (start = vec_last(&module->line_starts)) <= offset && start < source.len;) {
+        Str rest = str_skip(source, start);
         str_cut(&rest, '\n');
-    } while (rest.len);
+        vec_push(&module->line_starts, (uint32_t)(source.len - rest.len + !rest.len));
+    }
 }
 
 Position module_position(Module *module, uint32_t offset) {
-    if (!module->line_starts.count)
-        index_lines(module);
+    module_index_lines(module, offset);
     size_t low = 0, high = module->line_starts.count;
     while (high - low > 1) {
         size_t middle = (low + high) / 2;

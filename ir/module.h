@@ -44,7 +44,7 @@ struct Module {
     Table aliases;
     Vec(Str) trailers; /* {-# ... #-} */
     Vec(SyntaxError) syntax_errors;
-    Vec(uint32_t) line_starts; /* built when first needed */
+    Vec(uint32_t) line_starts; /* as far as they have been needed */
 
     Table kinds, types, attrs;
     Table constants; /* of Pair: attributes that a dialect has parsed from its own tables */
@@ -70,6 +70,8 @@ const Dialect *module_dialect(const Module *module, Str name);
 /* The kind that a name stands for, under any of its spellings. */
 OpKind *module_kind(Module *module, Str name);
 Position module_position(Module *module, uint32_t offset);
+/* Does ahead of time what module_position needs for offsets up to this one. */
+void module_index_lines(Module *module, uint32_t offset);
 
 /* An op that an edit puts in another's place keeps what a reader knew of that one. */
 void op_inherit(const Op *heir, const Op *old);

@@ -4,6 +4,7 @@
 #define IR_OP_H
 
 #include "ir/dialect.h"
+#include "ir/support/pace.h"
 
 typedef struct Block Block;
 typedef struct Use Use;
@@ -123,6 +124,12 @@ static inline Piece *op_pieces(const Op *op) {
 #define each_use(use, value) for (Use *use = (value)->uses; use; use = use->next)
 /* Every op inside `root`, in the order of the text. */
 #define each_nested(op, root) for (Op *op = op_walk(root, root); op; op = op_walk(op, root))
+
+/* These end early if the pace says so. */
+#define each_nested_paced(op, root, pace) \
+    for (Op *op = op_walk(root, root); op && pace_step(pace); op = op_walk(op, root))
+#define each_op_paced(op, block, pace) \
+    for (Op *op = (block)->first; op && pace_step(pace); op = op->next)
 
 /* Building. These bypass the journal, so they are for readers and for ops not yet inserted. */
 Op *op_create(const OpSpec *spec);

@@ -201,7 +201,7 @@ static void verify_rules(Diagnostics *d, Op *op) {
 static void verify_regions(const Verifier *v, const Op *parent) {
     each_region (region, parent) {
         each_block (block, region) {
-            each_op (op, block) {
+            each_op_paced (op, block, v->d->pace) {
                 each_operand (use, op)
                     verify_use(v, use);
                 verify_rules(v->d, op);
@@ -217,7 +217,7 @@ static void verify_regions(const Verifier *v, const Op *parent) {
 void verify_ir(Diagnostics *d, Module *module) {
     d->check = "syntax";
     vec_each (error, &module->syntax_errors)
-        if (error->op && op_is_live(error->op))
+        if (pace_step(d->pace) && error->op && op_is_live(error->op))
             report_sentence(d, error->op, "%s", error->message)->offset = error->offset;
     d->check = "ir";
     Verifier verifier = {d, mem_zeroed(module->op_count, sizeof(bool))};

@@ -31,7 +31,7 @@ static const Pattern *first_matching(Rewriter *rewriter, const Op *op) {
 void pass_find_matches(Rewriter rewriter, MatchList *matches) {
     matches->count = 0;
     begin(&rewriter);
-    each_nested (op, rewriter.module->root) {
+    each_nested_paced (op, rewriter.module->root, rewriter.pace) {
         const Pattern *pattern = first_matching(&rewriter, op);
         if (pattern)
             vec_push(matches, (Match){pattern, op});

@@ -13,6 +13,7 @@ typedef struct Rewriter {
     Op *only;                          /* the op that the pass is confined to, or NULL */
     void *state;                       /* the pass's own */
     const volatile sig_atomic_t *stop; /* set by Ctrl-C; or NULL */
+    Pace *pace;                        /* of the search for matches; or NULL */
     OpList *worklist;                  /* while the pass runs to its end; else NULL */
 } Rewriter;
 

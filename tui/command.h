@@ -43,6 +43,7 @@ typedef struct CommandGroup {
     const char *title;
     const Command *commands; /* ends with one that has no name */
     bool needs_screen;
+    bool only_looks; /* none of them changes the module, or which one is current */
 } CommandGroup;
 
 /* Ends with one that has no title. */

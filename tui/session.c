@@ -34,16 +34,37 @@ bool session_problems_are_current(const Session *s) {
     return s->problems_version == session_module(s)->journal.version;
 }
 
-const Diagnostics *session_problems(Session *s) {
-    if (!session_problems_are_current(s)) {
-        run_checks(&s->problems, session_module(s), &s->flow, s->checks);
-        if (s->explaining && s->explained_version == session_module(s)->journal.version)
-            pass_explain((Rewriter){session_module(s), s->explaining, s->explained_op},
-                         &s->problems);
-        error_log_report(&s->problems, &s->log);
+bool session_check(Session *s, Pace *pace) {
+    if (session_problems_are_current(s))
+        return true;
+    Module *module = session_module(s);
+    Diagnostics found = {.pace = pace};
+    run_checks(&found, module, &s->flow, s->checks);
+    found.pace = NULL;
+    if (pace_is_stopped(pace)) {
+        diagnostics_free(&found);
+        return false;
     }
-    s->problems_version = session_module(s)->journal.version;
+    if (s->explaining && s->explained_version == module->journal.version)
+        pass_explain((Rewriter){module, s->explaining, s->explained_op}, &found);
+    error_log_report(&found, &s->log);
+    diagnostics_free(&s->problems);
+    s->problems = found;
+    s->problems_version = module->journal.version;
+    return true;
+}
+
+const Diagnostics *session_problems(Session *s) {
+    session_check(s, NULL);
     return &s->problems;
+}
+
+static bool is_not_interrupted(void *user) {
+    return !interrupted;
+}
+
+Pace until_interrupted(void) {
+    return (Pace){is_not_interrupted};
 }
 
 const Flow *session_flow(Session *s) {

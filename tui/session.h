@@ -53,6 +53,7 @@ typedef struct Session {
 
 /* Set by Ctrl-C. Anything slow polls it. */
 extern volatile sig_atomic_t interrupted;
+Pace until_interrupted(void);
 
 static inline Module *session_module(const Session *s) {
     return document_stage(&s->document)->module;
@@ -65,6 +66,8 @@ void session_forget_module(Session *s);
 /* Takes over the document. */
 void session_replace_document(Session *s, Document document);
 bool session_problems_are_current(const Session *s);
+/* Brings the problems up to date, or returns false if the pace stops that. */
+bool session_check(Session *s, Pace *pace);
 /* These bring an analysis up to date and return it. */
 const Diagnostics *session_problems(Session *s);
 const Flow *session_flow(Session *s);

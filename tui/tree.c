@@ -289,6 +289,7 @@ bool tree_update(Tree *tree, Module *module, const Flow *flow) {
     drop_rows(tree);
     if (tree->module != module)
         tree->toggled.count = 0;
+    tree->generation++;
     tree->module = module;
     tree->flow = flow;
     tree->version = module->journal.version;
@@ -297,6 +298,8 @@ bool tree_update(Tree *tree, Module *module, const Flow *flow) {
         memset(mem_bulk(module->op_count * sizeof(Row *)), 0, module->op_count * sizeof(Row *));
     tree->by_context = mem_zeroed(flow->contexts.count, sizeof *tree->by_context);
     tree->main = main_function(module);
+    /* The first lookup lists all symbols, which no key should have to wait for. */
+    symbol_lookup(module->root, STR("main"));
     return true;
 }
 
@@ -382,31 +385,34 @@ Row *tree_first(Tree *tree) {
     return first_child(tree, &tree->root);
 }
 
-static bool can_enter(Tree *tree, Row *row, bool all) {
-    return row_can_fold(row) && (all || row_is_open(tree, row)) && first_child(tree, row);
+static bool can_enter(Tree *tree, Row *row, Reach reach) {
+    if (reach == REACH_PROBLEMS)
+        return row->first && (row->errors || row->warnings);
+    return row_can_fold(row) && (reach == REACH_ALL || row_is_open(tree, row)) &&
+           first_child(tree, row);
 }
 
-static Row *last_below(Tree *tree, Row *row, bool all) {
-    while (row && can_enter(tree, row, all))
+static Row *last_below(Tree *tree, Row *row, Reach reach) {
+    while (row && can_enter(tree, row, reach))
         row = row->last;
     return row;
 }
 
-Row *tree_last(Tree *tree, bool all) {
-    return tree_first(tree) ? last_below(tree, tree->root.last, all) : NULL;
+Row *tree_last(Tree *tree, Reach reach) {
+    return tree_first(tree) ? last_below(tree, tree->root.last, reach) : NULL;
 }
 
-Row *tree_next(Tree *tree, Row *row, bool all) {
-    if (can_enter(tree, row, all))
+Row *tree_next(Tree *tree, Row *row, Reach reach) {
+    if (can_enter(tree, row, reach))
         return row->first;
     while (row && !row->next)
         row = row->parent;
     return row ? row->next : NULL;
 }
 
-Row *tree_previous(Tree *tree, Row *row, bool all) {
+Row *tree_previous(Tree *tree, Row *row, Reach reach) {
     if (row->prev)
-        return last_below(tree, row->prev, all);
+        return last_below(tree, row->prev, reach);
     return row->parent == &tree->root ? NULL : row->parent;
 }
 

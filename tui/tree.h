@@ -33,6 +33,7 @@ typedef struct Row {
     uint32_t number; /* of a variable; or how many a loop has, or how many nodes a group has */
     uint32_t errors, warnings;            /* its own and those below it */
     uint32_t first_problem, own_problems; /* an index into the session's list, and a count */
+    uint32_t place;                       /* in the search index, from 1; or 0 */
     uint8_t kind;
     bool is_built, has_error, has_warning, has_rewrite;
     bool is_hidden; /* a stand-in from tree_find, which its parent does not list */
@@ -51,6 +52,7 @@ typedef struct Tree {
     Module *module;
     const Flow *flow;
     uint64_t version;
+    uint64_t generation; /* grows whenever the rows are thrown away */
     Arena arena;
     Row root;
     Row **by_op;
@@ -75,12 +77,14 @@ void tree_set_folding(Tree *tree, Folding folding);
 /* Opens the rows above it. */
 void tree_reveal(Tree *tree, const Row *row);
 
-/* These step through the visible rows, or through all of them. NULL is the end. */
-Row *tree_first(Tree *tree);
-Row *tree_last(Tree *tree, bool all);
-Row *tree_next(Tree *tree, Row *row, bool all);
-Row *tree_previous(Tree *tree, Row *row, bool all);
+/* Which rows a walk enters: the open ones, all, or those that have a problem below them. */
+typedef enum Reach { REACH_VISIBLE, REACH_ALL, REACH_PROBLEMS } Reach;
 
+/* These step through the rows. NULL is the end. */
+Row *tree_first(Tree *tree);
+Row *tree_last(Tree *tree, Reach reach);
+Row *tree_next(Tree *tree, Row *row, Reach reach);
+Row *tree_previous(Tree *tree, Row *row, Reach reach);
 /* The row of an argument or op, or of the nearest op around it that has one; or NULL. A node
  * that the arrangement hides gets a stand-in, so that other views can put the cursor on it. */
 Row *tree_find(Tree *tree, NodeRef node);
@@ -93,7 +97,7 @@ typedef struct RowText {
 
 void row_text(Tree *tree, Row *row, RowText *text);
 void row_text_free(RowText *text);
-/* Whether its name or its kind of op has this text in it. */
-bool row_matches(const Row *row, Str text, bool ignore_case);
+/* What a search looks at: its name and its kind of op, on lines of their own. */
+void row_search_text(Buf *out, const Row *row);
 
 #endif

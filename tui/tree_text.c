@@ -5,8 +5,6 @@
 #include "tui/detail.h"
 #include "tui/tree.h"
 
-#include <ctype.h>
-
 enum { MOST_LISTED = 4, LONGEST_EXCERPT = 200 };
 
 static void list_separator(Buf *out, size_t index, const char *first) {
@@ -232,35 +230,19 @@ void row_text_free(RowText *text) {
     buf_free(&text->controls);
 }
 
-static bool contains(Str name, Str text, bool ignore_case) {
-    if (!ignore_case)
-        return str_find(name, text) != NULL;
-    for (; name.len >= text.len && name.len; name = str_skip(name, 1))
-        if (tolower((unsigned char)name.ptr[0]) == text.ptr[0] &&
-            strncasecmp(name.ptr, text.ptr, text.len) == 0)
-            return true;
-    return false;
-}
-
-bool row_matches(const Row *row, Str text, bool ignore_case) {
-    if (row->kind == ROW_LOOP)
-        return contains(row->of.context->name, text, ignore_case);
-    if (row->kind != ROW_OP && row->kind != ROW_ARGUMENT)
-        return false;
+void row_search_text(Buf *out, const Row *row) {
     const Op *op = row->op;
-    if (text.ptr[0] == '%' || text.ptr[0] == '@') {
-        Buf label = {0};
-        if (text.ptr[0] == '%' && row_node(row).value)
-            print_value_to(&label, op_module(op), row_node(row).value);
-        else if (row->kind == ROW_OP)
-            op_label(&label, op);
-        bool found = contains(buf_str(&label), text, ignore_case);
-        buf_free(&label);
-        return found;
-    }
+    if (row->kind == ROW_LOOP)
+        buf_add(out, row->of.context->name);
     if (row->kind == ROW_ARGUMENT)
-        return contains(argument_name(row->of.argument), text, ignore_case);
-    return contains(op_node_name(op), text, ignore_case) ||
-           contains(short_kind(op_inner(op)), text, ignore_case) ||
-           (op->region_count && contains(op_symbol(op), text, ignore_case));
+        buf_add(out, argument_name(row->of.argument));
+    if (row->kind != ROW_OP)
+        return;
+    buf_add(out, op_node_name(op));
+    buf_char(out, '\n');
+    buf_add(out, short_kind(op_inner(op)));
+    if (op_symbol(op).len) {
+        buf_puts(out, "\n@");
+        buf_add(out, op_symbol(op));
+    }
 }

@@ -5,7 +5,7 @@
 static void verify_graph(Diagnostics *d, const Op *graph) {
     Table names = {0};
     Arena arena = {0};
-    each_op (node, op_body(graph)) {
+    each_op_paced (node, op_body(graph), d->pace) {
         Str name = node_subject(node) == op_inner(node) ? op_node_name(node) : (Str){0};
         Pair *first = name.len ? map_pair(&names, &arena, name) : NULL;
         if (first && first->value)
@@ -21,7 +21,7 @@ static void verify_graph(Diagnostics *d, const Op *graph) {
 }
 
 void verify_node_names(Diagnostics *d, Module *module) {
-    each_nested (op, module->root)
+    each_nested_paced (op, module->root, d->pace)
         if (executor_op(op) == EXEC_GRAPH && op_body(op))
             verify_graph(d, op);
 }

@@ -69,7 +69,7 @@ static void verify_graph(Diagnostics *d, Op *graph) {
     const Block *body = op_body(graph);
     if (!body)
         return;
-    each_op (op, body) {
+    each_op_paced (op, body, d->pace) {
         if (executor_op(op) == EXEC_GRAPH)
             report(d, op, "stands directly inside another graph; put it in an island");
         else if (op->kind->dialect != graph->kind->dialect && !(op->flags & OP_BROKEN))

@@ -130,7 +130,7 @@ static void verify_can_run(Diagnostics *d, const Flow *flow, const Op *graph, Op
 
 void verify_deadness(Diagnostics *d, const Flow *flow, const Op *graph) {
     UseList inputs = {0};
-    each_op (node, op_body(graph)) {
+    each_op_paced (node, op_body(graph), d->pace) {
         ExecutorOp which = executor_op(node);
         if (which == EXEC_FETCH)
             verify_outputs(d, flow, graph, node);
@@ -203,7 +203,7 @@ static bool is_variable(const Op *op) {
 void verify_freezing(Diagnostics *d, const Op *graph) {
     Diagnostic *variables = NULL;
     size_t variable_count = 0;
-    for (Op *op = op_walk(graph, graph); op;
+    for (Op *op = op_walk(graph, graph); op && pace_step(d->pace);
          op = executor_op(op) == EXEC_GRAPH ? op_walk_past(op, graph) : op_walk(op, graph)) {
         if (op->operand_count &&
             (tf_has(op, TF_TAKES_REFS) || (op->result_count && type_is_ref(op->results->type))))

@@ -29,7 +29,7 @@ static void find_cycles(Diagnostics *d, const Op *graph) {
     uint8_t *state = mem_zeroed(op_module(graph)->op_count, 1);
     Vec(Visit) path = {0};
     UseList pending = {0}, inputs = {0};
-    for (const Op *next = op_body(graph)->first, *start = next; start;
+    for (const Op *next = op_body(graph)->first, *start = next; start && pace_step(d->pace);
          next = path.count ? next : (start = start->next)) {
         if (next && state[next->id] == UNSEEN) {
             state[next->id] = ON_PATH;
@@ -263,7 +263,7 @@ static void verify_node(Checker *c, Op *node) {
 
 /* A frame whose name was found to be a slip is not reported again. */
 static void verify_loops_have_tests(Checker *c) {
-    each_op (node, op_body(c->graph)) {
+    each_op_paced (node, op_body(c->graph), c->d->pace) {
         const FlowNode *info = flow_node(c->flow, node);
         if (executor_op(node) == EXEC_ENTER && info->construct->opener == node &&
             !info->construct->loop_cond)
@@ -279,7 +279,7 @@ static void verify_loops_have_tests(Checker *c) {
 void verify_frames(Diagnostics *d, const Flow *flow, const Op *graph) {
     Checker checker = {d, flow, graph};
     size_t errors = d->errors;
-    each_op (node, op_body(graph))
+    each_op_paced (node, op_body(graph), d->pace)
         verify_node(&checker, node);
     if (d->errors == errors)
         verify_loops_have_tests(&checker);

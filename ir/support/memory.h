@@ -11,6 +11,12 @@
 #define COUNT_OF(array) (sizeof(array) / sizeof *(array))
 #define MIN(a, b) ((a) < (b) ? (a) : (b))
 #define MAX(a, b) ((a) > (b) ? (a) : (b))
+#define SWAP(a, b)                \
+    do {                          \
+        __typeof__(a) held = (a); \
+        (a) = (b);                \
+        (b) = held;               \
+    } while (0)
 #define PRINTF_LIKE(format_index) __attribute__((format(printf, format_index, (format_index) + 1)))
 
 /* Defined by the program, which alone knows how to unwind and what to tell the user. */

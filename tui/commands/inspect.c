@@ -41,7 +41,10 @@ static void list_unconverted(Session *s) {
 bool cmd_verify(Session *s, Args args) {
     if (!choose_checks(s, args))
         return false;
-    const Diagnostics *problems = session_problems(s);
+    Pace pace = until_interrupted();
+    if (!session_check(s, &pace))
+        return fail(&s->error, "interrupted");
+    const Diagnostics *problems = &s->problems;
     s->found_errors |= problems->errors > 0;
     if (s->checks == CHECK_CONVERTED)
         list_unconverted(s);
@@ -110,7 +113,7 @@ bool cmd_tree(Session *s, Args args) {
     tree_update(&tree, session_module(s), session_flow(s));
     Buf *line = &s->results.draft;
     RowText text = {0};
-    for (Row *row = tree_first(&tree); row; row = tree_next(&tree, row, true)) {
+    for (Row *row = tree_first(&tree); row; row = tree_next(&tree, row, REACH_ALL)) {
         row_text(&tree, row, &text);
         size_t indent = 2 * MIN(row->depth, DEEPEST),
                used = indent + text_width(buf_str(&text.name));

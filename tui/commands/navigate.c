@@ -2,7 +2,6 @@
 #include "tui/commands/handlers.h"
 #include "tui/screen/screen.h"
 
-#include <ctype.h>
 #include <limits.h>
 
 bool cmd_move(Session *s, Args args) {
@@ -37,7 +36,7 @@ bool cmd_expand(Session *s, Args args) {
     if (screen->view != &tree_view || !row || !row_can_fold(row))
         return true;
     if (row_is_open(&screen->tree, row))
-        screen_set_cursor(screen, tree_next(&screen->tree, row, false));
+        screen_set_cursor(screen, tree_next(&screen->tree, row, REACH_VISIBLE));
     else
         row_set_open(&screen->tree, row, true);
     return true;
@@ -92,37 +91,19 @@ bool cmd_back(Session *s, Args args) {
     return row || fail(&s->error, "there is no jump to go back from");
 }
 
-typedef bool RowTest(const Screen *screen, const Row *row);
-
-/* The first row after `from` that passes, folded or not, going round the end and back to it. */
-static Row *next_row(Screen *screen, Row *from, int direction, RowTest *test) {
-    Tree *tree = &screen->tree;
-    for (Row *row = from; row;) {
-        row = (direction < 0 ? tree_previous : tree_next)(tree, row, true);
-        if (!row)
-            row = direction < 0 ? tree_last(tree, true) : tree_first(tree);
-        if (test(screen, row))
-            return row;
-        if (row == from || interrupted)
-            break;
-    }
-    return NULL;
-}
-
-static bool matches_search(const Screen *screen, const Row *row) {
-    Str text = buf_str(&screen->search);
-    bool has_capitals = false;
-    for (size_t i = 0; i < text.len; i++)
-        has_capitals |= isupper((unsigned char)text.ptr[i]) != 0;
-    return row_matches(row, text, !has_capitals);
+static Row *next_match(Screen *screen, const Row *from, int direction, Pace pace) {
+    return search_rows(&screen->index, &screen->tree, from, direction, buf_str(&screen->search),
+                       &pace);
 }
 
 static bool go_to_match(Session *s, int direction) {
     Screen *screen = s->screen;
     if (!screen->search.len)
         return fail(&s->error, "nothing has been searched for; press / first");
-    Row *row = next_row(screen, screen->cursor, direction, matches_search);
+    Row *row = next_match(screen, screen->cursor, direction, until_interrupted());
     screen_jump_to_row(screen, row);
+    if (interrupted)
+        return fail(&s->error, "interrupted");
     return row || fail(&s->error, "no row has \"%s\" in it", buf_cstr(&screen->search));
 }
 
@@ -141,6 +122,10 @@ static void return_to_start(Search *search) {
     screen_set_cursor(search->screen, search->start);
 }
 
+static bool no_key_is_due(void *user) {
+    return !interrupted && !terminal_key_is_due();
+}
+
 static void search_as_typed(void *context, Str text) {
     Search *search = context;
     Screen *screen = search->screen;
@@ -148,7 +133,7 @@ static void search_as_typed(void *context, Str text) {
     buf_add(&screen->search, text);
     return_to_start(search);
     if (text.len)
-        screen_set_cursor(screen, next_row(screen, search->start, 1, matches_search));
+        screen_set_cursor(screen, next_match(screen, search->start, 1, (Pace){no_key_is_due}));
 }
 
 bool cmd_find(Session *s, Args args) {
@@ -172,12 +157,30 @@ bool cmd_find_again(Session *s, Args args) {
     return go_to_match(s, args.command->parameter);
 }
 
-static bool has_problem(const Screen *screen, const Row *row) {
-    return screen->session->problems.errors ? row->has_error : row->has_warning;
+/* The first row after the cursor's that has an error, or else a warning. It goes round the end. */
+static Row *next_problem(Screen *screen, int direction) {
+    Tree *tree = &screen->tree;
+    bool wants_error = screen->session->problems.errors > 0;
+    Row *row = screen->cursor;
+    for (int laps = 0; row && laps < 2;) {
+        row = (direction < 0 ? tree_previous : tree_next)(tree, row, REACH_PROBLEMS);
+        laps += !row;
+        if (!row)
+            row = direction < 0 ? tree_last(tree, REACH_PROBLEMS) : tree_first(tree);
+        if (wants_error ? row->has_error : row->has_warning)
+            return row;
+    }
+    return NULL;
+}
+
+static bool finish_checking(Session *s) {
+    Pace pace = until_interrupted();
+    return screen_mark(s->screen, &pace) || fail(&s->error, "interrupted");
 }
 
 bool cmd_problems(Session *s, Args args) {
-    screen_mark(s->screen);
+    if (!finish_checking(s))
+        return false;
     if (s->problems.list.count)
         screen_show(s->screen, &problems_view);
     else
@@ -187,10 +190,9 @@ bool cmd_problems(Session *s, Args args) {
 
 bool cmd_next_problem(Session *s, Args args) {
     Screen *screen = s->screen;
-    screen_mark(screen);
-    Row *row = s->problems.list.count
-                   ? next_row(screen, screen->cursor, args.command->parameter, has_problem)
-                   : NULL;
+    if (!finish_checking(s))
+        return false;
+    Row *row = s->problems.list.count ? next_problem(screen, args.command->parameter) : NULL;
     if (!row)
         return cmd_problems(s, args);
     screen_jump_to_row(screen, row);

@@ -255,7 +255,7 @@ static const Command files[] = {
 };
 
 const CommandGroup command_groups[] = {
-    {"Moving around", moving, true},
+    {"Moving around", moving, true, .only_looks = true},
     {"Inspecting", inspecting, false},
     {"Finding and tracing", exploring_commands, false},
     {"Other views", viewing_commands, false},

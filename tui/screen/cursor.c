@@ -68,10 +68,11 @@ void screen_sync(Screen *screen) {
         screen->jumps.count = 0;
     }
     screen->tree.arrangement = &s->exploring.arrangement;
+    search_free(&screen->index);
     tree_update(&screen->tree, module, session_flow(s));
     screen->top = screen->cursor = NULL;
     screen->described = NULL;
-    screen->is_marked = false;
+    screen->is_marked = screen->has_marks = false;
     Row *row = shown_row(&screen->tree, s->cursor);
     for (size_t i = 0; !row && i < refuges.count; i++)
         row = shown_row(&screen->tree, node_of_op(refuges.items[i]));
@@ -104,25 +105,49 @@ static void mark_problem(Tree *tree, const Diagnostic *problem, uint32_t index) 
         ++*(is_error ? &row->errors : &row->warnings);
 }
 
-void screen_mark(Screen *screen) {
+static void mark_rewrites(Screen *screen, Pace *pace) {
     Session *s = screen->session;
-    screen_sync(screen);
-    if (screen->is_marked)
-        return;
-    clear_marks(&screen->tree.root);
-    const Diagnostics *problems = session_problems(s);
-    vec_each (problem, &problems->list)
-        mark_problem(&screen->tree, *problem, (uint32_t)(problem - problems->list.items));
-    pass_find_matches(session_rewriter(s, s->pass), &screen->matches);
-    vec_each (match, &screen->matches) {
-        Row *row = tree_find(&screen->tree, node_of_op(match->op));
+    Rewriter rewriter = session_rewriter(s, s->pass);
+    MatchList matches = {0};
+    rewriter.pace = pace;
+    pass_find_matches(rewriter, &matches);
+    for (size_t i = 0; i < matches.count && pace_step(pace); i++) {
+        Row *row = tree_find(&screen->tree, node_of_op(matches.items[i].op));
         if (row)
             row->has_rewrite = true;
     }
+    if (!pace_is_stopped(pace))
+        SWAP(screen->matches, matches);
+    vec_free(&matches);
+}
+
+bool screen_mark(Screen *screen, Pace *pace) {
+    Session *s = screen->session;
+    if (pace_is_stopped(pace))
+        return false;
+    screen_sync(screen);
+    if (screen->is_marked || !session_check(s, pace))
+        return screen->is_marked && !pace_is_stopped(pace);
+    if (screen->has_marks)
+        clear_marks(&screen->tree.root);
+    screen->has_marks = true;
+    for (uint32_t i = 0; i < s->problems.list.count && pace_step(pace); i++)
+        mark_problem(&screen->tree, s->problems.list.items[i], i);
+    mark_rewrites(screen, pace);
+    if (pace_is_stopped(pace))
+        return false;
     screen->is_marked = true;
     screen->marked_checks = s->checks;
     screen->marked_pass = s->pass;
     screen->described = NULL;
+    return true;
+}
+
+void screen_go_to_first_error(Screen *screen) {
+    const Diagnostics *problems = &screen->session->problems;
+    if (screen->is_marked && problems->errors)
+        screen_jump(screen, node_of_op(problems->list.items[0]->op));
+    screen->is_untouched &= !screen->is_marked;
 }
 
 static void describe_group(Listing *out, const Row *row) {

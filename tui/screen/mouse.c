@@ -28,7 +28,7 @@ static void click_in_tree(Screen *screen, int y, int x) {
         return;
     Row *row = screen->top;
     for (int i = screen->area.y; row && i < y; i++)
-        row = tree_next(&screen->tree, row, false);
+        row = tree_next(&screen->tree, row, REACH_VISIBLE);
     if (!screen_close_view(screen) && row == screen->cursor)
         tree_view.choose(screen);
     else

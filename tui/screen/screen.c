@@ -5,7 +5,7 @@
 #include "tui/command.h"
 #include "tui/screen/views.h"
 
-enum { SMALLEST_HEIGHT = 6, SMALLEST_WIDTH = 24, MESSAGE_ROWS = 3, OPS_CHECKED_AT_ONCE = 30000 };
+enum { SMALLEST_HEIGHT = 6, SMALLEST_WIDTH = 24, MESSAGE_ROWS = 3 };
 
 static void write_path(Buf *out, Screen *screen, Row *row) {
     enum { DEEPEST = 6 };
@@ -235,11 +235,12 @@ void screen_execute(Screen *screen, Str line) {
     }
 }
 
-static void handle_key(Screen *screen, Key key) {
+void screen_handle_key(Screen *screen, Key key) {
     if (key.kind == KEY_IS_RESIZE)
         return;
     const Command *command = *key.name ? command_for_key(key.name) : NULL;
     screen->message.len = 0;
+    screen->is_untouched = false;
     const View *view = screen->view;
     if (screen_handle_mouse(screen, key) ||
         (command && view->take_command && view->take_command(screen, str_of(command->name))))
@@ -249,6 +250,9 @@ static void handle_key(Screen *screen, Key key) {
         styled(&screen->message, STYLE_PLAIN, STR("To leave islet, press q."));
     else if (command)
         screen_execute(screen, str_of(command->name));
+}
+
+static void run_queued(Screen *screen) {
     while (screen->queued.len) {
         Buf line = screen->queued;
         screen->queued = (Buf){0};
@@ -257,20 +261,12 @@ static void handle_key(Screen *screen, Key key) {
     }
 }
 
-/* A large module is shown first and checked afterwards. */
-static void check(Screen *screen) {
-    if (!screen->is_marked && session_module(screen->session)->op_count > OPS_CHECKED_AT_ONCE) {
-        screen_draw(screen);
-        terminal_show();
-    }
-    screen_mark(screen);
-}
-
 static void free_screen(Screen *screen) {
     prompt_free(screen->prompt);
     graph_view_free(screen);
     source_view_free(screen);
     tree_free(&screen->tree);
+    search_free(&screen->index);
     vec_free(&screen->jumps);
     vec_free(&screen->matches);
     listing_free(&screen->detail_lines);
@@ -287,18 +283,17 @@ bool screen_run(Session *s, Str opening, Buf *error) {
     Screen screen = {.session = s, .view = &tree_view, .cursor_y = terminal_size().height / 3};
     s->screen = &screen;
     screen_sync(&screen);
-    check(&screen);
-    if (s->problems.errors)
-        screen_jump(&screen, node_of_op(s->problems.list.items[0]->op));
+    screen.is_untouched = !opening.len && s->document.stages.count == 1;
+    screen_mark_if_small(&screen);
+    screen_go_to_first_error(&screen);
     show_outcome(&screen, STR(""), true);
     screen_execute(&screen, !opening.len && s->document.stages.count > 1 ? STR("stages") : opening);
     while (!s->quitting) {
-        check(&screen);
-        screen_draw(&screen);
-        Key key = terminal_read_key();
+        Key key = screen_await_key(&screen);
         if (key.kind == KEY_IS_HANGUP)
             break;
-        handle_key(&screen, key);
+        screen_handle_key(&screen, key);
+        run_queued(&screen);
     }
     terminal_stop();
     free_screen(&screen);

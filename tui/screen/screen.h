@@ -5,6 +5,7 @@
 #include "tui/detail.h"
 #include "tui/screen/pager.h"
 #include "tui/screen/prompt.h"
+#include "tui/search.h"
 
 typedef struct View {
     const char *title; /* NULL if the header shows where the cursor is */
@@ -33,9 +34,12 @@ struct Screen {
     int cursor_y;      /* below the top */
     Vec(NodeRef) jumps;
     Buf search;
+    SearchIndex index;
+    bool is_untouched; /* the cursor is still to go to the first error, once that is known */
 
     /* What is marked in the tree, and for which state of the module, the checks and the pass. */
     bool is_marked;
+    bool has_marks; /* be they incomplete or out of date */
     unsigned marked_checks;
     const Pass *marked_pass;
     MatchList matches;
@@ -57,6 +61,11 @@ struct Screen {
 /* Runs the opening commands, and then until the user quits. */
 bool screen_run(Session *s, Str opening, Buf *error);
 void screen_draw(Screen *screen);
+/* Draws, and waits for a key. Meanwhile it does what is left to do for a large module, and itself
+ * answers the keys that only look. */
+Key screen_await_key(Screen *screen);
+/* A command that the key asks for beside its own is left in `queued`. */
+void screen_handle_key(Screen *screen, Key key);
 /* Waits for one of the letters in `answers`. Esc gives the last. */
 int screen_ask(Screen *screen, const char *question, const char *answers);
 /* Runs a line of commands and shows what they say. */
@@ -67,8 +76,11 @@ bool screen_close_view(Screen *screen);
 
 /* Brings the tree up to date with the module, and the cursor with the session's. */
 void screen_sync(Screen *screen);
-/* Brings the problems and the rewrites, and their marks in the tree, up to date. */
-void screen_mark(Screen *screen);
+/* Brings the problems and the rewrites, and their marks in the tree, up to date. Returns false if
+ * the pace stops that. */
+bool screen_mark(Screen *screen, Pace *pace);
+void screen_mark_if_small(Screen *screen);
+void screen_go_to_first_error(Screen *screen);
 void screen_set_cursor(Screen *screen, Row *row);
 /* Shows the tree with the cursor on a row or node, and remembers where it was. */
 void screen_jump_to_row(Screen *screen, Row *row);

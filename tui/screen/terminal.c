@@ -10,7 +10,7 @@
 #include <poll.h>
 #include <unistd.h>
 
-enum { ESCAPE_DELAY_MS = 25 };
+enum { ESCAPE_DELAY_MS = 10 };
 
 /* Signal handlers need these, so they cannot be passed around. */
 static SCREEN *terminal;
@@ -185,6 +185,10 @@ bool terminal_has_input(void) {
     return status != ERR;
 }
 
+bool terminal_key_is_due(void) {
+    return hung_up || terminal_has_input();
+}
+
 void terminal_use_mouse(bool wanted) {
     mousemask(wanted ? BUTTON1_PRESSED | BUTTON1_RELEASED | BUTTON4_PRESSED | BUTTON5_PRESSED : 0,
               NULL);
@@ -211,6 +215,7 @@ void terminal_clear(void) {
 }
 
 void terminal_show(void) {
+    progress_stop();
     refresh();
 }
 

@@ -32,10 +32,13 @@ Box terminal_size(void);
 /* Shows what has been drawn, and waits. */
 Key terminal_read_key(void);
 bool terminal_has_input(void);
+/* Whether terminal_read_key would return at once. */
+bool terminal_key_is_due(void);
 void terminal_use_mouse(bool wanted);
 /* Asks the terminal to put text on its clipboard. It may ignore that. */
 void terminal_copy(Str text);
 void terminal_clear(void);
+/* Shows what has been drawn, which counts as the answer to the last key. */
 void terminal_show(void);
 /* A negative row hides the cursor. */
 void terminal_place_cursor(int y, int x);

@@ -34,7 +34,7 @@ static void draw_notes(const Diagnostic *problem, Box box) {
 }
 
 static void draw(Screen *screen, Box box) {
-    screen_mark(screen);
+    screen_mark(screen, NULL);
     Diagnostics *problems = &screen->session->problems;
     if (!problems->list.count) {
         draw_line(box.y + 1, 1, box.width - 1, STR("No problems are left."), NO_HIGHLIGHT);

@@ -7,7 +7,7 @@ static void item_text(Buf *out, void *matches, size_t index) {
 }
 
 static void draw(Screen *screen, Box box) {
-    screen_mark(screen);
+    screen_mark(screen, NULL);
     MatchList *matches = &screen->matches;
     if (!matches->count) {
         draw_line(box.y + 1, 1, box.width - 1, STR("No rewrites are left."), NO_HIGHLIGHT);

@@ -18,10 +18,11 @@ static int cursor_offset(Screen *screen, int height) {
         if (!row_is_open(&screen->tree, above))
             row = above;
     for (int offset = 0; row && offset < height + 1;
-         offset++, row = tree_next(&screen->tree, row, false))
+         offset++, row = tree_next(&screen->tree, row, REACH_VISIBLE))
         if (row == screen->cursor)
             return offset;
-    bool just_above = screen->top && tree_next(&screen->tree, screen->cursor, false) == screen->top;
+    bool just_above =
+        screen->top && tree_next(&screen->tree, screen->cursor, REACH_VISIBLE) == screen->top;
     return just_above ? 0 : -1;
 }
 
@@ -31,13 +32,14 @@ static void scroll_to_cursor(Screen *screen, int height) {
         below = 0;
     if (offset < 0)
         offset = screen->top ? height / 2 : screen->cursor_y;
-    for (Row *row = screen->cursor; below < height && (row = tree_next(tree, row, false));)
+    for (Row *row = screen->cursor; below < height && (row = tree_next(tree, row, REACH_VISIBLE));)
         below++;
     offset = MAX(MIN(MAX(offset, margin), height - 1 - margin), height - 1 - below);
     screen->top = screen->cursor;
-    for (screen->cursor_y = 0; screen->cursor_y < offset && tree_previous(tree, screen->top, false);
+    for (screen->cursor_y = 0;
+         screen->cursor_y < offset && tree_previous(tree, screen->top, REACH_VISIBLE);
          screen->cursor_y++)
-        screen->top = tree_previous(tree, screen->top, false);
+        screen->top = tree_previous(tree, screen->top, REACH_VISIBLE);
 }
 
 static Columns plan_columns(const Screen *screen, int width) {
@@ -153,7 +155,8 @@ static void draw_rows(Screen *screen, Box box) {
     Columns columns = plan_columns(screen, box.width);
     RowText text = {0};
     Row *row = screen->top;
-    for (; row && box.height > 0; box.y++, box.height--, row = tree_next(&screen->tree, row, false))
+    for (; row && box.height > 0;
+         box.y++, box.height--, row = tree_next(&screen->tree, row, REACH_VISIBLE))
         draw_row(screen, box, &columns, row, &text);
     row_text_free(&text);
 }
@@ -202,9 +205,9 @@ static void move_in_tree(Screen *screen, long distance) {
     Tree *tree = &screen->tree;
     Row *row = screen->cursor;
     if (labs(distance) == LONG_MAX)
-        row = distance < 0 ? tree_first(tree) : tree_last(tree, false);
+        row = distance < 0 ? tree_first(tree) : tree_last(tree, REACH_VISIBLE);
     for (long steps = labs(distance); row && steps && steps < LONG_MAX; steps--) {
-        Row *next = (distance < 0 ? tree_previous : tree_next)(tree, row, false);
+        Row *next = (distance < 0 ? tree_previous : tree_next)(tree, row, REACH_VISIBLE);
         row = next ? next : row;
     }
     /* A page turns under the cursor, which keeps its line. */

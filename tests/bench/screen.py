@@ -1,0 +1,73 @@
+"""islet in a pty of 160x50, with a stopwatch on its keys."""
+
+import fcntl
+import os
+import pty
+import re
+import select
+import struct
+import subprocess
+import termios
+import time
+
+PATIENCE = 120
+# Ctrl-L is answered with this, so it shows when the keys before it are done.
+REDRAW, CLEARED = b"\x0c", re.escape(b"\x1b[H\x1b[2J")
+
+
+class Screen:
+    def __init__(self, islet: str, path: str) -> None:
+        self.pty, inside = pty.openpty()
+        fcntl.ioctl(inside, termios.TIOCSWINSZ, struct.pack("4H", 50, 160, 0, 0))
+        environment = {
+            **os.environ,
+            "TERM": "xterm-256color",
+            "LC_ALL": "C.UTF-8",
+            "XDG_STATE_HOME": os.path.dirname(path),
+        }
+        start = time.perf_counter()
+        self.child = subprocess.Popen([islet, path], stdin=inside, stdout=inside, env=environment)
+        os.close(inside)
+        self.wait_for(rb"help")
+        self.opening_time = time.perf_counter() - start
+
+    def close(self) -> None:
+        self.child.kill()
+        self.child.wait()
+        os.close(self.pty)
+
+    def wait_for(self, pattern: bytes) -> None:
+        seen = b""
+        while not re.search(pattern, seen):
+            if not select.select([self.pty], [], [], PATIENCE)[0]:
+                raise TimeoutError(f"islet never showed {pattern!r}")
+            seen += os.read(self.pty, 1 << 16)
+
+    def drain(self) -> None:
+        while select.select([self.pty], [], [], 0.02)[0]:
+            os.read(self.pty, 1 << 16)
+
+    def press(self, keys: bytes) -> float:
+        """Seconds until the keys have been answered and the screen is drawn anew."""
+        self.drain()
+        start = time.perf_counter()
+        os.write(self.pty, keys + REDRAW)
+        self.wait_for(CLEARED)
+        return time.perf_counter() - start
+
+    def enter(self, line: str) -> float:
+        """Types a line at a prompt, and times its Enter."""
+        self.press(line.encode())
+        return self.press(b"\r")
+
+    def wait_until_idle(self) -> None:
+        """The check and the search index take processor time until they are complete."""
+        before = None
+        while before != (used := self.processor_time()):
+            before = used
+            time.sleep(0.05)
+            self.drain()
+
+    def processor_time(self) -> list[str]:
+        with open(f"/proc/{self.child.pid}/stat") as status:
+            return status.read().rpartition(")")[2].split()[11:13]

@@ -1,0 +1,126 @@
+/* Searching the tree, and keys that come while a large module is still being checked. */
+#include "tests/support/random.h"
+#include "tests/support/terminal.h"
+#include "tui/search.h"
+
+enum { LARGE = 12000 };
+
+/* A chain of nodes called n1, n2 and so on. The one at `faulty` reads a value that is not there. */
+static const char *chain(int length, int faulty) {
+    Buf lines = {0};
+    for (int i = 1; i <= length; i++)
+        buf_printf(&lines,
+                   "%%v%d:2 = tf_executor.island wraps \"tf.%s\"(%%%s) : (F) -> F loc(\"n%d\")\n",
+                   i, i % 97 ? "Neg" : "Abs", i == faulty ? "lost" : "a", i);
+    return graph_with(text_of("%stf_executor.fetch %%a : F", kept(&lines)));
+}
+
+static bool has_text(const Row *row, const char *wanted, bool ignores_case) {
+    Buf text = {0};
+    row_search_text(&text, row);
+    bool found = (ignores_case ? strcasestr : strstr)(buf_cstr(&text), wanted) != NULL;
+    buf_free(&text);
+    return found;
+}
+
+static Row *found_by_walking(Tree *tree, Row *from, int direction, const char *wanted) {
+    Row *row = from;
+    do {
+        row = (direction > 0 ? tree_next : tree_previous)(tree, row, REACH_ALL);
+        if (!row)
+            row = direction > 0 ? tree_first(tree) : tree_last(tree, REACH_ALL);
+        if (has_text(row, wanted, wanted[0] >= 'a'))
+            return row;
+    } while (row != from);
+    return NULL;
+}
+
+static void the_index_finds_what_a_walk_finds(void **state) {
+    static const char *const texts[] = {"abs", "Abs", "ABS", "n7", "n999", "n1", "fetch", "none"};
+    Module *module = parsed(chain(1000, 0));
+    Flow flow = {0};
+    flow_update(&flow, module);
+    for (uint64_t seed = 0; seed < 40; seed++) {
+        Random random = {seed};
+        Tree tree = {0};
+        SearchIndex index = {0};
+        tree_update(&tree, module, &flow);
+        Row *from = tree_first(&tree);
+        for (int i = 0; i < 4; i++) {
+            for (uint32_t steps = random_below(&random, 250); steps; steps--)
+                from = tree_next(&tree, from, REACH_ALL);
+            const char *text = texts[random_below(&random, COUNT_OF(texts))];
+            int direction = random_below(&random, 2) ? 1 : -1;
+            assert_ptr_equal(search_rows(&index, &tree, from, direction, str_of(text), NULL),
+                             found_by_walking(&tree, from, direction, text));
+        }
+        search_free(&index);
+        tree_free(&tree);
+    }
+    flow_free(&flow);
+}
+
+static bool give_up(void *calls) {
+    ++*(int *)calls;
+    return false;
+}
+
+static void a_check_that_is_stopped_goes_no_further(void **state) {
+    int calls = 0;
+    Flow flow = {0};
+    Diagnostics problems = {.pace = &(Pace){give_up, &calls}};
+    run_checks(&problems, parsed(chain(3000, 2900)), &flow, DEFAULT_CHECKS);
+    assert_int_equal(calls, 1);
+    assert_int_equal(problems.errors, 0);
+    diagnostics_free(&problems);
+    flow_free(&flow);
+}
+
+/* Keys that are typed before the first screen are waiting when the check first pauses. */
+static Terminal *opened_with_keys(const char *keys) {
+    const char *path = scratch_file("large.mlir", chain(LARGE, LARGE - 5));
+    Terminal *t = terminal_launch((Launch){.arguments = (const char *[]){path, NULL}});
+    terminal_type(t, keys);
+    return t;
+}
+
+static void a_large_module_opens_at_its_first_error(void **state) {
+    Terminal *t = opened_with_keys("");
+    see(t, "1 error");
+    see_selected(t, "n11995");
+    terminal_type(t, "/%v77#\r");
+    see_selected(t, "n77 ");
+}
+
+static void keys_are_answered_during_the_check(void **state) {
+    Terminal *t = opened_with_keys("/n4242\n");
+    see(t, "1 error");
+    see_selected(t, "n4242");
+    const char *shown = buf_cstr(&t->received), *answer = strstr(shown, "4242  ");
+    assert_non_null(answer);
+    assert_non_null(strstr(answer, "1 error"));
+}
+
+static void an_edit_during_the_check_starts_it_anew(void **state) {
+    Terminal *t = opened_with_keys("j:rewire n11995 0 n1\n");
+    see(t, "no errors");
+    terminal_type(t, "ue");
+    see(t, "1 error");
+    see_selected(t, "n11995");
+}
+
+static void a_key_that_needs_the_problems_waits_for_them(void **state) {
+    see_selected(opened_with_keys("jE"), "n11995");
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        TEST(the_index_finds_what_a_walk_finds),
+        TEST(a_check_that_is_stopped_goes_no_further),
+        TEST(a_large_module_opens_at_its_first_error),
+        TEST(keys_are_answered_during_the_check),
+        TEST(an_edit_during_the_check_starts_it_anew),
+        TEST(a_key_that_needs_the_problems_waits_for_them),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

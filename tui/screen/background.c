@@ -1,0 +1,72 @@
+/* A large module is shown first. It is checked and indexed while the user looks around it. */
+#include "tui/command.h"
+#include "tui/screen/screen.h"
+
+enum { OPS_CHECKED_AT_ONCE = 30000, BYTES_IN_A_STEP = 1024 };
+
+typedef struct Background {
+    Screen *screen;
+    uint64_t generation; /* of the rows that the work is about */
+    Key key;             /* that has stopped it; a resize if none has */
+} Background;
+
+static bool only_looks(const Key *key) {
+    const Command *wanted = command_for_key(key->name);
+    each_command (command, group)
+        if (command == wanted)
+            return group->only_looks;
+    return key->kind != KEY_IS_HANGUP;
+}
+
+static void show(Screen *screen) {
+    screen_draw(screen);
+    terminal_show();
+}
+
+/* A key that may change the module stops the work, which begins anew afterwards. */
+static bool answer_keys(void *user) {
+    Background *work = user;
+    Screen *screen = work->screen;
+    while (terminal_key_is_due()) {
+        Key key = terminal_read_key();
+        if (!only_looks(&key)) {
+            work->key = key;
+            return false;
+        }
+        bool was_marked = screen->is_marked;
+        screen_handle_key(screen, key);
+        if (screen->queued.len || interrupted || screen->tree.generation != work->generation ||
+            screen->is_marked != was_marked)
+            return false;
+        show(screen);
+    }
+    return true;
+}
+
+static void count_lines(Module *module, Pace *pace) {
+    for (size_t at = 0; at < module->source.len && pace_step(pace); at += BYTES_IN_A_STEP)
+        module_index_lines(module, (uint32_t)at);
+}
+
+void screen_mark_if_small(Screen *screen) {
+    if (session_module(screen->session)->op_count <= OPS_CHECKED_AT_ONCE)
+        screen_mark(screen, NULL);
+}
+
+Key screen_await_key(Screen *screen) {
+    screen_sync(screen);
+    screen_mark_if_small(screen);
+    Background work = {screen, screen->tree.generation, {KEY_IS_RESIZE}};
+    Pace pace = {answer_keys, &work};
+    if (!screen->is_marked) {
+        show(screen);
+        count_lines(session_module(screen->session), &pace);
+        if (!screen_mark(screen, &pace))
+            return work.key;
+    }
+    if (screen->is_untouched)
+        screen_go_to_first_error(screen);
+    show(screen);
+    search_prepare(&screen->index, &screen->tree, &pace);
+    return pace.is_stopped ? work.key : terminal_read_key();
+}
