@@ -2,6 +2,8 @@ VERSION := 0.1.0
 BUILD ?= build
 PREFIX ?= /usr/local
 CFLAGS ?= -O3 -g -flto=auto
+# The table of ops is full of pointers, and their relocations are read at each start.
+LDFLAGS ?= -Wl,-z,pack-relative-relocs
 MAKEFLAGS += --no-builtin-rules
 
 PACKAGES := build-essential pkg-config libncurses-dev libedit-dev libxxhash-dev zlib1g-dev \

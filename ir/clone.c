@@ -33,6 +33,7 @@ static void clone_block(const Block *block, Block *copy, ValueMap *map) {
     if (head->arg_count || head->label.len) {
         BlockHead *own =
             block_head_create(op_module(block->region->op), copy, NULL, head->arg_count);
+        op_module(block->region->op)->has_namesakes = true;
         own->label = head->label;
         own->arg_locations = head->arg_locations;
         for (uint32_t i = 0; i < head->arg_count; i++) {

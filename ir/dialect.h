@@ -79,6 +79,12 @@ typedef struct Dialect {
     bool (*respell)(Buf *out, const Attr *attr);
 } Dialect;
 
+/* The attributes and signature that follow the operands of an op in the source, and that op. */
+typedef struct Precedent {
+    Str text;
+    const Op *op;
+} Precedent;
+
 /* An op name, interned in its module. */
 typedef struct OpKind {
     Str name;       /* today's, terminated */
@@ -87,8 +93,12 @@ typedef struct OpKind {
     const Dialect *dialect; /* NULL if unknown */
     const OpDef *def;       /* NULL if unknown */
     const void *info;
+    const struct OpKind *terminator; /* of its blocks, or NULL */
     unsigned traits;
-    Str spelling; /* how this file writes it in custom syntax */
+    Str spelling;            /* how this file writes it in custom syntax */
+                             /* What the parser expects to see again. */
+    Precedent precedents[4]; /* the latest first */
+    struct OpKind *follower; /* in custom syntax */
 } OpKind;
 
 #endif

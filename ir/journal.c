@@ -60,8 +60,7 @@ static void exchange_kind(Change *change) {
 
 static void exchange_location(Change *change) {
     Str old = op_location(change->op);
-    change->op->location = change->other.location.ptr;
-    change->op->location_len = (uint32_t)change->other.location.len;
+    op_set_location(change->op, change->other.location);
     change->other.location = old;
 }
 
@@ -164,7 +163,7 @@ void edit_set_location(Op *op, Str location) {
 }
 
 void edit_set_type(Value *value, const Type *type) {
-    Op *owner = value->origin == FROM_BLOCK ? value->owner.block->region->op : value->owner.op;
+    Op *owner = value->origin == FROM_BLOCK ? value_block(value)->region->op : value_op(value);
     if (type != value->type)
         record((Change){CHANGE_TYPE, .op = owner, .other.use = {value, type}});
     /* Setting an operand moves it to the front of the list, so the rest is still ahead. */
@@ -175,11 +174,16 @@ void edit_set_type(Value *value, const Type *type) {
 }
 
 void edit_set_name(Value *value, const char *name) {
-    record((Change){CHANGE_NAME, .op = value->owner.op, .other.named = {value, name}});
+    op_module(value_op(value))->has_namesakes = true;
+    record((Change){CHANGE_NAME, .op = value_op(value), .other.named = {value, name}});
 }
 
 void edit_set_head(Block *block, const BlockHead *head) {
     record((Change){CHANGE_HEAD, .op = block->region->op, .other.head = {block, head}});
+}
+
+void journal_expect(Journal *journal, size_t count) {
+    vec_reserve(&journal->changes, journal->changes.count + count);
 }
 
 void journal_rewind(Journal *journal, size_t mark) {

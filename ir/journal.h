@@ -90,6 +90,8 @@ static inline size_t journal_mark(const Journal *journal) {
     return journal->changes.count;
 }
 
+/* Makes room for about this many more changes. */
+void journal_expect(Journal *journal, size_t count);
 /* Takes back, and forgets, the uncommitted changes made since a mark. */
 void journal_rollback(Journal *journal, size_t mark);
 bool journal_has_uncommitted(const Journal *journal);

@@ -37,6 +37,8 @@ void module_free(Module *module) {
     buf_free(&module->scratch);
     vec_free(&module->alias_order);
     vec_free(&module->ancestors);
+    vec_free(&module->locations);
+    vec_free(&module->leads);
     vec_free(&module->trailers);
     vec_free(&module->syntax_errors);
     vec_free(&module->line_starts);
@@ -82,6 +84,8 @@ OpKind *module_kind(Module *module, Str name) {
     kind->def = kind->dialect ? find_def(kind) : NULL;
     kind->traits = kind->def ? kind->def->traits : 0;
     map_pair(&module->kinds, &module->arena, kind->name)->value = kind;
+    if (kind->def && kind->def->terminator)
+        kind->terminator = module_kind(module, str_of(kind->def->terminator));
     return kind;
 }
 
@@ -109,6 +113,33 @@ Position module_position(Module *module, uint32_t offset) {
                       offset - module->line_starts.items[low] + 1};
 }
 
+void op_set_location(const Op *op, Str location) {
+    *vec_reach(&op_module(op)->locations, op->id) = location;
+}
+
+/* Most ops follow one line break and their indentation. */
+static uint32_t usual_lead(const Op *op) {
+    const char *source = op_module(op)->source.data;
+    uint32_t lead = op->start;
+    if (op->flags & OP_WRAPPED)
+        return lead;
+    while (lead && source[lead - 1] == ' ')
+        lead--;
+    lead -= lead && source[lead - 1] == '\n';
+    return lead - (lead && source[lead - 1] == '\r');
+}
+
+uint32_t op_lead(const Op *op) {
+    const Module *module = op_module(op);
+    uint32_t noted = op->id < module->leads.count ? module->leads.items[op->id] : 0;
+    return noted ? noted - 1 : usual_lead(op);
+}
+
+void op_set_lead(const Op *op, uint32_t lead) {
+    if (lead != usual_lead(op))
+        *vec_reach(&op_module(op)->leads, op->id) = lead + 1;
+}
+
 uint32_t op_ancestor_id(const Op *op) {
     const Module *module = op_module(op);
     uint32_t ancestor = op->id < module->ancestors.count ? module->ancestors.items[op->id] : 0;
@@ -117,9 +148,8 @@ uint32_t op_ancestor_id(const Op *op) {
 
 void op_inherit(const Op *heir, const Op *old) {
     Module *module = op_module(heir);
-    while (module->ancestors.count <= heir->id)
-        vec_push(&module->ancestors, 0);
-    module->ancestors.items[heir->id] = op_ancestor_id(old);
+    uint32_t ancestor = op_ancestor_id(old);
+    *vec_reach(&module->ancestors, heir->id) = ancestor;
 }
 
 Str op_symbol(const Op *op) {

@@ -31,13 +31,17 @@ struct Module {
     Op *root;                       /* stands for the file, and holds its top-level ops */
     uint32_t op_count;              /* of all ever created: the size of a side table */
     Journal journal;
-    Vec(uint32_t) ancestors; /* by op; 0 for none */
+    /* By op, and only as long as they need to be, since many modules have none of these. */
+    Vec(uint32_t) ancestors; /* 0 for none */
+    Vec(Str) locations;
+    Vec(uint32_t) leads; /* one more than the offset; 0 for the usual one */
 
     Buf source;          /* terminated; empty if the module was not read from text */
     uint32_t first_line; /* of the source, in the file that it is part of */
     bool is_graphdef;    /* not read from MLIR, so the rules of its own format hold too */
     bool is_excerpt;     /* a part cut from a larger module, so symbols may be missing */
     bool is_fragment;    /* one op cut from a function, so values and its parent are missing too */
+    bool has_namesakes;  /* two values may have one name, so moving one may make them clash */
     Spelling spelling;
     uint64_t first_free_number; /* no value in the source is called %N for N at or above this */
     Vec(Alias *) alias_order;
@@ -48,7 +52,7 @@ struct Module {
 
     Table kinds, types, attrs;
     Table constants; /* of Pair: attributes that a dialect has parsed from its own tables */
-    const Type *unknown_type;
+    const Type *unknown_type, *last_named;
     const Attr *no_attrs;
     Buf scratch;
 
@@ -72,6 +76,18 @@ OpKind *module_kind(Module *module, Str name);
 Position module_position(Module *module, uint32_t offset);
 /* Does ahead of time what module_position needs for offsets up to this one. */
 void module_index_lines(Module *module, uint32_t offset);
+
+/* "loc(...)" as text, or empty. */
+static inline Str op_location(const Op *op) {
+    const Module *module = op_module(op);
+    return op->id < module->locations.count ? module->locations.items[op->id] : (Str){0};
+}
+
+/* Bypasses the journal. The text must last as long as the module. */
+void op_set_location(const Op *op, Str location);
+/* Where the white space, comments and aliases that lead up to an op begin in the source. */
+uint32_t op_lead(const Op *op);
+void op_set_lead(const Op *op, uint32_t lead);
 
 /* An op that an edit puts in another's place keeps what a reader knew of that one. */
 void op_inherit(const Op *heir, const Op *old);

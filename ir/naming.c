@@ -91,7 +91,7 @@ Str op_node_name(const Op *op) {
 }
 
 Str argument_name(const Value *argument) {
-    const Block *block = argument->owner.block;
+    const Block *block = value_block(argument);
     const Op *function = block->region->op;
     if (block != op_body(function))
         return (Str){0};
@@ -127,8 +127,8 @@ void value_label(Buf *out, Module *module, const Value *value) {
     Str name = op                            ? op_node_name(op)
                : value->origin == FROM_BLOCK ? argument_name(value)
                                              : (Str){0};
-    if (value->origin == FROM_NOWHERE && value->owner.wanted)
-        name = str_of(value->owner.wanted);
+    if (value_wanted(value))
+        name = str_of(value_wanted(value));
     if (!name.len) {
         const Op *outer = op ? op_outer(op) : NULL;
         print_value_to(out, module,

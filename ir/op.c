@@ -10,8 +10,8 @@ Op *op_create(const OpSpec *spec) {
     op->kind = spec->kind;
     op->id = module->op_count++;
     op->attrs = spec->attrs ? spec->attrs : module->no_attrs;
-    op->location = spec->location.ptr;
-    op->location_len = (uint32_t)spec->location.len;
+    if (spec->location.len)
+        op_set_location(op, spec->location);
     op->operand_count = (uint32_t)spec->operand_count;
     op->result_count = (uint32_t)spec->result_count;
     op->region_count = (uint16_t)spec->region_count;
@@ -22,7 +22,7 @@ Op *op_create(const OpSpec *spec) {
     }
     for (uint32_t i = 0; i < op->result_count; i++) {
         const Type *type = spec->result_types ? spec->result_types[i] : module->unknown_type;
-        op->results[i] = (Value){.type = type, .owner.op = op, .index = i, .origin = FROM_OP};
+        op->results[i] = (Value){.type = type, .index = i, .origin = FROM_OP};
     }
     each_region (region, op)
         region->op = op;
@@ -45,21 +45,27 @@ Block *region_add_block(Region *region) {
     return *end;
 }
 
+static Value *new_row(Module *module, ValueRow row, size_t count) {
+    ValueRow *start = arena_alloc(&module->arena, sizeof row + count * sizeof(Value));
+    *start = row;
+    return (Value *)(start + 1);
+}
+
 BlockHead *block_head_create(Module *module, Block *block, const Type *const *types, size_t count) {
     BlockHead *head = arena_new(&module->arena, BlockHead);
-    head->args = arena_array(&module->arena, Value, count);
+    head->args = new_row(module, (ValueRow){.owner.block = block}, count);
     head->arg_count = (uint32_t)count;
     for (uint32_t i = 0; i < count; i++)
         head->args[i] = (Value){.type = types ? types[i] : module->unknown_type,
-                                .owner.block = block,
+
                                 .index = i,
                                 .origin = FROM_BLOCK};
     return head;
 }
 
-Value *value_undefined(Module *module, const char *name, const Type *type) {
-    Value *value = arena_new(&module->arena, Value);
-    *value = (Value){.type = type, .name = name, .origin = FROM_NOWHERE};
+Value *value_undefined(Module *module, const char *wanted, const Type *type) {
+    Value *value = new_row(module, (ValueRow){.owner.wanted = wanted}, 1);
+    *value = (Value){.type = type, .origin = FROM_NOWHERE};
     return value;
 }
 
@@ -151,10 +157,38 @@ Op *op_walk_past(const Op *op, const Op *root) {
 }
 
 Op *op_walk(const Op *op, const Op *root) {
-    /* Ops lie in memory much as they do in the text. */
-    prefetch_op((const Op *)((const char *)op + LOOKAHEAD * sizeof(Op) * 2));
+    prefetch_beyond(op);
     Op *child = op->region_count ? first_op_from(op_regions(op), op_body(op)) : NULL;
     return child ? child : op_walk_past(op, root);
+}
+
+/* The op whose operands matter most, some ops further on in the block; or NULL. */
+static const Op *reader_beyond(const Op *op, int distance) {
+    while (op && distance--)
+        op = op->next;
+    const Block *body = op ? op_body(op) : NULL;
+    return body && body->first ? body->first : op;
+}
+
+enum { MOST_PREFETCHED = 4 };
+
+/* An empty asm keeps gcc from taking a function that only prefetches for one that does nothing. */
+void prefetch_inputs_beyond(const Op *op) {
+    const Op *reader = reader_beyond(op, 3);
+    for (uint32_t i = 0; reader && i < MIN(reader->operand_count, MOST_PREFETCHED); i++) {
+        const char *value = (const char *)reader->operands[i].value;
+        __builtin_prefetch(value + sizeof(Value) - 1);
+        __builtin_prefetch(value - sizeof(Op) / 2);
+        __builtin_prefetch(value - sizeof(Op));
+    }
+    __asm__ volatile("");
+}
+
+void prefetch_names_beyond(const Op *op) {
+    const Op *reader = reader_beyond(op, 1);
+    for (uint32_t i = 0; reader && i < MIN(reader->operand_count, MOST_PREFETCHED); i++)
+        __builtin_prefetch(reader->operands[i].value->name);
+    prefetch_inputs_beyond(op);
 }
 
 bool op_contains(const Op *outer, const Op *inner) {

@@ -13,17 +13,21 @@ typedef enum Origin { FROM_OP, FROM_BLOCK, FROM_NOWHERE } Origin;
 
 typedef struct Value {
     const Type *type;
-    Use *uses; /* those of live ops, in no particular order */
-    union {
-        Op *op;
-        Block *block;
-        const char *wanted; /* of an undefined value: the node name that was asked for, or NULL */
-    } owner;
+    Use *uses;        /* those of live ops, in no particular order */
     const char *name; /* what follows '%', ended by a character that no name has; or NULL */
     uint32_t index;   /* among the results or arguments */
     unsigned origin : 2;
     unsigned pack : 30; /* N + 1 if it is written %name#N, else 0 */
 } Value;
+
+/* Values lie in rows behind their owner, so they need no pointer to it. Results follow their op,
+ * and other values follow one of these. */
+typedef struct ValueRow {
+    union {
+        Block *block;
+        const char *wanted;
+    } owner;
+} ValueRow;
 
 struct Use {
     Value *value;
@@ -71,17 +75,15 @@ struct Op {
     Block *block;
     Op *prev, *next;
     Use *operands;
-    const Attr *attrs;    /* a dictionary, properties included */
-    const char *location; /* "loc(...)" as text, or NULL */
-    uint32_t location_len;
-    uint32_t id; /* dense, for side tables */
-    /* The op is [start, end) in the source, and what leads up to it begins at `lead`.
-     * `end` is 0 if it has no text there. */
-    uint32_t lead, start, end;
+    const Attr *attrs;   /* a dictionary, properties included */
+    uint32_t id;         /* dense, for side tables */
+    uint32_t start, end; /* in the source; `end` is 0 if it has no text there */
     uint32_t operand_count, result_count;
     uint16_t region_count, flags;
     Value results[];
 };
+
+_Static_assert(offsetof(Op, results) == sizeof(Op), "value_op counts on it");
 
 typedef enum Hole { HOLE_OPERAND, HOLE_REGION, HOLE_END } Hole;
 
@@ -113,7 +115,7 @@ static inline Piece *op_pieces(const Op *op) {
     return (Piece *)(op_regions(op) + op->region_count);
 }
 
-#define each_op(op, block) for (Op *op = (block)->first; op; op = op->next)
+#define each_op(op, block) for (Op *op = (block)->first; op; op = op_next(op))
 #define each_block(block, region) for (Block *block = (region)->first; block; block = block->next)
 #define each_region(region, op) \
     for (Region *region = op_regions(op); region < op_regions(op) + (op)->region_count; region++)
@@ -129,7 +131,7 @@ static inline Piece *op_pieces(const Op *op) {
 #define each_nested_paced(op, root, pace) \
     for (Op *op = op_walk(root, root); op && pace_step(pace); op = op_walk(op, root))
 #define each_op_paced(op, block, pace) \
-    for (Op *op = (block)->first; op && pace_step(pace); op = op->next)
+    for (Op *op = (block)->first; op && pace_step(pace); op = op_next(op))
 
 /* Building. These bypass the journal, so they are for readers and for ops not yet inserted. */
 Op *op_create(const OpSpec *spec);
@@ -138,13 +140,37 @@ Block *block_create(Module *module);
 Block *region_add_block(Region *region);
 /* A head with unnamed arguments of these types, for `block`. */
 BlockHead *block_head_create(Module *module, Block *block, const Type *const *types, size_t count);
-Value *value_undefined(Module *module, const char *name, const Type *type);
+/* `wanted` is the node name that was asked for, or NULL. */
+Value *value_undefined(Module *module, const char *wanted, const Type *type);
 /* Puts an op before `before`, or at the end; with no block, takes it out of the IR. */
 void op_place(Op *op, Block *block, Op *before);
 void use_set(Use *use, Value *value, const Type *type);
 void use_unlink(Use *use);
 void op_link_operands(Op *op);
 void op_unlink_operands(Op *op);
+
+/* A loop over a large module mostly waits for memory, unless it asks ahead. gcc drops the call of
+ * a function that only prefetches, so these are inlined first. */
+enum { LOOKAHEAD = 16 };
+
+static ALWAYS_INLINE void prefetch_op(const void *op) {
+    enum { CACHE_LINE = 64, LINES = 4 };
+    for (size_t line = 0; line < LINES; line++)
+        __builtin_prefetch((const char *)op + line * CACHE_LINE);
+}
+
+/* Ops lie in memory much as they do in the text, so this fetches those of some lines further on. */
+static ALWAYS_INLINE void prefetch_beyond(const Op *op) {
+    enum { DISTANCE = 4096, PART = 256 };
+    prefetch_op((const char *)op + DISTANCE);
+    if (op->region_count)
+        prefetch_op((const char *)op + DISTANCE + PART);
+}
+
+static inline Op *op_next(const Op *op) {
+    prefetch_beyond(op);
+    return op->next;
+}
 
 static inline Module *op_module(const Op *op) {
     return op->kind->module;
@@ -170,10 +196,6 @@ static inline const Attr *op_attr(const Op *op, const char *name) {
     return dict_get(op->attrs, name);
 }
 
-static inline Str op_location(const Op *op) {
-    return (Str){op->location, op->location_len};
-}
-
 /* The first block of the first region, or NULL. */
 static inline Block *op_body(const Op *op) {
     return op->region_count ? op_regions(op)->first : NULL;
@@ -181,7 +203,18 @@ static inline Block *op_body(const Op *op) {
 
 /* The op that defines a value; NULL for an argument, an undefined value or no value. */
 static inline Op *value_op(const Value *value) {
-    return value && value->origin == FROM_OP ? value->owner.op : NULL;
+    return value && value->origin == FROM_OP ? (Op *)(value - value->index) - 1 : NULL;
+}
+
+/* The block of an argument; else NULL. */
+static inline Block *value_block(const Value *value) {
+    return value->origin == FROM_BLOCK ? ((const ValueRow *)(value - value->index) - 1)->owner.block
+                                       : NULL;
+}
+
+/* The node name that an undefined value was asked for by; else NULL. */
+static inline const char *value_wanted(const Value *value) {
+    return value->origin == FROM_NOWHERE ? ((const ValueRow *)value - 1)->owner.wanted : NULL;
 }
 
 static inline Value *op_operand(const Op *op, uint32_t index) {
@@ -192,15 +225,10 @@ static inline uint32_t use_index(const Use *use) {
     return (uint32_t)(use - use->user->operands);
 }
 
-/* A loop over a list of a large module's ops mostly waits for memory, unless it asks this far
- * ahead. */
-enum { LOOKAHEAD = 16 };
-
-static inline void prefetch_op(const Op *op) {
-    enum { CACHE_LINE = 64, LINES = 4 };
-    for (size_t line = 0; line < LINES; line++)
-        __builtin_prefetch((const char *)op + line * CACHE_LINE);
-}
+/* What an op reads may lie anywhere. These fetch it for an op shortly after this one: the values
+ * with their ops, and then their names. */
+void prefetch_inputs_beyond(const Op *op);
+void prefetch_names_beyond(const Op *op);
 
 /* The op after `op` in a preorder walk of `root`. */
 Op *op_walk(const Op *op, const Op *root);

@@ -57,7 +57,7 @@ bool verify_operands_match(Diagnostics *d, Op *op, const Type *const *types, uin
 
 static void note_definition(Diagnostics *d, Diagnostic *diagnostic, const Use *use) {
     const Value *value = use->value;
-    Op *owner = value_op(value) ? value_op(value) : value->owner.block->region->op;
+    Op *owner = value_op(value) ? value_op(value) : value_block(value)->region->op;
     add_note(d, diagnostic, owner, "%s is defined here", label_of_use(d, use));
 }
 
@@ -70,7 +70,7 @@ static bool order_matters(const Block *block) {
 /* Why the use cannot see its value, or NULL. */
 static const char *why_out_of_reach(const Verifier *v, const Use *use) {
     const Op *definer = value_op(use->value), *user = use->user;
-    const Block *block = definer ? definer->block : use->value->owner.block;
+    const Block *block = definer ? definer->block : value_block(use->value);
     for (; user->block->region != block->region; user = op_parent(user)) {
         if (op_has(op_parent(user), TRAIT_ISOLATED))
             return op_contains(op_parent(user), block->region->op)
@@ -202,6 +202,7 @@ static void verify_regions(const Verifier *v, const Op *parent) {
     each_region (region, parent) {
         each_block (block, region) {
             each_op_paced (op, block, v->d->pace) {
+                prefetch_inputs_beyond(op);
                 each_operand (use, op)
                     verify_use(v, use);
                 verify_rules(v->d, op);

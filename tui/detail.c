@@ -241,7 +241,7 @@ static void describe_source(Detail *detail, const Op *op) {
         styledf(start_line(detail), STYLE_PLAIN, "line %u", op_position(op).line);
         end_line(detail, (NodeRef){0});
     }
-    if (op->location) {
+    if (op_location(op).len) {
         location_expand(&text, module_of(detail), op_location(op));
         styled_cut(start_line(detail), STYLE_FAINT, &text);
         end_line(detail, (NodeRef){0});

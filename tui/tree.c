@@ -364,9 +364,7 @@ bool row_is_open(const Tree *tree, const Row *row) {
 void row_set_open(Tree *tree, const Row *row, bool open) {
     if (row_is_open(tree, row) == open)
         return;
-    while (tree->toggled.count <= row->op->id)
-        vec_push(&tree->toggled, 0);
-    tree->toggled.items[row->op->id] ^= toggle_bit(row);
+    *vec_reach(&tree->toggled, row->op->id) ^= toggle_bit(row);
 }
 
 void tree_set_folding(Tree *tree, Folding folding) {

@@ -101,7 +101,7 @@ static Op *op_at(Reader *r, Str file, uint32_t line) {
     Op *found = NULL;
     for (Op *op = op_walk(r->module->root, r->module->root); op && !found;
          op = op_walk(op, r->module->root), location.len = 0) {
-        if (!is_model && op->location)
+        if (!is_model && op_location(op).len)
             location_expand(&location, r->module, op_location(op));
         const char *first_file = str_find(buf_str(&location), STR(".py\":"));
         bool is_innermost = first_file && str_find(buf_str(&location), wanted) ==

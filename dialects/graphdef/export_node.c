@@ -148,8 +148,8 @@ char *tensor_name(Exporter *e, const Value *value) {
     Str name = node                          ? e->names[node->id]
                : value->origin == FROM_BLOCK ? e->arguments[value->index]
                                              : (Str){0};
-    if (value->origin == FROM_NOWHERE && value->owner.wanted)
-        name = str_of(value->owner.wanted);
+    if (value_wanted(value))
+        name = str_of(value_wanted(value));
     if (!name.ptr)
         return NULL;
     if (type_is_control(value->type))

@@ -6,10 +6,7 @@
 #include "ir/naming.h"
 
 void note_source(Importer *importer, const Op *op, const void *message, size_t position) {
-    GraphSource *source = importer->source;
-    while (source->by_op.count <= op->id)
-        vec_push(&source->by_op, (Source){0});
-    source->by_op.items[op->id] = (Source){message, (uint32_t)position};
+    *vec_reach(&importer->source->by_op, op->id) = (Source){message, (uint32_t)position};
 }
 
 static void add_prefixed(Importer *importer, EntryList *entries, AttrEntry *const *attrs,

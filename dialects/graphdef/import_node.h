@@ -34,7 +34,8 @@ struct Node {
     Value *argument;           /* if this stands for one */
     Vec(const Type *) guesses; /* an unknown op's outputs, as its users would have them */
     EntryList output_names;
-    size_t next_input;
+    size_t input_count, next_input;
+    uint32_t hash; /* of its name */
     bool is_visited;
 };
 

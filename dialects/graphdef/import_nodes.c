@@ -110,6 +110,7 @@ static void drop_waits_for_arguments(Scope *scope, Node *node) {
 static void resolve_inputs(Scope *scope, Node *node) {
     if (scope->list.function)
         drop_waits_for_arguments(scope, node);
+    node->input_count = node->def->n_input;
     node->inputs = arena_array(&scope->importer->arena, Input, node->def->n_input);
     for (uint32_t i = 0, data = 0; i < node->def->n_input; i++) {
         Input input = node->inputs[i] = resolve(scope, node->def->input[i]);
@@ -134,8 +135,7 @@ static Value *value_of_input(Scope *scope, Input input, const char *text, const 
         input.is_control
             ? scope->control
             : type_tensor(scope->module, element ? element : scope->anything, UNRANKED, NULL);
-    Value *value = value_undefined(scope->module, NULL, type);
-    value->owner.wanted = text + input.is_control;
+    Value *value = value_undefined(scope->module, text + input.is_control, type);
     value->index = scope->importer->missing_count++;
     return value;
 }
@@ -228,7 +228,8 @@ static void place_nodes(Scope *scope, Block *block) {
         while (stack.count) {
             Node *node = vec_last(&stack);
             node->is_visited = true;
-            if (node->next_input == node->def->n_input) {
+            if (node->next_input == node->input_count) {
+                prefetch_beyond(node->op);
                 place_source(node, block);
                 op_place(vec_pop(&stack)->op, block, NULL);
                 continue;
@@ -243,21 +244,43 @@ static void place_nodes(Scope *scope, Block *block) {
     vec_free(&stack);
 }
 
+/* Each pass over the nodes would wait for memory at every one. A NodeDef's parts follow it. */
+static ALWAYS_INLINE void prefetch_def(NodeList list, size_t index) {
+    enum { PARTS = 3, PART = 256 };
+    for (size_t i = 0; index + LOOKAHEAD < list.count && i < PARTS; i++)
+        prefetch_op((const char *)list.defs[index + LOOKAHEAD] + i * PART);
+}
+
+static void expect_inputs(const Scope *scope, size_t index) {
+    prefetch_def(scope->list, index);
+    const NodeDef *def = scope->list.defs[MIN(index + LOOKAHEAD / 2, scope->list.count - 1)];
+    for (size_t i = 0; i < def->n_input; i++) {
+        Str name = str_of(def->input[i] + (*def->input[i] == '^'));
+        table_prefetch(&scope->by_name, hash_str(str_cut(&name, ':')));
+    }
+}
+
 static void index_nodes(Scope *scope) {
     NodeList list = scope->list;
     size_t argument_count = list.arguments ? list.arguments->arg_count : 0;
     scope->nodes = arena_array(&scope->importer->arena, Node, list.count + argument_count);
     table_reserve(&scope->by_name, list.count);
-    for (size_t i = 0; i < list.count; i++)
+    for (size_t i = 0; i < list.count; i++) {
+        prefetch_def(list, i);
         scope->nodes[i] = (Node){.name = str_of(list.defs[i]->name),
                                  .def = list.defs[i],
                                  .kind = kind_of(scope->importer, list.defs[i]->op)};
-    for (size_t i = 0; i < argument_count; i++)
+        scope->nodes[i].hash = hash_str(scope->nodes[i].name);
+    }
+    for (size_t i = 0; i < argument_count; i++) {
+        Str name = str_of(list.function->signature->input_arg[i]->name);
         scope->nodes[list.count + i] =
-            (Node){.name = str_of(list.function->signature->input_arg[i]->name),
-                   .argument = &list.arguments->args[i]};
-    for (Node *node = scope->nodes; node < scope->nodes + list.count + argument_count; node++) {
-        Slot *slot = map_slot(&scope->by_name, node->name);
+            (Node){name, .hash = hash_str(name), .argument = &list.arguments->args[i]};
+    }
+    for (Node *node = scope->nodes, *end = node + list.count + argument_count; node < end; node++) {
+        if (end - node > LOOKAHEAD)
+            table_prefetch(&scope->by_name, node[LOOKAHEAD].hash);
+        Slot *slot = table_find(&scope->by_name, node->hash, key_matches, &node->name);
         if (!slot->item)
             table_put(&scope->by_name, slot, node);
     }
@@ -299,12 +322,16 @@ void import_nodes(Importer *importer, NodeList list, Block *block, ValueList *fe
                    .yield = executor_kind(module, EXEC_YIELD)};
     index_nodes(&scope);
     Node *nodes = scope.nodes, *end = nodes + list.count;
-    for (Node *node = nodes; node < end; node++)
-        resolve_inputs(&scope, node);
+    for (size_t i = 0; i < list.count; i++) {
+        expect_inputs(&scope, i);
+        resolve_inputs(&scope, &nodes[i]);
+    }
     if (list.function)
         list_returned(&scope, NULL);
-    for (Node *node = nodes; node < end; node++)
-        create_ops(&scope, node);
+    for (size_t i = 0; i < list.count; i++) {
+        prefetch_def(list, i);
+        create_ops(&scope, &nodes[i]);
+    }
     for (Node *node = nodes; node < end; node++) {
         if (node->source) {
             connect(&scope, node);
@@ -312,6 +339,8 @@ void import_nodes(Importer *importer, NodeList list, Block *block, ValueList *fe
         }
     }
     for (Node *node = nodes; node < end; node++) {
+        prefetch_def(list, (size_t)(node - nodes));
+        prefetch_beyond(node->op);
         connect(&scope, node);
         set_node_attrs(&scope, node);
         note_source(importer, node->inner, list.defs[node - nodes], (size_t)(node - nodes));

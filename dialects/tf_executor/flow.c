@@ -385,6 +385,7 @@ static void analyse_graph(Analysis *a, Op *graph) {
     table_free(&a->loop_names);
     name_loops(a);
     each_op (node, op_body(graph)) {
+        prefetch_inputs_beyond(node);
         root->is_unsound |= executor_op(node) == EXEC_GRAPH;
         if (executor_op(node) != EXEC_GRAPH)
             place_node(a, node);

@@ -2,7 +2,12 @@
 
 #include <sys/mman.h>
 
-enum { FIRST_CHUNK = 16 << 10, HUGE_PAGE = 2 << 20 };
+enum {
+    FIRST_CHUNK = 16 << 10,
+    HUGE_PAGE = 2 << 20,
+    LARGEST_SMALL_ARENA = 256 << 10, /* faulting in more costs more than clearing a huge page */
+    LARGEST_COPIED = 16 << 20,       /* a larger array grows in place, and is never there twice */
+};
 
 typedef struct ArenaChunk {
     struct ArenaChunk *next;
@@ -40,13 +45,24 @@ void *vec_grow(void *items, size_t *capacity, size_t wanted, size_t item_size) {
     size_t grown = MAX(wanted, MAX(*capacity * 2, 8));
     if (grown > SIZE_MAX / item_size)
         out_of_memory();
-    items = mem_resize(items, grown * item_size);
+    size_t old_size = *capacity * item_size;
+    if (grown * item_size >= HUGE_PAGE && old_size <= LARGEST_COPIED) {
+        void *moved = mem_bulk(grown * item_size);
+        if (old_size)
+            memcpy(moved, items, old_size);
+        free(items);
+        items = moved;
+    } else {
+        items = mem_resize(items, grown * item_size);
+    }
     *capacity = grown;
     return items;
 }
 
 void arena_refill(Arena *arena, size_t size) {
-    size_t usual = MIN(MAX(arena->total * 2, (size_t)FIRST_CHUNK), (size_t)HUGE_PAGE);
+    size_t usual = arena->total > LARGEST_SMALL_ARENA / 2
+                       ? HUGE_PAGE
+                       : MAX(arena->total * 2, (size_t)FIRST_CHUNK);
     size_t chunk_size = MAX(usual, size + 2 * sizeof(ArenaChunk));
     ArenaChunk *chunk = memset(mem_bulk(chunk_size), 0, chunk_size);
     *chunk = (ArenaChunk){arena->chunks, chunk_size};

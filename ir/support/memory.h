@@ -17,6 +17,8 @@
         (a) = (b);                \
         (b) = held;               \
     } while (0)
+/* For what shrinks to a few instructions once its arguments are constants. */
+#define ALWAYS_INLINE inline __attribute__((always_inline))
 #define PRINTF_LIKE(format_index) __attribute__((format(printf, format_index, (format_index) + 1)))
 
 /* Defined by the program, which alone knows how to unwind and what to tell the user. */
@@ -50,6 +52,15 @@ void *vec_grow(void *items, size_t *capacity, size_t wanted, size_t item_size)
         vec_reserve(vec, (vec)->count + 1);               \
         (vec)->items[(vec)->count++] = pushed;            \
     } while (0)
+/* Adds items of all zeroes until there is one at `index`, and gives its address. */
+#define vec_reach(vec, index)                                                                 \
+    ((size_t)(index) < (vec)->count                                                           \
+         ? (void)0                                                                            \
+         : (vec_reserve(vec, (size_t)(index) + 1),                                            \
+            memset((vec)->items + (vec)->count, 0,                                            \
+                   ((size_t)(index) + 1 - (vec)->count) * sizeof(__typeof__(*(vec)->items))), \
+            (void)((vec)->count = (size_t)(index) + 1)),                                      \
+     (vec)->items + (index))
 #define vec_pop(vec) ((vec)->items[--(vec)->count])
 #define vec_last(vec) ((vec)->items[(vec)->count - 1])
 /* The items from `index` on. */

@@ -75,7 +75,7 @@ typedef struct Buf {
 
 void buf_add_slowly(Buf *buf, Str str);
 
-static inline void buf_add(Buf *buf, Str str) {
+static ALWAYS_INLINE void buf_add(Buf *buf, Str str) {
     if (!buf->data || str.len >= buf->capacity - buf->len) {
         buf_add_slowly(buf, str);
     } else if (str.len) {
@@ -84,11 +84,11 @@ static inline void buf_add(Buf *buf, Str str) {
     }
 }
 
-static inline void buf_puts(Buf *buf, const char *text) {
+static ALWAYS_INLINE void buf_puts(Buf *buf, const char *text) {
     buf_add(buf, str_of(text));
 }
 
-static inline void buf_char(Buf *buf, char c) {
+static ALWAYS_INLINE void buf_char(Buf *buf, char c) {
     buf_add(buf, (Str){&c, 1});
 }
 

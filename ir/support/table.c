@@ -32,10 +32,6 @@ void table_free(Table *table) {
     *table = (Table){0};
 }
 
-static bool key_matches(const void *item, const void *key) {
-    return str_eq(*(const Str *)item, *(const Str *)key);
-}
-
 Slot *map_slot(Table *table, Str key) {
     return table_find(table, hash_str(key), key_matches, &key);
 }

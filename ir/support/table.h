@@ -49,6 +49,13 @@ static inline void table_put(Table *table, Slot *slot, void *item) {
     slot->item = item;
 }
 
+/* For a lookup that is soon to come in a large table. */
+static ALWAYS_INLINE void table_prefetch(const Table *table, uint32_t hash) {
+    enum { FITS_THE_CACHE = 1 << 14 };
+    if (table->capacity > FITS_THE_CACHE)
+        __builtin_prefetch(&table->slots[hash & (table->capacity - 1)]);
+}
+
 /* For a table that is a set of pointers. */
 static inline Slot *set_slot(Table *table, const void *item) {
     return table_find(table, hash_mix(0, (uintptr_t)item), same_pointer, item);
@@ -63,6 +70,10 @@ static inline bool set_add(Table *table, const void *item) {
 }
 
 /* For tables whose items begin with their key, a Str. */
+static inline bool key_matches(const void *item, const void *key) {
+    return str_eq(*(const Str *)item, *(const Str *)key);
+}
+
 Slot *map_slot(Table *table, Str key);
 void *map_get(Table *table, Str key);
 

@@ -35,7 +35,7 @@ static void mark_change(Marks *marks, const Change *change) {
 /* Names that clash. */
 
 static const Region *region_of(const Value *value) {
-    return (value->origin == FROM_OP ? value->owner.op->block : value->owner.block)->region;
+    return (value->origin == FROM_OP ? value_op(value)->block : value_block(value))->region;
 }
 
 static bool is_in_scope(const Value *value, const Region *region) {
@@ -46,7 +46,7 @@ static bool is_in_scope(const Value *value, const Region *region) {
 }
 
 static bool has_moved(const Marks *marks, const Value *value) {
-    const Op *op = value->origin == FROM_OP ? value->owner.op : value->owner.block->region->op;
+    const Op *op = value->origin == FROM_OP ? value_op(value) : value_block(value)->region->op;
     while (op && !(marks->by_op[op->id] & MARK_PLACED))
         op = op_parent(op);
     return op != NULL;
@@ -107,7 +107,7 @@ static void collect_comments(Marks *marks, const Module *module, uint32_t from, 
 
 /* Definitions of aliases stand among what leads up to a top-level op, and must survive it. */
 static void collect_lead(Marks *marks, const Module *module, const Op *op) {
-    Str lead = str_trim((Str){module->source.data + op->lead, op->start - op->lead});
+    Str lead = str_trim((Str){module->source.data + op_lead(op), op->start - op_lead(op)});
     while (lead.len)
         vec_push(&marks->stray_comments, str_trim(str_cut(&lead, '\n')));
 }
@@ -170,12 +170,13 @@ void marks_compute(Marks *marks, Module *module) {
         any_placed |=
             (change->kind == CHANGE_PLACE || change->kind == CHANGE_NAME) && op_is_live(change->op);
     }
-    if (any_placed) {
+    if (any_placed && module->has_namesakes) {
         Table names = {0};
         find_clashes(marks, &names, module->root);
         table_free(&names);
     }
-    collect_stray_comments(marks, module);
+    if (module->leads.count || strstr(module->source.data, "//"))
+        collect_stray_comments(marks, module);
 }
 
 void marks_free(Marks *marks) {

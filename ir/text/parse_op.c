@@ -54,6 +54,37 @@ static void rename_old_attribute(Parser *p) {
     p->draft->dict = dict_with(p->module, p->draft->dict, (Entry){str_of(def->renamed.old)});
 }
 
+/* Most ops repeat the attributes and types of a recent one of their kind, letter for letter. */
+static bool follow_precedent(Parser *p) {
+    Draft *draft = p->draft;
+    Str rest = str_between(p->at, p->end);
+    const Precedent *precedents = draft->kind->precedents;
+    for (size_t i = 0; i < COUNT_OF(draft->kind->precedents) && precedents[i].op; i++) {
+        const Op *model = precedents[i].op;
+        Str text = precedents[i].text;
+        if (!str_starts(rest, text) || !char_is(rest.ptr[text.len], CHAR_SPACE) ||
+            model->operand_count != draft_operand_count(p))
+            continue;
+        draft->dict = model->attrs;
+        for (uint32_t k = 0; k < model->operand_count; k++)
+            p->operands.items[draft->operands + k].type = model->operands[k].type;
+        each_result (value, model)
+            draft_add_result(p, value->type);
+        parse_advance(p, rest.ptr + text.len);
+        return true;
+    }
+    return false;
+}
+
+static void set_precedent(const Op *op, Str text) {
+    enum { LONGEST = 1024 };
+    Precedent *precedents = ((OpKind *)op->kind)->precedents;
+    if (!text.len || text.len > LONGEST || op->region_count || (op->flags & OP_BROKEN))
+        return;
+    memmove(precedents + 1, precedents, sizeof op->kind->precedents - sizeof *precedents);
+    precedents[0] = (Precedent){text, op};
+}
+
 static void parse_generic(Parser *p) {
     Draft *draft = p->draft;
     draft->flags |= OP_GENERIC;
@@ -62,6 +93,9 @@ static void parse_generic(Parser *p) {
     if (name.len != draft->kind->name.len && p->base)
         note_spelling(p->module, (OpKind *)draft->kind, name);
     parse_operands_in_parentheses(p);
+    const char *tail = p->at;
+    if (p->base && !p->error && follow_precedent(p))
+        return;
     if (parse_sees(p, '['))
         parse_successors(p);
     if (parse_accept(p, '<')) {
@@ -77,6 +111,8 @@ static void parse_generic(Parser *p) {
     rename_old_attribute(p);
     parse_expect(p, ':');
     parse_signature(p);
+    if (p->base && !p->error)
+        draft->tail = str_between(tail, p->last_end);
 }
 
 /* Old files have ops without a dialect, but one that is typed in and new to the file is a slip. */
@@ -84,15 +120,30 @@ static bool is_stray_word(const Parser *p, const OpKind *kind) {
     return !p->base && !kind->spelling.len && !str_find(kind->name, STR("."));
 }
 
-static void parse_custom(Parser *p) {
-    const char *start = p->at;
+/* The kind that followed the previous one last time is the likeliest, and needs no lookup. */
+static OpKind *parse_kind(Parser *p) {
+    OpKind *kind = p->last_kind && !p->error ? p->last_kind->follower : NULL;
+    if (kind && str_starts(str_between(p->at, p->end), kind->name) &&
+        !char_is(p->at[kind->name.len], CHAR_WORD)) {
+        parse_advance(p, p->at + kind->name.len);
+        return p->last_kind = kind;
+    }
     Str name = parse_word_or_string(p, "an op");
     if (p->error)
-        return;
-    OpKind *kind = module_kind(p->module, name);
-    p->draft->kind = kind;
+        return NULL;
+    kind = module_kind(p->module, name);
     if (!kind->spelling.len && p->base)
         note_spelling(p->module, kind, name);
+    if (p->last_kind)
+        p->last_kind->follower = kind;
+    return p->last_kind = kind;
+}
+
+static void parse_custom(Parser *p) {
+    const char *start = p->at;
+    const OpKind *kind = p->draft->kind = parse_kind(p);
+    if (!kind)
+        return;
     if (kind->def && kind->def->parse)
         kind->def->parse(p);
     else if (kind->def)
@@ -207,6 +258,7 @@ static Op *finish_op(Parser *p, Block *block) {
     op->flags = draft->flags;
     fill_operands(op, p);
     fill_regions(op, p);
+    set_precedent(op, draft->tail);
     for (size_t i = draft->pieces; i < p->pieces.count; i++)
         op_pieces(op)[i - draft->pieces] = p->pieces.items[i];
     append_live(block, op);
@@ -239,9 +291,10 @@ static void parse_syntax(Parser *p, bool generic_only) {
 }
 
 static void set_span(const Parser *p, Op *op, const char *lead, const char *start) {
-    op->lead = parse_offset(p, lead);
+
     op->start = parse_offset(p, start);
     op->end = parse_offset(p, p->last_end);
+    op_set_lead(op, parse_offset(p, lead));
 }
 
 Op *parse_op(Parser *p, Block *block, const char *lead) {
@@ -265,10 +318,9 @@ Op *parse_op(Parser *p, Block *block, const char *lead) {
 }
 
 static void add_terminator(Parser *p, Block *block, Op *forwarded) {
-    Op *op =
-        op_create(&(OpSpec){.kind = module_kind(p->module, str_of(p->draft->kind->def->terminator)),
-                            .operand_count = forwarded ? forwarded->result_count : 0,
-                            .location = forwarded ? op_location(forwarded) : (Str){0}});
+    Op *op = op_create(&(OpSpec){.kind = p->draft->kind->terminator,
+                                 .operand_count = forwarded ? forwarded->result_count : 0,
+                                 .location = forwarded ? op_location(forwarded) : (Str){0}});
     for (uint32_t i = 0; i < op->operand_count; i++) {
         op->operands[i].value = &forwarded->results[i];
         op->operands[i].type = forwarded->results[i].type;

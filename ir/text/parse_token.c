@@ -6,7 +6,9 @@
 enum { LONGEST_QUOTE = 24 };
 
 void parser_init(Parser *p, Module *module, Str text) {
-    *p = (Parser){.module = module, .end = str_end(text)};
+    *p = (Parser){.module = module,
+                  .end = str_end(text),
+                  .names.most_numbered = text.len / sizeof(Definition)};
     p->base = text.ptr == module->source.data ? text.ptr : NULL;
     parse_advance(p, str_without_bom(text).ptr);
 }

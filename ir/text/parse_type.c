@@ -206,6 +206,8 @@ const Type *parse_type(Parser *p) {
 }
 
 const Type *type_named(Module *module, const char *text) {
+    if (module->last_named && strcmp(module->last_named->text.ptr, text) == 0)
+        return module->last_named;
     const Type *type = map_get(&module->types, str_of(text));
-    return type ? type : parse_type_text(module, text, NULL);
+    return module->last_named = type ? type : parse_type_text(module, text, NULL);
 }

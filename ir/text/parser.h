@@ -35,20 +35,26 @@ typedef struct Draft {
     uint32_t named_results;
     const Attr *dict; /* attributes read in one piece, which follow the entries */
     Str location;
+    Str tail; /* its attributes and signature, if they can serve as a precedent */
     uint16_t flags;
 } Draft;
 
-typedef struct Shadowed {
+/* The first value with a name. There is one for every name of a file, so it is packed. */
+typedef struct __attribute__((packed)) Definition {
     Value *value;
     uint32_t scope;
-} Shadowed;
+} Definition;
 
 /* Which value each name stands for. Scopes are numbered as they open. */
 typedef struct Names {
-    Table values;  /* of the first value with each name, tagged with its scope */
+    /* A name such as %7 or %out_7 takes the place of its number, unless another has. That spares
+     * large files a cache miss for each name. */
+    Vec(Definition) numbered;
+    Table hashed; /* of Definition */
+    size_t most_numbered;
     Table pending; /* of Forward, for names that are used and not yet defined */
     Vec(bool) is_open;
-    Vec(Shadowed) shadowed;
+    Vec(Definition) shadowed;
     uint32_t scope;
     uint32_t visible_from; /* the innermost isolated scope */
     uint32_t unique_from;  /* a name may be used again if it was defined in an earlier scope */
@@ -81,6 +87,7 @@ struct Parser {
     Vec(Piece) pieces;
     Vec(int64_t) dims;
     Names names;
+    OpKind *last_kind; /* in custom syntax */
     Table known_dicts; /* by their text: most ops repeat the attributes of another */
     Buf decoded;
     Arena arena;

@@ -138,7 +138,7 @@ static void print_location(Printer *p, Str location) {
 }
 
 void print_argument_location(Printer *p, const Value *argument) {
-    const Str *locations = argument->owner.block->head->arg_locations;
+    const Str *locations = value_block(argument)->head->arg_locations;
     if (locations)
         print_location(p, locations[argument->index]);
 }
@@ -182,6 +182,7 @@ void print_blocks(Printer *p, const Region *region, unsigned style) {
         each_op (op, block) {
             if (is_left_out(p, op, style) || copy_op(p, op))
                 continue;
+            prefetch_names_beyond(op);
             print_new_line(p);
             print_statement(p, op);
             p->line_is_closed = true;
@@ -245,7 +246,13 @@ static void print_placed_entries(Printer *p, const Op *op, Placement placement, 
 
 static void print_generic(Printer *p, const Op *op) {
     Str spelling = p->spelling.old_ops && (op->flags & OP_GENERIC) ? op->kind->spelling : (Str){0};
-    print_quoted(p->out, spelling.len ? spelling : op->kind->name);
+    if (spelling.len || !op->kind->def) {
+        print_quoted(p->out, spelling.len ? spelling : op->kind->name);
+    } else {
+        buf_char(p->out, '"');
+        buf_add(p->out, op->kind->name);
+        buf_char(p->out, '"');
+    }
     buf_char(p->out, '(');
     print_operands(p, op, 0, op->operand_count);
     buf_char(p->out, ')');

@@ -103,7 +103,7 @@ bool copy_op(Printer *p, const Op *op) {
     if (wrapped || (placed && column < 0))
         print_new_line(p);
     else
-        copy_gap(p, op->lead, op->start);
+        copy_gap(p, op_lead(op), op->start);
 
     if (own_text_holds(p, op) && op->result_count && !op->results->name)
         print_results(p, op);

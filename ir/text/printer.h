@@ -25,7 +25,7 @@ enum RegionStyle {
     TERMINATOR_OPTIONAL = 1 << 1,
 };
 
-static inline void print_text(Printer *p, const char *text) {
+static ALWAYS_INLINE void print_text(Printer *p, const char *text) {
     buf_puts(p->out, text);
 }
 

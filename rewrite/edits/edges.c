@@ -9,7 +9,7 @@ static bool is_visible(const Value *value, const Op *user) {
     if (value->origin == FROM_NOWHERE)
         return false;
     const Op *producer = value_op(value);
-    const Block *block = producer ? producer->block : value->owner.block;
+    const Block *block = producer ? producer->block : value_block(value);
     return block && op_ancestor_in(user, block) &&
            op_function(block->region->op) == op_function(user);
 }
@@ -199,7 +199,7 @@ static Op *insert_tf(Op *before, Str kind, Str name, const ValueList *inputs) {
 static Op *place_for_user_of(NodeRef node) {
     if (!node_is_argument(node))
         return node.op->next;
-    Op *first = node.value->owner.block->first;
+    Op *first = value_block(node.value)->first;
     return executor_op(first) == EXEC_GRAPH && op_body(first) ? op_body(first)->first : first;
 }
 

@@ -11,8 +11,7 @@ static Op *refetch(Op *graph, Value *const *fetched, size_t count) {
     Op *function = op_parent(graph), *old_fetch = op_body(graph)->last, *ending = graph->next;
     Op *replacement = graph_create(op_module(graph), fetched, count);
     replacement->attrs = graph->attrs;
-    replacement->location = graph->location;
-    replacement->location_len = graph->location_len;
+    op_set_location(replacement, op_location(graph));
     Op *fetch = op_body(replacement)->last;
     edit_insert_before(replacement, graph);
     while (op_body(graph)->first != old_fetch)
@@ -147,8 +146,8 @@ static void set_arguments(Op *function, const ValueList *values, Str names) {
 }
 
 void drop_argument(Value *argument) {
-    const BlockHead *head = argument->owner.block->head;
-    Op *function = argument->owner.block->region->op;
+    const BlockHead *head = value_block(argument)->head;
+    Op *function = value_block(argument)->region->op;
     ValueList kept = {0};
     Buf names = {0};
     for (Value *other = head->args; other < head->args + head->arg_count; other++) {

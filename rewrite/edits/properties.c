@@ -57,7 +57,7 @@ static void list_anchors(const Flow *flow, Op *node, const Value *result, ValueL
 }
 
 static bool bind_argument(NodeRef node, const Attr *value, Buf *error) {
-    Op *first = node.value->owner.block->first, *graph = function_graph(node.op);
+    Op *first = value_block(node.value)->first, *graph = function_graph(node.op);
     if (!is_function(node.op) || !first)
         return refuse(error, node, "is not an argument of a function");
     Str name = argument_name(node.value);

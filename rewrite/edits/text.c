@@ -88,7 +88,7 @@ static void find_heirs(Names *names, const Op *old, const OpList *ops, ValueList
 /* The name is in the location, which nobody wants to type. */
 static void inherit_node_name(Op *heir, const Op *old) {
     Str name = op_node_name(old);
-    if (name.len && !op_inner(heir)->location && !op_node_name(heir).len &&
+    if (name.len && !op_location(op_inner(heir)).len && !op_node_name(heir).len &&
         !(op_inner(heir)->flags & OP_VERBATIM))
         set_node_name(heir, name);
 }

@@ -71,8 +71,7 @@ static bool join_nearest(Plan *plan, uint32_t leader, enum Side side) {
 }
 
 static void plan_graph(Plan *plan, const Op *graph) {
-    while (plan->position.count < op_module(graph)->op_count)
-        vec_push(&plan->position, 0);
+    vec_reach(&plan->position, op_module(graph)->op_count);
     uint32_t begin = plan->position.items[graph->id] = (uint32_t)plan->members.count, end = begin;
     each_op (node, op_body(graph)) {
         vec_push(&plan->members, (Member){node, end, NONE, end, end,
@@ -85,6 +84,10 @@ static void plan_graph(Plan *plan, const Op *graph) {
         Member *member = &plan->members.items[i];
         member->edges[INPUTS] = (uint32_t)plan->edges[INPUTS].count;
         member->edges[USERS] = (uint32_t)plan->edges[USERS].count;
+        if (member->op) {
+            prefetch_beyond(member->op);
+            prefetch_inputs_beyond(member->op);
+        }
         if (member->is_island)
             list_edges(plan, member, &inputs);
     }
@@ -158,9 +161,9 @@ static void gather_fetch(Rewriter *rewriter, Op *graph) {
 
 static bool leads_a_group(Rewriter *rewriter, const Op *op) {
     Plan *plan = rewriter->state;
-    if (executor_op(op) != EXEC_ISLAND || !sound_body(op_parent(op), EXEC_GRAPH))
+    if (executor_op(op) != EXEC_ISLAND)
         return false;
-    if (!position_of(plan, op_parent(op)))
+    if (!position_of(plan, op_parent(op)) && sound_body(op_parent(op), EXEC_GRAPH))
         plan_graph(plan, op_parent(op));
     const Member *member = &plan->members.items[position_of(plan, op)];
     return member->op == op && member->leader == position_of(plan, op) &&
@@ -207,6 +210,10 @@ static void merge_group(Rewriter *rewriter, Op *leader) {
     leads_a_group(rewriter, leader);
     const Member *members = plan->members.items;
     uint32_t first = members[position_of(plan, leader)].first;
+    for (uint32_t m = first; m != NONE; m = members[m].next) {
+        prefetch_op(members[m].op);
+        prefetch_op((const char *)members[m].op - sizeof(Op) * 4);
+    }
     Merged merged = {0};
     for (uint32_t m = first; m != NONE; m = members[m].next)
         gather_member(plan, &merged, members[m].op, leader);
@@ -230,6 +237,10 @@ static void merge_group(Rewriter *rewriter, Op *leader) {
     table_free(&merged.seen);
 }
 
+static bool concerns(const Op *op) {
+    return executor_op(op) == EXEC_ISLAND || executor_op(op) == EXEC_GRAPH;
+}
+
 static const Pattern patterns[] = {
     {"gather fetched values",
      "An island that only passes the outputs on changes nothing, and gives the islands behind them "
@@ -241,5 +252,9 @@ static const Pattern patterns[] = {
     {0},
 };
 
-const Pass coarsen_pass = {"tf-executor-island-coarsening", "coarsen", patterns, .begin = begin,
+const Pass coarsen_pass = {"tf-executor-island-coarsening",
+                           "coarsen",
+                           patterns,
+                           .concerns = concerns,
+                           .begin = begin,
                            .end = end};

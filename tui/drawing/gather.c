@@ -209,7 +209,7 @@ static const Block *block_of(NodeRef subject) {
     if (!node_is_argument(subject))
         return subject.op->block;
     const Op *graph = is_function(subject.op) ? function_graph(subject.op) : NULL;
-    return graph && op_body(graph) ? op_body(graph) : subject.value->owner.block;
+    return graph && op_body(graph) ? op_body(graph) : value_block(subject.value);
 }
 
 static bool is_small(const Block *block) {

@@ -45,8 +45,8 @@ typedef struct Activation {
     Frame *root;
     Vec(Task *) ready; /* from `next_ready` on */
     size_t next_ready;
-    Task **waiting;         /* by node */
-    uint32_t *ready_counts; /* by node */
+    Task **waiting; /* by node */
+
     TensorList results;
 } Activation;
 

@@ -99,9 +99,9 @@ static void schedule(Run *run) {
     if (run->picks_used < run->picks.count &&
         run->picks.items[run->picks_used].moment == run->moment)
         index = (size_t)run->picks.items[run->picks_used++].value;
-    Task **ready = run->top->ready.items + run->top->next_ready, *chosen = ready[index];
-    ready[index] = ready[0];
-    ready[0] = chosen;
+    Task **ready = run->top->ready.items + run->top->next_ready;
+    if (index)
+        SWAP(ready[0], ready[index]);
 }
 
 const Firing *run_fire(Run *run) {
@@ -160,7 +160,7 @@ const Task *run_waiting_task(const Run *run, const Node *node) {
 NodeState run_state(const Run *run, const Node *node) {
     if (!node)
         return NOT_NEEDED;
-    if (is_outermost(run, node) && run->top->ready_counts[node->index])
+    if (is_outermost(run, node) && node->ready_count)
         return READY;
     if ((!node->live_count && !node->dead_count) ||
         (node->which == EXEC_EXIT && !node->has_left && !run_ready_count(run)))

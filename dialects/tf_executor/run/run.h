@@ -80,6 +80,7 @@ typedef struct Node {
 
     /* What it has done so far. */
     uint64_t live_count, dead_count;
+    uint32_t ready_count;
     bool has_left; /* of an Exit: a token has left the frame by it */
     Firing last;
     Tensor **outputs; /* of its last live firing */

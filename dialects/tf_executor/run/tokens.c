@@ -53,7 +53,7 @@ static void stop_waiting(Task *task) {
 
 static void make_ready(Activation *activation, Task *task) {
     task->iteration->ready_count++;
-    activation->ready_counts[task->node->index]++;
+    task->node->ready_count++;
     vec_push(&activation->ready, task);
 }
 
@@ -85,7 +85,8 @@ static void deliver_to_merge(Activation *activation, Task *task, uint32_t slot, 
     make_ready(activation, ready);
 }
 
-static void deliver(Activation *activation, Iteration *iteration, Edge edge, Tensor *token) {
+static ALWAYS_INLINE void deliver(Activation *activation, Iteration *iteration, Edge edge,
+                                  Tensor *token) {
     Node *node = edge.to;
     if (!node) {
         tensor_store(&activation->results.items[edge.slot], tensor_share(token));
@@ -110,8 +111,8 @@ static void deliver(Activation *activation, Iteration *iteration, Edge edge, Ten
     make_ready(activation, task);
 }
 
-static void send_one(Activation *activation, Iteration *iteration, const EdgeList *edges,
-                     Tensor *token) {
+static ALWAYS_INLINE void send_one(Activation *activation, Iteration *iteration,
+                                   const EdgeList *edges, Tensor *token) {
     vec_each (edge, edges)
         deliver(activation, iteration, *edge, token);
 }
@@ -289,9 +290,10 @@ void finish_task(Activation *activation, Task *task) {
     Tensor *dead = task->is_dead ? activation->run->dead : NULL;
     if (crossings[node->which])
         crossings[node->which](activation, iteration, (Held){node, dead ? dead : node->outputs[0]});
-    for (uint32_t i = 0; !crossings[node->which] && i < node->output_count; i++)
-        send_one(activation, iteration, &node->edges[i], dead ? dead : node->outputs[i]);
-    activation->ready_counts[node->index]--;
+    else
+        for (uint32_t i = 0; i < node->output_count; i++)
+            send_one(activation, iteration, &node->edges[i], dead ? dead : node->outputs[i]);
+    node->ready_count--;
     task_free(task);
     if (!--iteration->ready_count)
         retire(activation, iteration->frame);
@@ -300,7 +302,7 @@ void finish_task(Activation *activation, Task *task) {
 /* Activations. */
 
 static Tensor *given_token(const Run *run, const Scope *scope, Value *value) {
-    if (value->origin == FROM_BLOCK && value->owner.block == scope->entry &&
+    if (value->origin == FROM_BLOCK && value_block(value) == scope->entry &&
         value->index < scope->argument_count)
         return tensor_share(scope->arguments[value->index]);
     for (uint32_t i = 0; scope->task && i < scope->task->node->data_count; i++)
@@ -320,8 +322,7 @@ static int by_position(const void *a, const void *b) {
 Activation *activation_create(Run *run, const Plan *plan, const Scope *scope) {
     Activation *activation = mem_zeroed(1, sizeof(Activation));
     *activation =
-        (Activation){run, plan, .waiting = mem_zeroed(plan->nodes.count + 1, sizeof(Task *)),
-                     .ready_counts = mem_zeroed(plan->nodes.count + 1, sizeof(uint32_t))};
+        (Activation){run, plan, .waiting = mem_zeroed(plan->nodes.count + 1, sizeof(Task *))};
     activation->root = frame_create(activation, (Frame){0});
     while (activation->results.count < plan->result_count)
         vec_push(&activation->results, NULL);
@@ -346,6 +347,6 @@ void activation_free(Activation *activation) {
     vec_free(&activation->ready);
     tensor_list_free(&activation->results);
     free(activation->waiting);
-    free(activation->ready_counts);
+
     free(activation);
 }
