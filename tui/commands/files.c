@@ -1,4 +1,5 @@
 /* Printing, saving and leaving. */
+#include "dialects/files/dot.h"
 #include "ir/text/print.h"
 #include "ir/text/scan.h"
 #include "rewrite/edits.h"
@@ -56,11 +57,45 @@ static bool save_to(Session *s, const char *path) {
     return ok;
 }
 
+static bool has_marks(const Session *s) {
+    return s->marked.count && memchr(s->marked.items, true, s->marked.count);
+}
+
+static bool is_dot(const char *path) {
+    return path && str_ends(str_of(path), STR(".dot"));
+}
+
+static bool save_marked(Session *s, const char *path) {
+    if (!is_dot(path))
+        return fail(&s->error, "not saved: end the name with .dot, or use extract");
+    if (!has_marks(s))
+        return fail(&s->error, "not saved: no node is marked");
+    DotSubject subject = {session_module(s), s->marked.items, s->marked.count};
+    if (!may_replace(s, path) || !file_write(path, write_dot, &subject, &s->error))
+        return false;
+    remark(s, "Saved the marked nodes in %s.", path);
+    return true;
+}
+
+/* Only the screen asks: a script gets the whole graph unless it says `marked`. */
+static bool save_what_is_meant(Session *s, const char *path) {
+    int answer = s->screen && is_dot(path) && has_marks(s)
+                     ? screen_ask(s->screen, "Save only the marked nodes?", "ync")
+                     : 'n';
+    if (answer == 'c')
+        return fail(&s->error, "not saved");
+    return answer == 'y' ? save_marked(s, path) : save_to(s, path);
+}
+
 bool cmd_save(Session *s, Args args) {
-    Buf path = {0};
-    bool ok = save_to(s, args.count ? path_argument(&path, args.words[0])
-                                    : document_stage(&s->document)->home);
-    buf_free(&path);
+    if (args.count > 1 && !str_is(args.words[1], "marked"))
+        return fail(&s->error, "usage: save [PATH] [marked]");
+    Buf typed = {0};
+    const char *path =
+        args.count ? path_argument(&typed, args.words[0]) : document_stage(&s->document)->home;
+    bool ok = args.count > 1 || args.command->parameter ? save_marked(s, path)
+                                                        : save_what_is_meant(s, path);
+    buf_free(&typed);
     return ok;
 }
 

@@ -234,9 +234,10 @@ static const Command learning[] = {
 };
 
 static const Command files[] = {
-    {"save", "[PATH]", "w", cmd_save,
+    {"save", "[PATH] [marked]", "w", cmd_save,
      "Write the module as .mlir, or as a GraphDef in .pb or .pbtxt. A folder, saved_model.pb or "
-     ".meta keeps the container that was opened.",
+     ".meta keeps the container that was opened. A .dot file is for Graphviz, and with `marked` "
+     "has only the marked nodes.",
      "save mended.mlir", COMPLETE_PATH},
     {"extract", "PATH [NODE]", NULL, cmd_extract,
      "Save only what a node depends on, for a bug report.", "extract small.pbtxt loop/Less",

@@ -1,13 +1,12 @@
 /* Commands that show the module in other ways than as a tree. */
 #include "tui/screen/views.h"
-#include "dialects/files/dot.h"
 #include "ir/naming.h"
 #include "tui/commands/handlers.h"
 #include "tui/drawing/diagram.h"
 
 static void list_drawing(Session *s, NodeRef subject, const Context *construct) {
     Diagram d = {0};
-    diagram_gather(&d, session_flow(s), subject, construct);
+    diagram_gather(&d, session_flow(s), subject, construct, 0);
     diagram_stack(&d);
     diagram_place(&d, BORDERED);
     Canvas canvas = canvas_create(0, d.left, d.height, d.width);
@@ -93,36 +92,19 @@ static bool cmd_mouse(Session *s, Args args) {
     return true;
 }
 
-static bool cmd_save_marked(Session *s, Args args) {
-    if (!str_ends(args.words[0], STR(".dot")))
-        return fail(&s->error, "not saved: end the name with .dot");
-    if (!s->marked.count || !memchr(s->marked.items, true, s->marked.count))
-        return fail(&s->error, "not saved: no node is marked");
-    Buf path = {0};
-    const char *name = path_argument(&path, args.words[0]);
-    DotSubject subject = {session_module(s), s->marked.items, s->marked.count};
-    bool ok = (!file_exists(name) || confirm(s, "%s exists. Replace it?", name) ||
-               fail(&s->error, "not saved")) &&
-              file_write(name, write_dot, &subject, &s->error);
-    if (ok)
-        remark(s, "Saved %s.", name);
-    buf_free(&path);
-    return ok;
-}
-
 const Command viewing_commands[] = {
     {"draw", "[NODE]", "V", cmd_draw,
      "Draw the graph around a node as boxes and lines. During a run it shows the tokens.",
      "draw loop/Less", COMPLETE_NODE},
-    {"draw-loop", "[NODE]", "W", cmd_draw, "Draw the loop or cond that a node is in.",
+    {"draw-loop", "[NODE]", "W", cmd_draw,
+     "Draw the loop or cond that a node is in. In a large one, Enter opens the folded boxes.",
      "draw-loop loop/cond/add", COMPLETE_NODE, .parameter = true},
     {"source", "", "@", cmd_source, "Show the MLIR text, in step with the cursor."},
     {"copy", "[NODE]", "Y", cmd_copy, "Copy a node's name to the clipboard, also over ssh.",
      "copy loop/Less", COMPLETE_NODE},
     {"mouse", "on|off", NULL, cmd_mouse,
      "Take clicks and the wheel, or leave them to the terminal for selecting text.", "mouse off"},
-    {"save-marked", "PATH", NULL, cmd_save_marked,
-     "Write the marked nodes for Graphviz, as .dot. `save` writes the whole graph.",
-     .completion = COMPLETE_PATH},
+    {"save-marked", "PATH", NULL, cmd_save, "The same as `save PATH marked`.",
+     .completion = COMPLETE_PATH, .parameter = true},
     {0},
 };

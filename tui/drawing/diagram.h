@@ -4,6 +4,7 @@
 #define TUI_DRAWING_DIAGRAM_H
 
 #include "tui/drawing/canvas.h"
+#include "tui/drawing/folds.h"
 #include "tui/session.h"
 
 /* The heights that boxes can have. */
@@ -11,10 +12,12 @@ enum { BORDERLESS = 1, BORDERED = 3 };
 
 /* A node's box, or the place where a long line passes through a layer. */
 typedef struct Figure {
-    NodeRef node;         /* of a box; the Sink stands for a NextIteration pair */
-    struct Net *net;      /* of a passage; else NULL */
-    const Context *frame; /* NULL outside all loops */
-    Str label;            /* styled */
+    NodeRef node;             /* of a box; the Sink stands for a NextIteration pair */
+    Fold fold;                /* the nodes that a box stands for, of which `node` is the first */
+    struct Net *net;          /* of a passage; else NULL */
+    const Context *construct; /* the loop or cond around a box, or NULL */
+    const Context *branch;    /* of that construct, if it is a cond; or NULL */
+    Str label;                /* styled */
     bool has_hidden_inputs, has_hidden_users;
     int layer, x, width;
     double pull; /* where its neighbours would have it */
@@ -33,7 +36,8 @@ typedef struct Net {
 typedef struct Link {
     Net *net;
     Figure *to;
-    int x; /* the column at which it arrives */
+    NodeRef user; /* the node in that box */
+    int x;        /* the column at which it arrives */
 } Link;
 
 /* The part of a net that joins two figures across one gap. Gap N lies above layer N. Both ends are
@@ -48,8 +52,8 @@ typedef struct Hop {
 typedef Vec(Figure *) FigureList;
 
 typedef struct Layer {
-    FigureList figures;   /* from left to right */
-    const Context *frame; /* of all its boxes, so that an outline can take in whole layers */
+    FigureList figures;       /* from left to right */
+    const Context *construct; /* of all its boxes, so that an outline can take in whole layers */
     int y;
 
     /* The gap above it. */
@@ -59,9 +63,11 @@ typedef struct Layer {
 } Layer;
 
 typedef struct Outline {
-    const Context *frame;
+    const Context *construct;
     int first, last; /* layers */
     int top, bottom, left, right;
+    Str title; /* styled */
+    int title_x;
 } Outline;
 
 /* All zeroes is an empty diagram. */
@@ -72,7 +78,9 @@ typedef struct Diagram {
     Vec(Hop) hops;
     Vec(Layer) layers; /* the last is empty, and only has the gap below the others */
     Vec(Outline) outlines;
-    bool omits_constants; /* in a large graph they would crowd out all else */
+    const Context *construct; /* that it shows, or NULL for a neighbourhood */
+    Buf trail;                /* styled: the construct and the folds that were opened in it */
+    bool omits_constants;     /* in a large graph they would crowd out all else */
     int box_height;
     int left, width, height; /* its top is row 0 */
     Arena arena;
@@ -80,10 +88,11 @@ typedef struct Diagram {
 
 /* The node whose box would show this row of the tree; no op if there is nothing to draw. */
 NodeRef diagram_subject(NodeRef node);
-/* The innermost loop or cond that a node is part of, or NULL. */
-const Context *construct_around(const Flow *flow, NodeRef node);
-/* Takes the nodes nearest to a subject: those of a loop or cond, or with NULL any. */
-void diagram_gather(Diagram *d, const Flow *flow, NodeRef subject, const Context *construct);
+/* Takes a loop or cond that the subject is in, or with NULL the nodes nearest to it. A large
+ * construct is folded. With a `depth`, it takes only what is inside that many of the folds around
+ * the subject; or the nearest nodes, if those are too many. */
+void diagram_gather(Diagram *d, const Flow *flow, NodeRef subject, const Context *construct,
+                    int depth);
 void diagram_stack(Diagram *d);
 /* May be called again with another height. */
 void diagram_place(Diagram *d, int box_height);
@@ -95,6 +104,8 @@ void diagram_free(Diagram *d);
 Figure *diagram_find(const Diagram *d, NodeRef subject);
 /* The mean column of a figure's neighbours across a gap; its own if it has none. */
 double diagram_pull(const Diagram *d, const Figure *figure, int gap);
+/* The first column after `x` at which a line arrives in a layer, or else `limit`. */
+int diagram_next_line(const Diagram *d, int layer, int x, int limit);
 
 #define each_hop(hop, d, gap)                    \
     for (Hop *hop = (d)->layers.items[gap].hops; \
@@ -122,17 +133,12 @@ static inline bool figure_leads_back(const Figure *figure) {
 
 static inline bool net_is_branch(const Net *net) {
     ExecutorOp which = executor_op(value_op(net->value));
-    return net->stroke == STROKE_DATA && (which == EXEC_SWITCH || which == EXEC_SWITCH_N);
+    return net->stroke == STROKE_DATA && net->from->fold.count == 1 &&
+           (which == EXEC_SWITCH || which == EXEC_SWITCH_N);
 }
 
-static inline bool frame_within(const Context *inner, const Context *outer) {
-    return !outer || (inner && context_within(inner, outer));
-}
-
-/* The loop frame around a frame, or NULL. */
-static inline const Context *frame_around(const Context *frame) {
-    const Context *outer = frame->parent ? frame->parent->frame : NULL;
-    return outer && outer->kind == CONTEXT_FRAME ? outer : NULL;
+static inline bool figure_is_folded(const Figure *figure) {
+    return figure->fold.count > 1;
 }
 
 #endif

@@ -1,28 +1,29 @@
 /* Chooses the nodes to draw, breadth first and within fixed bounds, and finds their edges. */
 #include "dialects/func.h"
+#include "dialects/query.h"
 #include "dialects/tf/entry.h"
-#include "ir/naming.h"
-#include "tui/detail.h"
 #include "tui/drawing/diagram.h"
+#include "tui/drawing/labels.h"
 
 enum {
     MOST_NEARBY = 40,
-    MOST_IN_CONSTRUCT = 60,
+    MOST_UNFOLDED = 50, /* nodes of a construct, or of an opened fold */
+    MOST_IN_FOLD = 100, /* boxes */
+    MOST_BOXES = 240,
+    MOST_MEMBERS = 2000,     /* of a construct that are looked at */
     MOST_NEW_NEIGHBOURS = 8, /* that one node brings in, so that a hub does not fill the picture */
     MOST_INPUTS = 24,
     MOST_USES_SEEN = 256,
-    NAME_WIDTH = 22,
-    KIND_WIDTH = 22,
 };
 
 typedef struct Gathering {
     Diagram *d;
     const Flow *flow;
     const Block *block;
-    const Context *construct;
     size_t most;
+    bool has_missed_members, omits_invariants;
     UseList uses;
-    Vec(NodeRef) neighbours;
+    NodeRefs neighbours;
 } Gathering;
 
 static NodeRef box_node(Op *op) {
@@ -45,56 +46,15 @@ NodeRef diagram_subject(NodeRef node) {
     return box_node(enclosing_node(op) ? enclosing_node(op) : op_outer(op));
 }
 
-/* An Enter counts as part of its frame, and a Switch or Merge as part of its cond. */
-static const Context *context_of(const Flow *flow, NodeRef node) {
-    if (node_is_argument(node) || node.op->id >= flow->op_count)
-        return NULL;
-    const FlowNode *place = flow_node(flow, node.op);
-    return place->construct ? place->construct : place->context;
-}
-
-const Context *construct_around(const Flow *flow, NodeRef node) {
-    const Context *context = context_of(flow, node);
-    while (context && context->kind != CONTEXT_FRAME &&
-           (context->kind != CONTEXT_COND || context_is_loop_test(context)))
-        context = context->parent;
-    return context;
-}
-
 Figure *diagram_find(const Diagram *d, NodeRef subject) {
     vec_each (box, &d->boxes) {
         NodeRef node = (*box)->node;
-        if (node.op == subject.op &&
-            (node.value == subject.value || !(node_is_argument(node) || node_is_argument(subject))))
+        if (node_is_argument(node) || node_is_argument(subject)
+                ? node.value == subject.value
+                : fold_has(&(*box)->fold, subject.op))
             return *box;
     }
     return NULL;
-}
-
-/* The last part of a long name says the most, and often says the kind as well. */
-static void write_label(Buf *out, NodeRef node) {
-    Buf name = {0}, part = {0};
-    const Op *inner = op_inner(node.op);
-    Str kind = executor_op(inner) == EXEC_SINK ? STR("NextIteration") : inner->kind->short_name;
-    if (node_is_argument(node))
-        value_label(&name, op_module(node.op), node.value);
-    else if (node.op->result_count || op_node_name(node.op).len)
-        op_label(&name, node.op);
-    const char *slash = name.len ? memrchr(name.data, '/', name.len - 1) : NULL;
-    Str last = slash ? str_between(slash + 1, name.data + name.len) : buf_str(&name);
-    bool says_kind = str_starts(last, kind);
-    styled(&part, says_kind ? STYLE_KIND : STYLE_STRONG, last);
-    add_shortened(out, buf_str(&part), NAME_WIDTH);
-    part.len = 0;
-    if (!says_kind && !node_is_argument(node))
-        styledf(&part, STYLE_KIND, "%s%.*s", last.len ? " " : "", STR_ARG(kind));
-    if (op_attr(inner, "value") && !node_is_argument(node)) {
-        buf_char(&part, ' ');
-        preview_attr(&part, op_module(inner), op_attr(inner, "value"));
-    }
-    add_shortened(out, buf_str(&part), KIND_WIDTH);
-    buf_free(&name);
-    buf_free(&part);
 }
 
 static bool is_omitted(const Diagram *d, NodeRef node) {
@@ -104,18 +64,32 @@ static bool is_omitted(const Diagram *d, NodeRef node) {
     return !inner->operand_count && op_attr(inner, "value");
 }
 
+/* A folded loop or cond lies in the construct around it. */
+static const Context *construct_of_box(const Flow *flow, const Fold *fold, const Context *base) {
+    return fold->count > 1 ? base : construct_around(flow, *fold->nodes);
+}
+
+static void add_fold(Gathering *g, const Fold *fold, const Context *base) {
+    Figure *box = arena_new(&g->d->arena, Figure);
+    *box = (Figure){*fold->nodes, *fold, .construct = construct_of_box(g->flow, fold, base)};
+    if (box->construct && box->construct->kind == CONTEXT_COND)
+        box->branch = branch_of(g->flow, box->node, box->construct);
+    Buf label = {0};
+    if (box->branch && box->branch != fold->context)
+        write_branch_badge(&label, box->branch);
+    if (figure_is_folded(box))
+        write_fold_label(&label, fold, g->has_missed_members);
+    else
+        write_node_label(&label, box->node, g->d->omits_constants);
+    box->label = arena_str(&g->d->arena, buf_str(&label));
+    vec_push(&g->d->boxes, box);
+    buf_free(&label);
+}
+
 static bool add_box(Gathering *g, NodeRef node) {
     if (!node.op || g->d->boxes.count >= g->most || diagram_find(g->d, node))
         return false;
-    const Context *context = context_of(g->flow, node);
-    Buf label = {0};
-    write_label(&label, node);
-    Figure *box = arena_new(&g->d->arena, Figure);
-    *box = (Figure){.node = node, .label = arena_str(&g->d->arena, buf_str(&label))};
-    if (context && context->frame && context->frame->kind == CONTEXT_FRAME)
-        box->frame = context->frame;
-    vec_push(&g->d->boxes, box);
-    buf_free(&label);
+    add_fold(g, &(Fold){.nodes = arena_copy(&g->d->arena, &node, sizeof node), .count = 1}, NULL);
     return true;
 }
 
@@ -158,18 +132,26 @@ static void list_users(Gathering *g, NodeRef node) {
             add_users_of(g, &op->results[i]);
 }
 
+/* Adds to `neighbours`. */
+static void list_senders(Gathering *g, NodeRef node) {
+    list_inputs(g, node);
+    for (size_t i = 0; i < MIN(g->uses.count, MOST_INPUTS); i++)
+        vec_push(&g->neighbours, sender_of(g, g->uses.items[i]->value));
+}
+
 static void add_listed(Gathering *g) {
     size_t added = 0;
     vec_each (node, &g->neighbours)
-        if ((added < MOST_NEW_NEIGHBOURS || g->construct) && !is_omitted(g->d, *node))
+        if (added < MOST_NEW_NEIGHBOURS && !is_omitted(g->d, *node) &&
+            !(g->omits_invariants && is_invariant(node->op)))
             added += add_box(g, *node);
     g->neighbours.count = 0;
 }
 
-static void add_inputs(Gathering *g, NodeRef node) {
-    list_inputs(g, node);
-    for (size_t i = 0; i < MIN(g->uses.count, MOST_INPUTS); i++)
-        vec_push(&g->neighbours, sender_of(g, g->uses.items[i]->value));
+static void add_neighbours(Gathering *g, NodeRef node) {
+    list_senders(g, node);
+    add_listed(g);
+    list_users(g, node);
     add_listed(g);
 }
 
@@ -187,22 +169,44 @@ static Net *net_of(Diagram *d, Figure *from, Value *value) {
     return net;
 }
 
-static void link_box(Gathering *g, Figure *box) {
-    list_inputs(g, box->node);
-    box->has_hidden_inputs = g->uses.count > MOST_INPUTS;
+/* One line stands for all the edges of a kind from a fold to a box, and for all the uses of a value
+ * in a fold. The box's links begin at `first`. */
+static bool is_bundled(const Diagram *d, size_t first, const Figure *from, const Value *value) {
+    for (size_t i = first; i < d->links.count; i++) {
+        const Link *link = &d->links.items[i];
+        if (link->net->from == from &&
+            (figure_is_folded(from)
+                 ? type_is_control(link->net->value->type) == type_is_control(value->type)
+                 : figure_is_folded(link->to) && link->net->value == value))
+            return true;
+    }
+    return false;
+}
+
+static void link_inputs(Gathering *g, Figure *box, NodeRef node, size_t first_link) {
+    list_inputs(g, node);
+    box->has_hidden_inputs |= g->uses.count > MOST_INPUTS;
     for (size_t i = 0; i < MIN(g->uses.count, MOST_INPUTS); i++) {
         Value *value = g->uses.items[i]->value;
         NodeRef source = sender_of(g, value);
         Figure *from = diagram_find(g->d, source);
-        if (from)
-            vec_push(&g->d->links, (Link){net_of(g->d, from, value), box});
+        bool is_inner = from == box && figure_is_folded(box);
+        if (from && !is_inner && !is_bundled(g->d, first_link, from, value))
+            vec_push(&g->d->links, (Link){net_of(g->d, from, value), box, node});
         box->has_hidden_inputs |= source.op && !from && !is_omitted(g->d, source);
     }
-    list_users(g, box->node);
-    vec_each (user, &g->neighbours)
-        if (!box->has_hidden_users && !is_omitted(g->d, *user))
-            box->has_hidden_users = !diagram_find(g->d, *user);
-    g->neighbours.count = 0;
+}
+
+static void link_box(Gathering *g, Figure *box) {
+    size_t first_link = g->d->links.count;
+    for (size_t i = 0; i < box->fold.count; i++) {
+        link_inputs(g, box, box->fold.nodes[i], first_link);
+        list_users(g, box->fold.nodes[i]);
+        vec_each (user, &g->neighbours)
+            if (!box->has_hidden_users && !is_omitted(g->d, *user))
+                box->has_hidden_users = !diagram_find(g->d, *user);
+        g->neighbours.count = 0;
+    }
 }
 
 static const Block *block_of(NodeRef subject) {
@@ -230,27 +234,118 @@ static int compare_positions(const void *a, const void *b) {
     return (first > second) - (first < second);
 }
 
-void diagram_gather(Diagram *d, const Flow *flow, NodeRef subject, const Context *construct) {
-    Gathering g = {d, flow, block_of(subject), construct};
-    d->omits_constants = !is_small(g.block);
-    bool takes_all = !construct && !d->omits_constants;
-    g.most = construct || takes_all ? MOST_IN_CONSTRUCT : MOST_NEARBY;
-    add_box(&g, subject);
-    for (Op *op = g.block->first; takes_all && op; op = op->next)
-        add_box(&g, box_node(op));
-    for (size_t i = 0; i < d->boxes.count; i++) {
-        NodeRef node = d->boxes.items[i]->node;
-        if (frame_within(context_of(flow, node), construct)) {
-            add_inputs(&g, node);
-            list_users(&g, node);
-            add_listed(&g);
+static void gather_nearby(Gathering *g, NodeRef subject) {
+    Diagram *d = g->d;
+    bool takes_all = !d->omits_constants;
+    g->most = takes_all ? MOST_IN_FOLD : MOST_NEARBY;
+    add_box(g, subject);
+    for (Op *op = g->block->first; takes_all && op; op = op->next)
+        add_box(g, box_node(op));
+    for (size_t i = 0; i < d->boxes.count; i++)
+        add_neighbours(g, d->boxes.items[i]->node);
+    /* Below its Enter, a Merge has room for its back edge inside the outline. */
+    g->most += MOST_NEARBY;
+    for (size_t i = d->boxes.count; i--;) {
+        if (is_loop_merge(d->boxes.items[i]->node.op)) {
+            list_senders(g, d->boxes.items[i]->node);
+            add_listed(g);
         }
     }
-    /* Below its Enter, a Merge has room for its back edge inside the outline. */
-    g.most += MOST_NEARBY;
-    for (size_t i = d->boxes.count; i--;)
-        if (is_loop_merge(d->boxes.items[i]->node.op))
-            add_inputs(&g, d->boxes.items[i]->node);
+}
+
+/* Searches from the construct's beginning as well as from the subject, so that the variables of a
+ * loop are found however long its body is. */
+static void find_members(Gathering *g, NodeRef subject, const Context *construct,
+                         NodeRefs *members) {
+    Table seen = {0};
+    set_add(&seen, subject.op);
+    vec_push(members, subject);
+    vec_push(&g->neighbours,
+             box_node(construct->loop_cond ? construct->loop_cond : construct->opener));
+    for (size_t i = 0; i < members->count && members->count < MOST_MEMBERS; i++) {
+        list_senders(g, members->items[i]);
+        list_users(g, members->items[i]);
+        vec_each (node, &g->neighbours)
+            if (node->op && !is_omitted(g->d, *node) && set_add(&seen, node->op) &&
+                construct_within(construct_around(g->flow, *node), construct))
+                vec_push(members, *node);
+        g->neighbours.count = 0;
+    }
+    g->has_missed_members = members->count >= MOST_MEMBERS;
+    table_free(&seen);
+}
+
+static Fold fold_around(const FoldList *folds, NodeRef subject) {
+    vec_each (fold, folds)
+        if (fold_has(fold, subject.op))
+            return *fold;
+    return (Fold){0};
+}
+
+/* Opens folds around the subject, and returns the construct that the last of them is part of. */
+static const Context *open_folds(Gathering *g, FoldList *folds, NodeRef subject,
+                                 const Context *construct, int depth) {
+    NodeRefs members = {0};
+    find_members(g, subject, construct, &members);
+    Fold open = {.context = construct, .nodes = members.items, .count = members.count};
+    for (int level = 0; level <= depth; level++) {
+        styled(&g->d->trail, STYLE_FAINT, level ? STR(" › ") : STR(""));
+        write_fold_name(&g->d->trail, &open);
+        bool is_construct = open.context && open.context->kind != CONTEXT_BRANCH;
+        construct = is_construct ? open.context : construct;
+        fold_nodes(folds, &g->d->arena, g->flow, &open, construct,
+                   open.count <= MOST_UNFOLDED ? DIVIDE_NOT
+                   : is_construct              ? DIVIDE_BY_ROLE
+                                               : DIVIDE_BY_SCOPE);
+        open = fold_around(folds, subject);
+    }
+    vec_free(&members);
+    return construct;
+}
+
+static void add_folds(Gathering *g, const FoldList *folds, NodeRef subject, const Context *base) {
+    g->most = MOST_BOXES;
+    vec_each (fold, folds)
+        if (g->d->boxes.count < g->most || fold->count > 1 || fold_has(fold, subject.op))
+            add_fold(g, fold, base);
+}
+
+static bool has_folded_box(const Diagram *d) {
+    vec_each (box, &d->boxes)
+        if (figure_is_folded(*box))
+            return true;
+    return false;
+}
+
+/* It shows where values come from and go to. */
+static void add_rim(Gathering *g) {
+    for (size_t i = 0, count = g->d->boxes.count; i < count; i++)
+        if (!figure_is_folded(g->d->boxes.items[i]))
+            add_neighbours(g, g->d->boxes.items[i]->node);
+}
+
+static void gather_construct(Gathering *g, NodeRef subject, const Context *construct, int depth) {
+    FoldList folds = {0};
+    const Context *base = open_folds(g, &folds, subject, construct, depth);
+    if (!depth || folds.count <= MOST_IN_FOLD) {
+        g->d->construct = construct;
+        g->omits_invariants = depth > 0;
+        add_folds(g, &folds, subject, base);
+        /* A summary has no room for it. */
+        if (depth || !has_folded_box(g->d))
+            add_rim(g);
+    }
+    vec_free(&folds);
+}
+
+void diagram_gather(Diagram *d, const Flow *flow, NodeRef subject, const Context *construct,
+                    int depth) {
+    Gathering g = {d, flow, block_of(subject)};
+    d->omits_constants = !is_small(g.block);
+    if (construct)
+        gather_construct(&g, subject, construct, depth);
+    if (!d->construct)
+        gather_nearby(&g, subject);
     /* The same nodes give the same picture, whichever of them the cursor was on. */
     vec_sort(&d->boxes, compare_positions);
     vec_each (box, &d->boxes)
@@ -268,6 +363,7 @@ void diagram_free(Diagram *d) {
     vec_free(&d->hops);
     vec_free(&d->layers);
     vec_free(&d->outlines);
+    buf_free(&d->trail);
     arena_free(&d->arena);
     *d = (Diagram){0};
 }

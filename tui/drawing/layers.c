@@ -10,16 +10,39 @@ static bool is_pending(const Link *link) {
     return link->net->stroke != STROKE_BACK && link->net->from->layer == UNPLACED;
 }
 
-static bool frame_is_waiting(const Diagram *d, const Context *frame) {
+static bool construct_is_waiting(const Diagram *d, const Context *construct) {
     vec_each (link, &d->links)
-        if (is_pending(link) && frame_within(link->to->frame, frame) &&
-            !frame_within(link->net->from->frame, frame))
+        if (is_pending(link) && construct_within(link->to->construct, construct) &&
+            !construct_within(link->net->from->construct, construct))
             return true;
     return false;
 }
 
-/* Prefers what keeps a frame in one piece. A box that still waits is taken only in a cycle. */
-static Figure *next_box(const Diagram *d, const Context *frame) {
+/* Which box to place next, from the worst choice to the best. */
+typedef enum Merit {
+    WAITS, /* for an input, and so is taken only in a cycle */
+    CONSTRUCT_WAITS,
+    ELSEWHERE,
+    FURTHER_OUT,
+    LEAVES_LOOP,
+    FURTHER_IN,
+    SAME_CONSTRUCT,
+} Merit;
+
+/* Prefers what keeps the current construct in one piece, with a loop's Exits at its foot. */
+static Merit merit_of(const Diagram *d, const Figure *box, const Context *construct) {
+    if (box->pull > 0)
+        return WAITS;
+    if (box->construct == construct)
+        return executor_op(box->node.op) == EXEC_EXIT ? LEAVES_LOOP : SAME_CONSTRUCT;
+    if (construct_is_waiting(d, box->construct))
+        return CONSTRUCT_WAITS;
+    return construct_within(box->construct, construct)   ? FURTHER_IN
+           : construct_within(construct, box->construct) ? FURTHER_OUT
+                                                         : ELSEWHERE;
+}
+
+static Figure *next_box(const Diagram *d, const Context *construct) {
     vec_each (box, &d->boxes)
         (*box)->pull = 0;
     vec_each (link, &d->links)
@@ -30,13 +53,9 @@ static Figure *next_box(const Diagram *d, const Context *frame) {
         Figure *box = *item;
         if (box->layer != UNPLACED)
             continue;
-        if (box->pull == 0 && box->frame == frame)
+        int merit = (int)merit_of(d, box, construct);
+        if (merit == SAME_CONSTRUCT)
             return box;
-        int merit = box->pull > 0                     ? 0
-                    : frame_is_waiting(d, box->frame) ? 1
-                    : frame_within(box->frame, frame) ? 4
-                    : frame_within(frame, box->frame) ? 3
-                                                      : 2;
         if (merit > best_merit) {
             best = box;
             best_merit = merit;
@@ -45,22 +64,22 @@ static Figure *next_box(const Diagram *d, const Context *frame) {
     return best;
 }
 
-/* Puts each box just below its inputs. Another frame begins below all that came before. */
+/* Puts each box just below its inputs. Another construct begins below all that came before. */
 static void assign_layers(Diagram *d, FigureList *order) {
     vec_each (box, &d->boxes)
         (*box)->layer = UNPLACED;
-    const Context *frame = NULL;
+    const Context *construct = NULL;
     int first = 0;
-    for (Figure *box = NULL; (box = next_box(d, frame));) {
-        first = box->frame == frame ? first : (int)d->layers.count;
-        frame = box->frame;
+    for (Figure *box = NULL; (box = next_box(d, construct));) {
+        first = box->construct == construct ? first : (int)d->layers.count;
+        construct = box->construct;
         int layer = first;
         vec_each (link, &d->links)
             if (link->to == box && link->net->stroke != STROKE_BACK)
                 layer = MAX(layer, link->net->from->layer + 1);
         box->layer = layer;
         if (layer == (int)d->layers.count)
-            vec_push(&d->layers, (Layer){.frame = frame});
+            vec_push(&d->layers, (Layer){.construct = construct});
         vec_push(order, box);
     }
 }
@@ -78,7 +97,7 @@ static void sink(Diagram *d, Figure *box) {
     if (lowest == INT_MAX || balance < 0 || which == EXEC_ENTER || which == EXEC_MERGE ||
         which == EXEC_SWITCH)
         return;
-    while (box->layer < lowest && d->layers.items[box->layer + 1].frame == box->frame)
+    while (box->layer < lowest && d->layers.items[box->layer + 1].construct == box->construct)
         box->layer++;
 }
 
@@ -131,6 +150,39 @@ double diagram_pull(const Diagram *d, const Figure *figure, int gap) {
     return count ? (double)sum / count : figure_centre(figure);
 }
 
+/* The branch of a layer's cond in which a figure lies, or NULL. */
+static const Context *side_of(const Layer *layer, const Figure *figure) {
+    const Figure *box = figure->net ? figure->net->from : figure;
+    const Context *cond = layer->construct;
+    if (box->construct != cond)
+        return NULL;
+    bool leaves_switch = figure->net && cond && cond->kind == CONTEXT_COND &&
+                         net_is_branch(figure->net) && figure->net->value->index < cond->index;
+    return leaves_switch ? &cond->branches[figure->net->value->index] : box->branch;
+}
+
+/* True comes before false, as in an `if`; the cases of a SwitchN come in their order. */
+static bool comes_before(const Context *a, const Context *b) {
+    return executor_op(a->opener) == EXEC_SWITCH ? a->index > b->index : a->index < b->index;
+}
+
+/* Keeps the branches of a cond apart. Figures of no branch stay where they are. */
+static void separate_sides(Layer *layer) {
+    Figure **figures = layer->figures.items;
+    for (size_t i = 1; i < layer->figures.count; i++) {
+        const Context *side = side_of(layer, figures[i]);
+        for (size_t at = i, j = i; side && j--;) {
+            const Context *other = side_of(layer, figures[j]);
+            if (other && comes_before(side, other)) {
+                Figure *moved = figures[at];
+                figures[at] = figures[j];
+                figures[j] = moved;
+                at = j;
+            }
+        }
+    }
+}
+
 /* A back edge keeps to the right, where it crosses the least. */
 static void order_layer(Diagram *d, int index, int gap) {
     Layer *layer = &d->layers.items[index];
@@ -139,6 +191,7 @@ static void order_layer(Diagram *d, int index, int gap) {
         (*figure)->pull = is_back ? INT_MAX - (*figure)->net->id : diagram_pull(d, *figure, gap);
     }
     vec_sort(&layer->figures, compare_pulls);
+    separate_sides(layer);
     number_figures(layer);
 }
 

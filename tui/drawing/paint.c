@@ -1,9 +1,10 @@
 /* Paints a placed diagram, with the problems, the marks and the tokens of the moment. */
 #include "dialects/tf_executor/run/explain.h"
 #include "tui/drawing/diagram.h"
+#include "tui/drawing/labels.h"
 #include "tui/targets.h"
 
-enum { TOKEN_WIDTH = 14, TITLE_WIDTH = 40, MOST_SEARCHED = 2000, BORDER_OWNER = -1 };
+enum { TOKEN_WIDTH = 14, MOST_SEARCHED = 2000, BORDER_OWNER = -1 };
 
 typedef struct Painter {
     const Diagram *d;
@@ -51,35 +52,16 @@ static void paint_hop(Painter *p, const Hop *hop) {
         canvas_across(p->canvas, brush, y, hop_start(hop), hop_end(hop));
 }
 
-/* The first column after `x` at which a line arrives in a layer, or else `limit`. */
-static int next_line(const Diagram *d, int layer, int x, int limit) {
-    each_hop(hop, d, layer) {
-        if (hop->to->layer == layer && hop_end(hop) > x)
-            limit = MIN(limit, hop_end(hop));
-        if (hop->from->layer == layer && hop_start(hop) > x)
-            limit = MIN(limit, hop_start(hop));
-    }
-    return limit;
+static void paint_outline(Painter *p, const Outline *outline) {
+    Brush brush = {STROKE_FRAME, construct_style(outline->construct), BORDER_OWNER};
+    canvas_rectangle(p->canvas, brush, outline->top, outline->left, outline->bottom,
+                     outline->right);
+    canvas_text(p->canvas, outline->top, outline->title_x, outline->title);
 }
 
-/* The name goes in the widest stretch of the top that no line crosses. */
-static void paint_outline(Painter *p, const Outline *outline) {
-    canvas_rectangle(p->canvas, (Brush){STROKE_FRAME, STYLE_STRUCTURE, BORDER_OWNER}, outline->top,
-                     outline->left, outline->bottom, outline->right);
-    Buf title = {0};
-    styledf(&title, STYLE_STRUCTURE, " ↻ %.*s ", STR_ARG(outline->frame->name));
-    int wanted = MIN((int)text_width(buf_str(&title)), TITLE_WIDTH), room = 0, start = 0;
-    for (int x = outline->left, next = 0; x < outline->right && room < wanted; x = next) {
-        next = next_line(p->d, outline->first, x, outline->right);
-        if (next - x - 2 > room) {
-            room = next - x - 2;
-            start = x + 2;
-        }
-    }
-    if (room)
-        add_shortened(&p->text, buf_str(&title), MIN(room, wanted));
-    put_text(p, outline->top, start);
-    buf_free(&title);
+static bool box_has(const Figure *box, const Op *op) {
+    return figure_is_folded(box) ? fold_has(&box->fold, enclosing_node(op))
+                                 : op_contains(box->node.op, op);
 }
 
 static bool has_error(const Session *s, const Figure *box) {
@@ -87,7 +69,7 @@ static bool has_error(const Session *s, const Figure *box) {
     size_t count = session_problems_are_current(s) ? MIN(problems->list.count, MOST_SEARCHED) : 0;
     for (size_t i = 0; i < count && !node_is_argument(box->node); i++)
         if (problems->list.items[i]->severity == SEVERITY_ERROR &&
-            op_contains(box->node.op, problems->list.items[i]->op))
+            box_has(box, problems->list.items[i]->op))
             return true;
     return false;
 }
@@ -97,6 +79,25 @@ typedef struct Look {
     Style style;
 } Look;
 
+/* A fold is ready if any of its nodes is, and dead only if none of them fired live. */
+static NodeState state_of(const Run *run, const Figure *box) {
+    static const int weights[] = {
+        [NOT_NEEDED] = 0, [WAITING] = 1, [DEAD] = 2, [FIRED] = 3, [READY] = 4};
+    NodeState state = NOT_NEEDED;
+    for (size_t i = 0; run && i < box->fold.count; i++) {
+        NodeState own = run_state(run, run_node(run, box->fold.nodes[i]));
+        state = weights[own] > weights[state] ? own : state;
+    }
+    return state;
+}
+
+static bool has_mark(const Session *s, const Figure *box) {
+    for (size_t i = 0; i < box->fold.count && !node_is_argument(box->node); i++)
+        if (is_marked(s, box->fold.nodes[i].op))
+            return true;
+    return false;
+}
+
 static Look look_of(const Painter *p, const Figure *box) {
     static const Look by_state[] = {
         [NOT_NEEDED] = {NULL, STYLE_FAINT}, [WAITING] = {NULL, STYLE_FAINT},
@@ -105,9 +106,9 @@ static Look look_of(const Painter *p, const Figure *box) {
     };
     if (has_error(p->session, box))
         return (Look){"✗", STYLE_ERROR};
-    if (!node_is_argument(box->node) && is_marked(p->session, box->node.op))
+    if (has_mark(p->session, box))
         return (Look){"*", STYLE_STRONG};
-    return by_state[p->run ? run_state(p->run, run_node(p->run, box->node)) : NOT_NEEDED];
+    return by_state[state_of(p->run, box)];
 }
 
 static void paint_box(Painter *p, const Figure *box) {
@@ -124,12 +125,14 @@ static void paint_box(Painter *p, const Figure *box) {
     buf_puts(&p->text, half ? "│" : "]");
     put_text(p, top + half, box->x);
     canvas_text(p->canvas, top + half, label_column(box), box->label);
+    /* Signs go on a border, but beside a bracket. */
+    int beside = !half;
     if (look.sign)
-        put_sign(p, top + half, box->x, look.style, look.sign);
+        put_sign(p, top + half, box->x - beside, look.style, look.sign);
     if (box->has_hidden_inputs)
         put_sign(p, top - 1, box->x, STYLE_FAINT, "⋮");
     if (box->has_hidden_users)
-        put_sign(p, top + 2 * half, right, STYLE_FAINT, "⋮");
+        put_sign(p, top + 2 * half, right + beside, STYLE_FAINT, "⋮");
     if (half)
         vec_each (link, &p->d->links)
             if (link->to == box)
@@ -176,7 +179,7 @@ static const Tensor *token_on(const Run *run, const Link *link) {
                : state == FIRED && index < from->output_count ? from->outputs[index]
                                                               : NULL;
     }
-    const Node *node = run_node(run, link->to->node);
+    const Node *node = run_node(run, link->user);
     const Task *task = node ? next_task(run, node) : NULL;
     for (uint32_t i = 0; task && i < node->input_count; i++)
         if (node->inputs[i].value == link->net->value)
@@ -195,7 +198,8 @@ static void paint_arrival(Painter *p, const Link *link) {
     }
     bool is_dead = token->dtype == DTYPE_DEAD;
     put_sign(p, y, link->x, is_dead ? STYLE_CONTROL : STYLE_ADDED, is_dead ? "†" : "●");
-    int room = next_line(p->d, link->to->layer, link->x, link->x + TOKEN_WIDTH) - link->x - 1;
+    int room =
+        diagram_next_line(p->d, link->to->layer, link->x, link->x + TOKEN_WIDTH) - link->x - 1;
     if (is_dead || link->net->stroke == STROKE_CONTROL || room < 1)
         return;
     Buf value = {0}, shown = {0};

@@ -1,5 +1,6 @@
 /* Gives columns to figures and to the ends of lines, and rows to layers, tracks and outlines. */
 #include "tui/drawing/diagram.h"
+#include "tui/drawing/labels.h"
 
 #include <limits.h>
 #include <math.h>
@@ -207,19 +208,30 @@ static void assign_tracks(Diagram *d, int gap) {
     vec_free(&spans);
 }
 
-/* Outer frames first. */
-static void open_outlines(Diagram *d, const Context *frame, int layer) {
-    if (!frame || (layer && frame_within(d->layers.items[layer - 1].frame, frame)))
+/* The innermost construct around this one that has boxes of its own in the picture, or NULL. */
+static const Context *drawn_around(const Diagram *d, const Context *construct) {
+    const Context *best = NULL;
+    vec_each (layer, &d->layers)
+        if (layer->construct && layer->construct != construct && layer->construct != best &&
+            construct_within(construct, layer->construct) &&
+            construct_within(layer->construct, best))
+            best = layer->construct;
+    return best;
+}
+
+/* Outer constructs first. */
+static void open_outlines(Diagram *d, const Context *construct, int layer) {
+    if (!construct || (layer && construct_within(d->layers.items[layer - 1].construct, construct)))
         return;
-    open_outlines(d, frame_around(frame), layer);
-    vec_push(&d->outlines, (Outline){frame, layer, INT_MAX, d->height++});
+    open_outlines(d, drawn_around(d, construct), layer);
+    vec_push(&d->outlines, (Outline){construct, layer, INT_MAX, d->height++});
 }
 
 static void close_outlines(Diagram *d, int layer) {
     for (size_t i = d->outlines.count; i--;) {
         Outline *outline = &d->outlines.items[i];
         if (outline->last == INT_MAX &&
-            !frame_within(d->layers.items[layer].frame, outline->frame)) {
+            !construct_within(d->layers.items[layer].construct, outline->construct)) {
             outline->last = layer - 1;
             outline->bottom = d->height++;
         }
@@ -236,14 +248,14 @@ static bool needs_port_row(const Diagram *d, int gap) {
 static void assign_rows(Diagram *d) {
     d->height = 0;
     d->outlines.count = 0;
-    open_outlines(d, d->layers.items->frame, 0);
+    open_outlines(d, d->layers.items->construct, 0);
     for (int i = 0; i < (int)d->layers.count; i++) {
         Layer *layer = &d->layers.items[i];
         layer->track_y = d->height + needs_port_row(d, i);
         d->height = layer->track_y + layer->track_count;
         close_outlines(d, i);
         if (i)
-            open_outlines(d, layer->frame, i);
+            open_outlines(d, layer->construct, i);
         if (layer->figures.count)
             d->height++; /* for the arrows */
         layer->y = d->height;
@@ -256,17 +268,82 @@ static void take_in(Outline *outline, int left, int right) {
     outline->right = MAX(outline->right, right + FRAME_PADDING);
 }
 
+/* Lines that only pass by may stay outside. */
+static bool belongs_in(const Outline *outline, const Figure *figure) {
+    return !figure->net || construct_within(figure->net->from->construct, outline->construct);
+}
+
+/* Whether a line runs down this column, or right beside it, anywhere along an outline. */
+static bool is_crowded(const Diagram *d, const Outline *outline, int x) {
+    for (int gap = outline->first; gap <= outline->last + 1; gap++) {
+        each_hop(hop, d, gap) {
+            if (abs(hop_end(hop) - x) <= 1 || abs(hop_start(hop) - x) <= 1)
+                return true;
+        }
+    }
+    return false;
+}
+
+static void keep_clear_of_lines(const Diagram *d, Outline *outline) {
+    while (is_crowded(d, outline, outline->left))
+        outline->left--;
+    while (is_crowded(d, outline, outline->right))
+        outline->right++;
+}
+
 static void fit_outline(const Diagram *d, Outline *outline) {
     outline->left = INT_MAX;
     outline->right = INT_MIN;
     for (int i = outline->first; i <= outline->last; i++) {
         vec_each (figure, &d->layers.items[i].figures)
-            take_in(outline, (*figure)->x, (*figure)->x + (*figure)->width - 1);
-        each_hop(hop, d, i + 1) take_in(outline, hop_end(hop), hop_end(hop));
+            if (belongs_in(outline, *figure))
+                take_in(outline, (*figure)->x, (*figure)->x + (*figure)->width - 1);
+        each_hop(hop, d, i + 1) {
+            if (belongs_in(outline, hop->from))
+                take_in(outline, hop_end(hop), hop_end(hop));
+        }
     }
     vec_each (inner, &d->outlines)
         if (inner->top > outline->top && inner->bottom < outline->bottom)
             take_in(outline, inner->left, inner->right);
+}
+
+int diagram_next_line(const Diagram *d, int layer, int x, int limit) {
+    each_hop(hop, d, layer) {
+        if (hop->to->layer == layer && hop_end(hop) > x)
+            limit = MIN(limit, hop_end(hop));
+        if (hop->from->layer == layer && hop_start(hop) > x)
+            limit = MIN(limit, hop_start(hop));
+    }
+    return limit;
+}
+
+/* The title goes in the first stretch of the top that no line crosses, if one is long enough. Else
+ * the outline grows to the left. */
+static void place_title(Diagram *d, Outline *outline) {
+    Buf title = {0};
+    buf_char(&title, ' ');
+    write_construct_title(&title, outline->construct);
+    buf_char(&title, ' ');
+    outline->title = arena_str(&d->arena, buf_str(&title));
+    buf_free(&title);
+    int needed = (int)text_width(outline->title) + FRAME_PADDING + 1, x = outline->left;
+    for (int next = 0; x < outline->right; x = next) {
+        next = diagram_next_line(d, outline->first, x, outline->right);
+        if (next - x >= needed)
+            break;
+    }
+    if (x >= outline->right)
+        x = outline->left =
+            diagram_next_line(d, outline->first, outline->left, outline->right) - needed;
+    outline->title_x = x + FRAME_PADDING;
+    keep_clear_of_lines(d, outline);
+}
+
+static void place_back_edges(const Diagram *d) {
+    for (size_t i = d->nets.count; i--;)
+        if (d->nets.items[i]->stroke == STROKE_BACK)
+            place_back_edge(d, d->nets.items[i]);
 }
 
 void diagram_place(Diagram *d, int box_height) {
@@ -274,17 +351,23 @@ void diagram_place(Diagram *d, int box_height) {
     vec_each (box, &d->boxes)
         measure_box(d, *box);
     align_layers(d);
-    for (size_t i = d->nets.count; i--;)
-        if (d->nets.items[i]->stroke == STROKE_BACK)
-            place_back_edge(d, d->nets.items[i]);
+    place_back_edges(d);
     for (int i = 0; i < (int)d->layers.count; i++) {
         straighten(d, i);
+        settle_layer(d, &d->layers.items[i]);
+    }
+    /* Settling has pushed some passages to the right, which would bend the back edges. */
+    place_back_edges(d);
+    for (int i = 0; i < (int)d->layers.count; i++) {
         settle_layer(d, &d->layers.items[i]);
         assign_tracks(d, i);
     }
     assign_rows(d);
-    for (size_t i = d->outlines.count; i--;)
+    for (size_t i = d->outlines.count; i--;) {
         fit_outline(d, &d->outlines.items[i]);
+        keep_clear_of_lines(d, &d->outlines.items[i]);
+        place_title(d, &d->outlines.items[i]);
+    }
     Outline all = {.last = (int)d->layers.count - 2, .top = -1, .bottom = d->height};
     fit_outline(d, &all);
     d->left = all.left;

@@ -10,7 +10,9 @@ typedef struct GraphView {
     Diagram diagram;
     const Module *module;
     uint64_t version;
-    bool wants_construct, shows_construct;
+    bool shows_construct;
+    int depth;         /* how many folds have been entered */
+    NodeRef anchor;    /* a node in the last of them */
     int chosen_height; /* of a box; 0 leaves it to the size of the window */
     int placed_for;    /* the window's height */
     Figure *selected;  /* NULL if there is nothing to draw */
@@ -31,15 +33,16 @@ void graph_view_open(Screen *screen, bool wants_construct) {
     graph_view_free(screen);
     screen->graph = mem_zeroed(1, sizeof *screen->graph);
     *screen->graph =
-        (GraphView){.wants_construct = wants_construct, .chosen_height = chosen_height};
+        (GraphView){.shows_construct = wants_construct, .chosen_height = chosen_height};
     screen_show(screen, &graph_view);
 }
 
 bool graph_view_shows_construct(const Screen *screen) {
-    return screen->view == &graph_view && screen->graph->shows_construct;
+    return screen->view == &graph_view && screen->graph->shows_construct && !screen->graph->depth;
 }
 
-static void gather(GraphView *view, Session *s, NodeRef subject) {
+static void gather(GraphView *view, Session *s, NodeRef subject, int depth) {
+    const Context *shown = view->diagram.construct;
     diagram_free(&view->diagram);
     view->module = session_module(s);
     view->version = view->module->journal.version;
@@ -48,9 +51,13 @@ static void gather(GraphView *view, Session *s, NodeRef subject) {
     if (!subject.op)
         return;
     const Flow *flow = session_flow(s);
-    const Context *construct = view->wants_construct ? construct_around(flow, subject) : NULL;
-    view->shows_construct = construct != NULL;
-    diagram_gather(&view->diagram, flow, subject, construct);
+    const Context *construct = depth                   ? shown
+                               : view->shows_construct ? construct_around(flow, subject)
+                                                       : NULL;
+    diagram_gather(&view->diagram, flow, subject, construct, depth);
+    view->shows_construct = view->diagram.construct != NULL;
+    view->anchor = subject;
+    view->depth = view->shows_construct ? depth : 0;
     diagram_stack(&view->diagram);
     view->selected = diagram_find(&view->diagram, subject);
 }
@@ -59,7 +66,7 @@ static void gather(GraphView *view, Session *s, NodeRef subject) {
 static void select_subject(GraphView *view, Session *s, NodeRef subject) {
     Figure *box = view->selected = diagram_find(&view->diagram, subject);
     if (!box || (!view->shows_construct && (box->has_hidden_inputs || box->has_hidden_users)))
-        gather(view, s, subject);
+        gather(view, s, subject, 0);
     view->cursor = s->cursor;
 }
 
@@ -73,7 +80,7 @@ static void select_box(Screen *screen, const Figure *box) {
 static void follow_session(GraphView *view, Session *s) {
     const Module *module = session_module(s);
     if (view->module != module || view->version != module->journal.version) {
-        gather(view, s, diagram_subject(s->cursor));
+        gather(view, s, diagram_subject(s->cursor), 0);
         view->cursor = s->cursor;
     } else if (view->cursor.op != s->cursor.op || view->cursor.value != s->cursor.value) {
         select_subject(view, s, diagram_subject(s->cursor));
@@ -129,20 +136,29 @@ static void draw_picture(GraphView *view, const Session *s) {
     canvas_free(&canvas);
 }
 
-/* The selected node in full, since its box has only the end of its name; and the legend. */
-static void draw_caption(const GraphView *view, const Session *s, Box box) {
-    NodeRef node = view->selected->node;
-    Buf line = {0};
+/* In full, since its box has only the end of its name. */
+static void write_full_name(Buf *out, const Session *s, NodeRef node) {
     if (node_is_argument(node))
-        styled_value(&line, STYLE_STRONG, session_module(s), node.value);
+        styled_value(out, STYLE_STRONG, session_module(s), node.value);
     else
-        styled_op(&line, STYLE_STRONG, node.op);
-    buf_puts(&line, "  ");
+        styled_op(out, STYLE_STRONG, node.op);
+    buf_puts(out, "  ");
     if (node.value && !type_is_control(node.value->type))
-        styled_type(&line, node.value->type);
-    buf_puts(&line, "  ");
+        styled_type(out, node.value->type);
+    buf_puts(out, "  ");
     if (session_run(s))
-        write_run_value(&line, session_run(s), node);
+        write_run_value(out, session_run(s), node);
+}
+
+/* What is selected, and the legend. */
+static void draw_caption(const GraphView *view, const Session *s, Box box) {
+    Buf line = {0};
+    if (figure_is_folded(view->selected)) {
+        buf_add(&line, view->selected->label);
+        styled(&line, STYLE_STRONG, STR("  ⏎ opens  "));
+    } else {
+        write_full_name(&line, s, view->selected->node);
+    }
     buf_char(&line, MARKUP_RIGHT);
     styled(&line, STYLE_PLAIN, STR("── data  "));
     styled(&line, STYLE_CONTROL, STR("╌╌ control  "));
@@ -154,6 +170,19 @@ static void draw_caption(const GraphView *view, const Session *s, Box box) {
     buf_free(&line);
 }
 
+/* Says which fold is open at the top of the box, and takes that row off it. */
+static void draw_trail(const Diagram *d, Box *box) {
+    Buf line = {0};
+    buf_add(&line, buf_str(&d->trail));
+    buf_char(&line, MARKUP_RIGHT);
+    styled(&line, STYLE_STRONG, STR("W"));
+    styled(&line, STYLE_FAINT, STR(" back out"));
+    draw_line(box->y, 1, box->width - 2, buf_str(&line), NO_HIGHLIGHT);
+    buf_free(&line);
+    box->y++;
+    box->height--;
+}
+
 static void draw(Screen *screen, Box box) {
     GraphView *view = screen->graph;
     follow_session(view, screen->session);
@@ -161,6 +190,8 @@ static void draw(Screen *screen, Box box) {
         draw_line(box.y, 1, box.width - 1, STR("There is nothing to draw here."), NO_HIGHLIGHT);
         return;
     }
+    if (view->depth)
+        draw_trail(&view->diagram, &box);
     view->box = (Box){box.y, box.x, MAX(box.height - 1, 1), box.width};
     place(view);
     draw_caption(view, screen->session, (Box){box.y + box.height - 1, box.x, 1, box.width});
@@ -216,7 +247,19 @@ static void move_sideways(Screen *screen, int direction) {
 }
 
 static void choose(Screen *screen) {
-    screen_close_view(screen);
+    GraphView *view = screen->graph;
+    Session *s = screen->session;
+    if (view->selected && figure_is_folded(view->selected))
+        gather(view, s, diagram_subject(s->cursor), view->depth + 1);
+    else
+        screen_close_view(screen);
+}
+
+static void leave_fold(Screen *screen) {
+    GraphView *view = screen->graph;
+    screen_set_cursor(screen, tree_find(&screen->tree, view->anchor));
+    view->cursor = screen->session->cursor;
+    gather(view, screen->session, view->anchor, view->depth - 1);
 }
 
 static bool take_command(Screen *screen, Str name) {
@@ -230,6 +273,8 @@ static bool take_command(Screen *screen, Str name) {
     } else if (str_is(name, "collapse-all") || str_is(name, "expand-all")) {
         view->chosen_height = str_is(name, "expand-all") ? BORDERED : BORDERLESS;
         view->placed_for = 0;
+    } else if (str_is(name, "draw-loop") && view->depth) {
+        leave_fold(screen);
     } else {
         return false;
     }
