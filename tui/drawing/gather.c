@@ -10,7 +10,7 @@ enum {
     MOST_UNFOLDED = 50, /* nodes of a construct, or of an opened fold */
     MOST_IN_FOLD = 100, /* boxes */
     MOST_BOXES = 240,
-    MOST_MEMBERS = 2000,     /* of a construct that are looked at */
+    MOST_SEARCHED = 4000,    /* nodes of a construct */
     MOST_NEW_NEIGHBOURS = 8, /* that one node brings in, so that a hub does not fill the picture */
     MOST_INPUTS = 24,
     MOST_USES_SEEN = 256,
@@ -21,7 +21,7 @@ typedef struct Gathering {
     const Flow *flow;
     const Block *block;
     size_t most;
-    bool has_missed_members, omits_invariants;
+    bool has_missed_nodes, omits_invariants;
     UseList uses;
     NodeRefs neighbours;
 } Gathering;
@@ -57,11 +57,14 @@ Figure *diagram_find(const Diagram *d, NodeRef subject) {
     return NULL;
 }
 
+/* A constant that goes to a Merge stays, or one side of its cond would seem to be missing. */
 static bool is_omitted(const Diagram *d, NodeRef node) {
     if (!d->omits_constants || !node.op || node_is_argument(node))
         return false;
     const Op *inner = op_inner(node.op);
-    return !inner->operand_count && op_attr(inner, "value");
+    const Use *use = node.value ? node.value->uses : NULL;
+    return !inner->operand_count && op_attr(inner, "value") &&
+           !(use && executor_op(use->user) == EXEC_MERGE);
 }
 
 /* A folded loop or cond lies in the construct around it. */
@@ -78,7 +81,7 @@ static void add_fold(Gathering *g, const Fold *fold, const Context *base) {
     if (box->branch && box->branch != fold->context)
         write_branch_badge(&label, box->branch);
     if (figure_is_folded(box))
-        write_fold_label(&label, fold, g->has_missed_members);
+        write_fold_label(&label, fold, g->has_missed_nodes);
     else
         write_node_label(&label, box->node, g->d->omits_constants);
     box->label = arena_str(&g->d->arena, buf_str(&label));
@@ -115,11 +118,13 @@ static void list_inputs(Gathering *g, NodeRef node) {
 
 static void add_users_of(Gathering *g, const Value *value) {
     size_t seen = 0;
-    for (Use *use = value->uses; use && seen < MOST_USES_SEEN; use = use->next, seen++) {
+    Use *use = value->uses;
+    for (; use && seen < MOST_USES_SEEN; use = use->next, seen++) {
         Op *user = op_ancestor_in(use->user, g->block);
         if (user && !type_is_token(value->type))
             vec_push(&g->neighbours, box_node(user));
     }
+    g->has_missed_nodes |= use != NULL;
 }
 
 /* Adds to `neighbours`. */
@@ -253,25 +258,40 @@ static void gather_nearby(Gathering *g, NodeRef subject) {
     }
 }
 
-/* Searches from the construct's beginning as well as from the subject, so that the variables of a
- * loop are found however long its body is. */
+/* Adds to `neighbours` what ties a construct together: its LoopCond, or all its Switches. */
+static void list_anchors(Gathering *g, const Context *construct) {
+    vec_push(&g->neighbours,
+             box_node(construct->loop_cond ? construct->loop_cond : construct->opener));
+    if (construct->kind == CONTEXT_COND) {
+        add_users_of(g, op_operand(construct->opener, 1));
+        add_users_of(g, construct->predicate);
+    }
+}
+
+/* Searches from the anchors as well as from the subject, so that the variables of a loop are found
+ * however long its body is. */
 static void find_members(Gathering *g, NodeRef subject, const Context *construct,
                          NodeRefs *members) {
     Table seen = {0};
+    NodeRefs queue = {0};
     set_add(&seen, subject.op);
-    vec_push(members, subject);
-    vec_push(&g->neighbours,
-             box_node(construct->loop_cond ? construct->loop_cond : construct->opener));
-    for (size_t i = 0; i < members->count && members->count < MOST_MEMBERS; i++) {
-        list_senders(g, members->items[i]);
-        list_users(g, members->items[i]);
+    vec_push(&queue, subject);
+    list_anchors(g, construct);
+    g->has_missed_nodes = false;
+    for (size_t i = 0; i < queue.count && queue.count < MOST_SEARCHED; i++) {
+        list_senders(g, queue.items[i]);
+        list_users(g, queue.items[i]);
         vec_each (node, &g->neighbours)
-            if (node->op && !is_omitted(g->d, *node) && set_add(&seen, node->op) &&
+            if (node->op && set_add(&seen, node->op) &&
                 construct_within(construct_around(g->flow, *node), construct))
-                vec_push(members, *node);
+                vec_push(&queue, *node);
         g->neighbours.count = 0;
     }
-    g->has_missed_members = members->count >= MOST_MEMBERS;
+    g->has_missed_nodes |= queue.count >= MOST_SEARCHED;
+    vec_each (node, &queue)
+        if (node->op == subject.op || !is_omitted(g->d, *node))
+            vec_push(members, *node);
+    vec_free(&queue);
     table_free(&seen);
 }
 
@@ -304,9 +324,8 @@ static const Context *open_folds(Gathering *g, FoldList *folds, NodeRef subject,
 }
 
 static void add_folds(Gathering *g, const FoldList *folds, NodeRef subject, const Context *base) {
-    g->most = MOST_BOXES;
     vec_each (fold, folds)
-        if (g->d->boxes.count < g->most || fold->count > 1 || fold_has(fold, subject.op))
+        if (g->d->boxes.count < MOST_BOXES || fold->count > 1 || fold_has(fold, subject.op))
             add_fold(g, fold, base);
 }
 
@@ -319,9 +338,13 @@ static bool has_folded_box(const Diagram *d) {
 
 /* It shows where values come from and go to. */
 static void add_rim(Gathering *g) {
-    for (size_t i = 0, count = g->d->boxes.count; i < count; i++)
-        if (!figure_is_folded(g->d->boxes.items[i]))
-            add_neighbours(g, g->d->boxes.items[i]->node);
+    size_t count = g->d->boxes.count;
+    g->most = count + MOST_NEARBY;
+    for (size_t i = 0; i < count; i++) {
+        const Fold *fold = &g->d->boxes.items[i]->fold;
+        for (size_t j = 0; j < fold->count; j++)
+            add_neighbours(g, fold->nodes[j]);
+    }
 }
 
 static void gather_construct(Gathering *g, NodeRef subject, const Context *construct, int depth) {

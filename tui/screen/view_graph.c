@@ -41,8 +41,8 @@ bool graph_view_shows_construct(const Screen *screen) {
     return screen->view == &graph_view && screen->graph->shows_construct && !screen->graph->depth;
 }
 
-static void gather(GraphView *view, Session *s, NodeRef subject, int depth) {
-    const Context *shown = view->diagram.construct;
+static void gather(GraphView *view, Session *s, NodeRef subject, const Context *construct,
+                   int depth) {
     diagram_free(&view->diagram);
     view->module = session_module(s);
     view->version = view->module->journal.version;
@@ -50,11 +50,7 @@ static void gather(GraphView *view, Session *s, NodeRef subject, int depth) {
     view->placed_for = 0;
     if (!subject.op)
         return;
-    const Flow *flow = session_flow(s);
-    const Context *construct = depth                   ? shown
-                               : view->shows_construct ? construct_around(flow, subject)
-                                                       : NULL;
-    diagram_gather(&view->diagram, flow, subject, construct, depth);
+    diagram_gather(&view->diagram, session_flow(s), subject, construct, depth);
     view->shows_construct = view->diagram.construct != NULL;
     view->anchor = subject;
     view->depth = view->shows_construct ? depth : 0;
@@ -62,11 +58,17 @@ static void gather(GraphView *view, Session *s, NodeRef subject, int depth) {
     view->selected = diagram_find(&view->diagram, subject);
 }
 
+static void gather_anew(GraphView *view, Session *s, NodeRef subject) {
+    bool wants_construct = view->shows_construct && subject.op;
+    gather(view, s, subject, wants_construct ? construct_around(session_flow(s), subject) : NULL,
+           0);
+}
+
 /* A neighbourhood is drawn anew when the cursor reaches its rim. */
 static void select_subject(GraphView *view, Session *s, NodeRef subject) {
     Figure *box = view->selected = diagram_find(&view->diagram, subject);
     if (!box || (!view->shows_construct && (box->has_hidden_inputs || box->has_hidden_users)))
-        gather(view, s, subject, 0);
+        gather_anew(view, s, subject);
     view->cursor = s->cursor;
 }
 
@@ -80,7 +82,7 @@ static void select_box(Screen *screen, const Figure *box) {
 static void follow_session(GraphView *view, Session *s) {
     const Module *module = session_module(s);
     if (view->module != module || view->version != module->journal.version) {
-        gather(view, s, diagram_subject(s->cursor), 0);
+        gather_anew(view, s, diagram_subject(s->cursor));
         view->cursor = s->cursor;
     } else if (view->cursor.op != s->cursor.op || view->cursor.value != s->cursor.value) {
         select_subject(view, s, diagram_subject(s->cursor));
@@ -250,7 +252,7 @@ static void choose(Screen *screen) {
     GraphView *view = screen->graph;
     Session *s = screen->session;
     if (view->selected && figure_is_folded(view->selected))
-        gather(view, s, diagram_subject(s->cursor), view->depth + 1);
+        gather(view, s, diagram_subject(s->cursor), view->diagram.construct, view->depth + 1);
     else
         screen_close_view(screen);
 }
@@ -259,7 +261,7 @@ static void leave_fold(Screen *screen) {
     GraphView *view = screen->graph;
     screen_set_cursor(screen, tree_find(&screen->tree, view->anchor));
     view->cursor = screen->session->cursor;
-    gather(view, screen->session, view->anchor, view->depth - 1);
+    gather(view, screen->session, view->anchor, view->diagram.construct, view->depth - 1);
 }
 
 static bool take_command(Screen *screen, Str name) {
