@@ -92,6 +92,16 @@ static void a_cond_in_a_loop_has_an_outline_inside_the_frame(void **state) {
     }
 }
 
+static void a_line_that_passes_a_cond_stays_outside_its_outline(void **state) {
+    const char *picture = output_of("draw", loop_file(1, 1)), *line = strstr(picture, "T: n0");
+    assert_non_null(line);
+    while (line[-1] != '\n')
+        line--;
+    const char *frame = strstr(line, "┃"), *cond = strstr(frame + 1, "┃");
+    const char *between = text_of("%.*s", (int)(cond - frame), frame);
+    assert_int_equal(occurrences(between, "│"), 1); /* from the loop's Switch to its Exit */
+}
+
 static void the_cases_of_a_switch_n_are_numbered(void **state) {
     Buf lines = {0};
     buf_puts(&lines,
@@ -228,6 +238,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         TEST(a_cond_is_outlined_with_its_true_side_first),
         TEST(a_cond_in_a_loop_has_an_outline_inside_the_frame),
+        TEST(a_line_that_passes_a_cond_stays_outside_its_outline),
         TEST(the_cases_of_a_switch_n_are_numbered),
         TEST(parts_of_a_cond_that_share_only_the_predicate_are_drawn),
         TEST(a_large_cond_folds_each_branch),

@@ -19,6 +19,7 @@ typedef struct Figure {
     const Context *branch;    /* of that construct, if it is a cond; or NULL */
     Str label;                /* styled */
     bool has_hidden_inputs, has_hidden_users;
+    bool passes_by; /* a passage whose line has no business in the construct of its layer */
     int layer, x, width;
     double pull; /* where its neighbours would have it */
 } Figure;
@@ -67,7 +68,7 @@ typedef struct Outline {
     int first, last; /* layers */
     int top, bottom, left, right;
     Str title; /* styled */
-    int title_x;
+    int title_y, title_x;
 } Outline;
 
 /* All zeroes is an empty diagram. */

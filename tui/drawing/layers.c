@@ -101,13 +101,25 @@ static void sink(Diagram *d, Figure *box) {
         box->layer++;
 }
 
+static bool passes_by(const Diagram *d, const Net *net, int layer) {
+    const Context *construct = d->layers.items[layer].construct;
+    if (construct_within(net->from->construct, construct))
+        return false;
+    vec_each (link, &d->links)
+        if (link->net == net && link->to->layer > layer &&
+            construct_within(link->to->construct, construct))
+            return false;
+    return true;
+}
+
 /* Edges of one net share their passages. Those going up are apart from those going down. */
 static Figure *passage(Diagram *d, Net *net, Figure *from, int layer, int gap) {
     vec_each (hop, &d->hops)
         if (hop->net == net && hop->from == from && hop->to->net && hop->to->layer == layer)
             return hop->to;
     Figure *figure = arena_new(&d->arena, Figure);
-    *figure = (Figure){.net = net, .layer = layer, .width = 1};
+    *figure =
+        (Figure){.net = net, .passes_by = passes_by(d, net, layer), .layer = layer, .width = 1};
     vec_push(&d->layers.items[layer].figures, figure);
     vec_push(&d->hops, (Hop){net, from, figure, .gap = gap});
     return figure;
@@ -183,13 +195,19 @@ static void separate_sides(Layer *layer) {
     }
 }
 
-/* A back edge keeps to the right, where it crosses the least. */
+/* A back edge keeps to the right, where it crosses the least. Any other line that passes by keeps
+ * to the left, so that it can stay outside the outline. */
+static double wanted_position(const Diagram *d, const Figure *figure, int gap) {
+    enum { FAR = 1000000 };
+    if (figure_leads_back(figure))
+        return FAR - figure->net->id + (figure->passes_by ? FAR : 0);
+    return diagram_pull(d, figure, gap) - (figure->passes_by ? FAR : 0);
+}
+
 static void order_layer(Diagram *d, int index, int gap) {
     Layer *layer = &d->layers.items[index];
-    vec_each (figure, &layer->figures) {
-        bool is_back = figure_leads_back(*figure);
-        (*figure)->pull = is_back ? INT_MAX - (*figure)->net->id : diagram_pull(d, *figure, gap);
-    }
+    vec_each (figure, &layer->figures)
+        (*figure)->pull = wanted_position(d, *figure, gap);
     vec_sort(&layer->figures, compare_pulls);
     separate_sides(layer);
     number_figures(layer);

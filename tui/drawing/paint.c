@@ -56,7 +56,7 @@ static void paint_outline(Painter *p, const Outline *outline) {
     Brush brush = {STROKE_FRAME, construct_style(outline->construct), BORDER_OWNER};
     canvas_rectangle(p->canvas, brush, outline->top, outline->left, outline->bottom,
                      outline->right);
-    canvas_text(p->canvas, outline->top, outline->title_x, outline->title);
+    canvas_text(p->canvas, outline->title_y, outline->title_x, outline->title);
 }
 
 static bool box_has(const Figure *box, const Op *op) {

@@ -1,6 +1,5 @@
-/* Gives columns to figures and to the ends of lines, and rows to layers, tracks and outlines. */
-#include "tui/drawing/diagram.h"
-#include "tui/drawing/labels.h"
+/* Gives columns to figures and to the ends of lines, and rows to layers and tracks. */
+#include "tui/drawing/outlines.h"
 
 #include <limits.h>
 #include <math.h>
@@ -11,7 +10,6 @@ enum {
     BOX_PADDING = 4,
     PORT_SPACING = 4, /* leaves room for a short token beside each arrow */
     SNAP = 10,        /* how far a passage moves to keep its line straight */
-    FRAME_PADDING = 2,
 };
 
 static void measure_box(const Diagram *d, Figure *box) {
@@ -76,7 +74,8 @@ static void place_back_edge(const Diagram *d, const Net *net) {
     vec_each (layer, &d->layers)
         vec_each (figure, &layer->figures)
             if ((*figure)->net == net && figure > layer->figures.items)
-                x = MAX(x, figure[-1]->x + figure[-1]->width + SPACING);
+                x = MAX(x, figure[-1]->x + figure[-1]->width + SPACING +
+                               ((*figure)->passes_by ? OUTLINE_PADDING : 0));
     vec_each (hop, &d->hops)
         if (hop->to->net == net)
             hop->to->x = x;
@@ -208,36 +207,6 @@ static void assign_tracks(Diagram *d, int gap) {
     vec_free(&spans);
 }
 
-/* The innermost construct around this one that has boxes of its own in the picture, or NULL. */
-static const Context *drawn_around(const Diagram *d, const Context *construct) {
-    const Context *best = NULL;
-    vec_each (layer, &d->layers)
-        if (layer->construct && layer->construct != construct && layer->construct != best &&
-            construct_within(construct, layer->construct) &&
-            construct_within(layer->construct, best))
-            best = layer->construct;
-    return best;
-}
-
-/* Outer constructs first. */
-static void open_outlines(Diagram *d, const Context *construct, int layer) {
-    if (!construct || (layer && construct_within(d->layers.items[layer - 1].construct, construct)))
-        return;
-    open_outlines(d, drawn_around(d, construct), layer);
-    vec_push(&d->outlines, (Outline){construct, layer, INT_MAX, d->height++});
-}
-
-static void close_outlines(Diagram *d, int layer) {
-    for (size_t i = d->outlines.count; i--;) {
-        Outline *outline = &d->outlines.items[i];
-        if (outline->last == INT_MAX &&
-            !construct_within(d->layers.items[layer].construct, outline->construct)) {
-            outline->last = layer - 1;
-            outline->bottom = d->height++;
-        }
-    }
-}
-
 /* Without a border, the names of a Switch's outputs need a row of their own. */
 static bool needs_port_row(const Diagram *d, int gap) {
     each_hop(hop, d, gap) if (d->box_height == BORDERLESS && !hop->from->net &&
@@ -263,51 +232,6 @@ static void assign_rows(Diagram *d) {
     }
 }
 
-static void take_in(Outline *outline, int left, int right) {
-    outline->left = MIN(outline->left, left - FRAME_PADDING);
-    outline->right = MAX(outline->right, right + FRAME_PADDING);
-}
-
-/* Lines that only pass by may stay outside. */
-static bool belongs_in(const Outline *outline, const Figure *figure) {
-    return !figure->net || construct_within(figure->net->from->construct, outline->construct);
-}
-
-/* Whether a line runs down this column, or right beside it, anywhere along an outline. */
-static bool is_crowded(const Diagram *d, const Outline *outline, int x) {
-    for (int gap = outline->first; gap <= outline->last + 1; gap++) {
-        each_hop(hop, d, gap) {
-            if (abs(hop_end(hop) - x) <= 1 || abs(hop_start(hop) - x) <= 1)
-                return true;
-        }
-    }
-    return false;
-}
-
-static void keep_clear_of_lines(const Diagram *d, Outline *outline) {
-    while (is_crowded(d, outline, outline->left))
-        outline->left--;
-    while (is_crowded(d, outline, outline->right))
-        outline->right++;
-}
-
-static void fit_outline(const Diagram *d, Outline *outline) {
-    outline->left = INT_MAX;
-    outline->right = INT_MIN;
-    for (int i = outline->first; i <= outline->last; i++) {
-        vec_each (figure, &d->layers.items[i].figures)
-            if (belongs_in(outline, *figure))
-                take_in(outline, (*figure)->x, (*figure)->x + (*figure)->width - 1);
-        each_hop(hop, d, i + 1) {
-            if (belongs_in(outline, hop->from))
-                take_in(outline, hop_end(hop), hop_end(hop));
-        }
-    }
-    vec_each (inner, &d->outlines)
-        if (inner->top > outline->top && inner->bottom < outline->bottom)
-            take_in(outline, inner->left, inner->right);
-}
-
 int diagram_next_line(const Diagram *d, int layer, int x, int limit) {
     each_hop(hop, d, layer) {
         if (hop->to->layer == layer && hop_end(hop) > x)
@@ -318,26 +242,29 @@ int diagram_next_line(const Diagram *d, int layer, int x, int limit) {
     return limit;
 }
 
-/* The title goes in the first stretch of the top that no line crosses, if one is long enough. Else
- * the outline grows to the left. */
-static void place_title(Diagram *d, Outline *outline) {
-    Buf title = {0};
-    buf_char(&title, ' ');
-    write_construct_title(&title, outline->construct);
-    buf_char(&title, ' ');
-    outline->title = arena_str(&d->arena, buf_str(&title));
-    buf_free(&title);
-    int needed = (int)text_width(outline->title) + FRAME_PADDING + 1, x = outline->left;
-    for (int next = 0; x < outline->right; x = next) {
-        next = diagram_next_line(d, outline->first, x, outline->right);
-        if (next - x >= needed)
-            break;
+/* The leftmost column of what belongs in a layer's construct, going up or down from that layer. */
+static int left_edge(const Diagram *d, int layer, int step) {
+    const Context *construct = d->layers.items[layer].construct;
+    int left = INT_MAX;
+    for (; layer >= 0 && construct_within(d->layers.items[layer].construct, construct);
+         layer += step)
+        vec_each (figure, &d->layers.items[layer].figures)
+            if (!(*figure)->passes_by)
+                left = MIN(left, (*figure)->x);
+    return left;
+}
+
+/* Leaves room for the outline between a construct and the lines that pass it on the left. */
+static void move_passers_aside(const Diagram *d, int layer) {
+    if (!d->layers.items[layer].construct)
+        return;
+    const FigureList *figures = &d->layers.items[layer].figures;
+    int x = MIN(left_edge(d, layer, -1), left_edge(d, layer, 1)) - OUTLINE_PADDING;
+    for (size_t i = figures->count; i--;) {
+        Figure *figure = figures->items[i];
+        if (figure->passes_by && !figure_leads_back(figure))
+            x = figure->x = MIN(figure->x, x - SPACING - 1);
     }
-    if (x >= outline->right)
-        x = outline->left =
-            diagram_next_line(d, outline->first, outline->left, outline->right) - needed;
-    outline->title_x = x + FRAME_PADDING;
-    keep_clear_of_lines(d, outline);
 }
 
 static void place_back_edges(const Diagram *d) {
@@ -359,17 +286,10 @@ void diagram_place(Diagram *d, int box_height) {
     /* Settling has pushed some passages to the right, which would bend the back edges. */
     place_back_edges(d);
     for (int i = 0; i < (int)d->layers.count; i++) {
+        move_passers_aside(d, i);
         settle_layer(d, &d->layers.items[i]);
         assign_tracks(d, i);
     }
     assign_rows(d);
-    for (size_t i = d->outlines.count; i--;) {
-        fit_outline(d, &d->outlines.items[i]);
-        keep_clear_of_lines(d, &d->outlines.items[i]);
-        place_title(d, &d->outlines.items[i]);
-    }
-    Outline all = {.last = (int)d->layers.count - 2, .top = -1, .bottom = d->height};
-    fit_outline(d, &all);
-    d->left = all.left;
-    d->width = all.right - all.left + 1;
+    fit_outlines(d);
 }

@@ -1,0 +1,16 @@
+/* Places the outlines of loops and conds around layers that have their rows and columns. */
+#ifndef TUI_DRAWING_OUTLINES_H
+#define TUI_DRAWING_OUTLINES_H
+
+#include "tui/drawing/diagram.h"
+
+enum { OUTLINE_PADDING = 2 };
+
+/* These take a row at the foot of the diagram for each outline that begins or ends above a layer.
+ */
+void open_outlines(Diagram *d, const Context *construct, int layer);
+void close_outlines(Diagram *d, int layer);
+/* Gives the outlines their columns and titles, and the diagram its width. */
+void fit_outlines(Diagram *d);
+
+#endif
