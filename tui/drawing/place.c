@@ -1,5 +1,5 @@
-/* Gives columns to figures and to the ends of lines, and rows to layers, tracks and outlines. */
-#include "tui/drawing/diagram.h"
+/* Gives columns to figures and to the ends of lines, and rows to layers and tracks. */
+#include "tui/drawing/outlines.h"
 
 #include <limits.h>
 #include <math.h>
@@ -10,7 +10,6 @@ enum {
     BOX_PADDING = 4,
     PORT_SPACING = 4, /* leaves room for a short token beside each arrow */
     SNAP = 10,        /* how far a passage moves to keep its line straight */
-    FRAME_PADDING = 2,
 };
 
 static void measure_box(const Diagram *d, Figure *box) {
@@ -75,7 +74,8 @@ static void place_back_edge(const Diagram *d, const Net *net) {
     vec_each (layer, &d->layers)
         vec_each (figure, &layer->figures)
             if ((*figure)->net == net && figure > layer->figures.items)
-                x = MAX(x, figure[-1]->x + figure[-1]->width + SPACING);
+                x = MAX(x, figure[-1]->x + figure[-1]->width + SPACING +
+                               ((*figure)->passes_by ? OUTLINE_PADDING : 0));
     vec_each (hop, &d->hops)
         if (hop->to->net == net)
             hop->to->x = x;
@@ -207,25 +207,6 @@ static void assign_tracks(Diagram *d, int gap) {
     vec_free(&spans);
 }
 
-/* Outer frames first. */
-static void open_outlines(Diagram *d, const Context *frame, int layer) {
-    if (!frame || (layer && frame_within(d->layers.items[layer - 1].frame, frame)))
-        return;
-    open_outlines(d, frame_around(frame), layer);
-    vec_push(&d->outlines, (Outline){frame, layer, INT_MAX, d->height++});
-}
-
-static void close_outlines(Diagram *d, int layer) {
-    for (size_t i = d->outlines.count; i--;) {
-        Outline *outline = &d->outlines.items[i];
-        if (outline->last == INT_MAX &&
-            !frame_within(d->layers.items[layer].frame, outline->frame)) {
-            outline->last = layer - 1;
-            outline->bottom = d->height++;
-        }
-    }
-}
-
 /* Without a border, the names of a Switch's outputs need a row of their own. */
 static bool needs_port_row(const Diagram *d, int gap) {
     each_hop(hop, d, gap) if (d->box_height == BORDERLESS && !hop->from->net &&
@@ -236,14 +217,14 @@ static bool needs_port_row(const Diagram *d, int gap) {
 static void assign_rows(Diagram *d) {
     d->height = 0;
     d->outlines.count = 0;
-    open_outlines(d, d->layers.items->frame, 0);
+    open_outlines(d, d->layers.items->construct, 0);
     for (int i = 0; i < (int)d->layers.count; i++) {
         Layer *layer = &d->layers.items[i];
         layer->track_y = d->height + needs_port_row(d, i);
         d->height = layer->track_y + layer->track_count;
         close_outlines(d, i);
         if (i)
-            open_outlines(d, layer->frame, i);
+            open_outlines(d, layer->construct, i);
         if (layer->figures.count)
             d->height++; /* for the arrows */
         layer->y = d->height;
@@ -251,22 +232,45 @@ static void assign_rows(Diagram *d) {
     }
 }
 
-static void take_in(Outline *outline, int left, int right) {
-    outline->left = MIN(outline->left, left - FRAME_PADDING);
-    outline->right = MAX(outline->right, right + FRAME_PADDING);
+int diagram_next_line(const Diagram *d, int layer, int x, int limit) {
+    each_hop(hop, d, layer) {
+        if (hop->to->layer == layer && hop_end(hop) > x)
+            limit = MIN(limit, hop_end(hop));
+        if (hop->from->layer == layer && hop_start(hop) > x)
+            limit = MIN(limit, hop_start(hop));
+    }
+    return limit;
 }
 
-static void fit_outline(const Diagram *d, Outline *outline) {
-    outline->left = INT_MAX;
-    outline->right = INT_MIN;
-    for (int i = outline->first; i <= outline->last; i++) {
-        vec_each (figure, &d->layers.items[i].figures)
-            take_in(outline, (*figure)->x, (*figure)->x + (*figure)->width - 1);
-        each_hop(hop, d, i + 1) take_in(outline, hop_end(hop), hop_end(hop));
+/* The leftmost column of what belongs in a layer's construct, going up or down from that layer. */
+static int left_edge(const Diagram *d, int layer, int step) {
+    const Context *construct = d->layers.items[layer].construct;
+    int left = INT_MAX;
+    for (; layer >= 0 && construct_within(d->layers.items[layer].construct, construct);
+         layer += step)
+        vec_each (figure, &d->layers.items[layer].figures)
+            if (!(*figure)->passes_by)
+                left = MIN(left, (*figure)->x);
+    return left;
+}
+
+/* Leaves room for the outline between a construct and the lines that pass it on the left. */
+static void move_passers_aside(const Diagram *d, int layer) {
+    if (!d->layers.items[layer].construct)
+        return;
+    const FigureList *figures = &d->layers.items[layer].figures;
+    int x = MIN(left_edge(d, layer, -1), left_edge(d, layer, 1)) - OUTLINE_PADDING;
+    for (size_t i = figures->count; i--;) {
+        Figure *figure = figures->items[i];
+        if (figure->passes_by && !figure_leads_back(figure))
+            x = figure->x = MIN(figure->x, x - SPACING - 1);
     }
-    vec_each (inner, &d->outlines)
-        if (inner->top > outline->top && inner->bottom < outline->bottom)
-            take_in(outline, inner->left, inner->right);
+}
+
+static void place_back_edges(const Diagram *d) {
+    for (size_t i = d->nets.count; i--;)
+        if (d->nets.items[i]->stroke == STROKE_BACK)
+            place_back_edge(d, d->nets.items[i]);
 }
 
 void diagram_place(Diagram *d, int box_height) {
@@ -274,19 +278,18 @@ void diagram_place(Diagram *d, int box_height) {
     vec_each (box, &d->boxes)
         measure_box(d, *box);
     align_layers(d);
-    for (size_t i = d->nets.count; i--;)
-        if (d->nets.items[i]->stroke == STROKE_BACK)
-            place_back_edge(d, d->nets.items[i]);
+    place_back_edges(d);
     for (int i = 0; i < (int)d->layers.count; i++) {
         straighten(d, i);
+        settle_layer(d, &d->layers.items[i]);
+    }
+    /* Settling has pushed some passages to the right, which would bend the back edges. */
+    place_back_edges(d);
+    for (int i = 0; i < (int)d->layers.count; i++) {
+        move_passers_aside(d, i);
         settle_layer(d, &d->layers.items[i]);
         assign_tracks(d, i);
     }
     assign_rows(d);
-    for (size_t i = d->outlines.count; i--;)
-        fit_outline(d, &d->outlines.items[i]);
-    Outline all = {.last = (int)d->layers.count - 2, .top = -1, .bottom = d->height};
-    fit_outline(d, &all);
-    d->left = all.left;
-    d->width = all.right - all.left + 1;
+    fit_outlines(d);
 }
