@@ -41,6 +41,7 @@ static const Shot shots[] = {
     {"groups", EXAMPLE, 136, 24, "#H/halve\r"},
     {"trace", EXAMPLE, 136, 20, ":goto loop/cond/Merge\ra"},
     {"diff", EXAMPLE, 136, 14, ":bypass loop/cond/add; kind loop/Less LessEqual\r="},
+    {"stages", "docs/examples/passes.log", 136, 17, ":history\rjj"},
     {"source", EXAMPLE, 136, 31, ":goto loop/Switch\r@"},
 };
 

@@ -127,6 +127,33 @@ static void the_source_keeps_step_with_the_tree(void **state) {
     see(t, "tf_executor.graph {");
 }
 
+static void the_source_is_walked_from_either_end(void **state) {
+    Terminal *t = NULL;
+    EACH_SIZE(t, "docs/examples/islands.mlir") {
+        /* First the file's own text, and then that of an edited module. */
+        for (int is_edited = 0; is_edited < 2; is_edited++) {
+            terminal_type(t, is_edited ? "sG" : "@G");
+            see_selected(t, "}");
+            terminal_type(t, "k");
+            see_selected(t, "return");
+            terminal_type(t, "kk");
+            see_selected(t, "tf_executor.fetch");
+            terminal_type(t, "jj");
+            see_selected(t, "return");
+        }
+    }
+}
+
+static void a_wide_window_has_the_tree_beside_the_source(void **state) {
+    Terminal *t = terminal_open(EXAMPLE, 160, 50);
+    terminal_type(t, ":goto loop/LoopCond\r@");
+    see_selected(t, "%go:2 =");
+    see(t, "variable 0");
+    terminal_resize(t, 80, 24);
+    see_no(t, "variable 0");
+    see_selected(t, "%go:2 =");
+}
+
 static void the_mouse_selects_follows_and_scrolls(void **state) {
     enum { LEFT = 0, WHEEL_DOWN = 65 };
     Terminal *t = NULL;
@@ -199,6 +226,8 @@ int main(void) {
         TEST(the_cursor_moves_along_edges),
         TEST(tokens_wait_on_edges_and_edits_show),
         TEST(the_source_keeps_step_with_the_tree),
+        TEST(the_source_is_walked_from_either_end),
+        TEST(a_wide_window_has_the_tree_beside_the_source),
         TEST(the_mouse_selects_follows_and_scrolls),
         TEST(a_name_goes_to_the_clipboard),
         TEST(the_c_locale_gets_ascii),

@@ -25,6 +25,7 @@ void session_forget_module(Session *s) {
 
 void session_replace_document(Session *s, Document document) {
     session_forget_module(s);
+    history_free(&s->history);
     document_close(&s->retired);
     s->retired = s->document;
     s->document = document;
@@ -88,6 +89,7 @@ bool confirm(Session *s, const char *format, ...) {
 void session_free(Session *s) {
     running_free(&s->running);
     exploring_forget_module(&s->exploring);
+    history_free(&s->history);
     lesson_free(&s->lesson);
     document_close(&s->document);
     document_close(&s->retired);

@@ -6,6 +6,7 @@
 #include "dialects/files/document.h"
 #include "dialects/files/error_log.h"
 #include "tui/exploring.h"
+#include "tui/history.h"
 #include "tui/lesson.h"
 #include "tui/listing.h"
 #include "tui/running.h"
@@ -18,6 +19,7 @@ typedef struct Session {
     Lesson lesson;
     Running running;
     Exploring exploring;
+    StageHistory history;
     NodeRef cursor;
     const Pass *pass; /* that `step` takes its rewrites from */
     Flow flow;

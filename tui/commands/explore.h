@@ -9,7 +9,9 @@ Handler cmd_query, cmd_select, cmd_filter, cmd_group, cmd_trivia;
 /* trace.c */
 Handler cmd_trace, cmd_path, cmd_origin, cmd_callees, cmd_callers;
 /* compare.c */
-Handler cmd_diff, cmd_history, cmd_first;
+Handler cmd_diff, cmd_first;
+/* stages.c */
+Handler cmd_history;
 
 /* Free the query even if it fails. */
 bool parse_query(Session *s, Args args, Query *query);

@@ -1,21 +1,52 @@
 /* Moving between the stages of a dump, or the MetaGraphs of a SavedModel. */
-#include "tui/commands/handlers.h"
-#include "tui/screen/screen.h"
+#include "tui/commands/explore.h"
+#include "tui/screen/view_stages.h"
+
+static void list_stage(Session *s, size_t index) {
+    write_stage(&s->results.draft, &s->document, index);
+    listing_end_line(&s->results);
+}
 
 bool cmd_stages(Session *s, Args args) {
-    Document *document = &s->document;
-    vec_each (stage, &document->stages) {
-        size_t number = (size_t)(stage - document->stages.items) + 1;
-        styledf(&s->results.draft, STYLE_FAINT, "%s%3zu  ",
-                stage == document_stage(document) ? "*" : " ", number);
-        listing_add(&s->results, STYLE_PLAIN, "%s%s", stage->title,
-                    stage_is_modified(stage) ? " [+]" : "")
-            ->command = arena_printf(&s->results.arena, "stage %zu", number).ptr;
-    }
-    if (s->screen && document->stages.count > 1)
-        remark(s, ":history tells what each stage changed. :first op=NAME, dialect=NAME or "
-                  "is=error finds the first that has such a node. Press ? for help.");
+    if (s->screen)
+        stages_view_open(s->screen, false);
+    for (size_t i = 0; !s->screen && i < s->document.stages.count; i++)
+        list_stage(s, i);
+    if (s->screen && s->document.stages.count > 1)
+        remark(s,
+               ":first op=NAME, dialect=NAME or is=error goes to the first stage with one.");
     return true;
+}
+
+static void list_changes(Session *s, bool all) {
+    size_t hidden = 0;
+    for (size_t i = 0; i < s->history.changes.count; i++) {
+        const StageChange *change = &s->history.changes.items[i];
+        if (change->is_idle && !all) {
+            hidden++;
+            continue;
+        }
+        list_stage(s, i);
+        buf_spaces(&s->results.draft, 8);
+        buf_add(&s->results.draft, change->summary);
+        listing_end_line(&s->results);
+    }
+    if (hidden)
+        remark(s, "%zu stage%s changed nothing; `history all` lists every one.", hidden,
+               plural(hidden));
+}
+
+bool cmd_history(Session *s, Args args) {
+    if (args.count && !str_is(args.words[0], "all"))
+        return fail(&s->error, "usage: history %s", args.command->usage);
+    history_refresh(&s->history, &s->document);
+    while (!interrupted && history_advance(&s->history, &s->document))
+        continue;
+    if (s->screen)
+        stages_view_open(s->screen, args.count > 0);
+    else
+        list_changes(s, args.count > 0);
+    return !interrupted || fail(&s->error, "interrupted");
 }
 
 bool go_to_stage(Session *s, size_t index) {

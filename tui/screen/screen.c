@@ -3,6 +3,7 @@
 
 #include "ir/diff.h"
 #include "tui/command.h"
+#include "tui/screen/source_lines.h"
 #include "tui/screen/views.h"
 
 enum { SMALLEST_HEIGHT = 6, SMALLEST_WIDTH = 24, MESSAGE_ROWS = 3, OPS_CHECKED_AT_ONCE = 30000 };
@@ -264,6 +265,7 @@ static void check(Screen *screen) {
         terminal_show();
     }
     screen_mark(screen);
+    source_lines_prepare(session_module(screen->session));
 }
 
 static void free_screen(Screen *screen) {
@@ -271,6 +273,7 @@ static void free_screen(Screen *screen) {
     graph_view_free(screen);
     source_view_free(screen);
     tree_free(&screen->tree);
+    vec_free(&screen->stages.rows);
     vec_free(&screen->jumps);
     vec_free(&screen->matches);
     listing_free(&screen->detail_lines);
@@ -295,6 +298,8 @@ bool screen_run(Session *s, Str opening, Buf *error) {
     while (!s->quitting) {
         check(&screen);
         screen_draw(&screen);
+        if (screen.view->work && !terminal_has_input() && screen.view->work(&screen))
+            continue;
         Key key = terminal_read_key();
         if (key.kind == KEY_IS_HANGUP)
             break;

@@ -15,6 +15,8 @@ typedef struct View {
     /* These may be NULL. The first gives a key's command another meaning, or returns false. */
     bool (*take_command)(Screen *screen, Str name);
     void (*click)(Screen *screen, int y, int x);
+    /* Does a little of what is left to do while no key waits, or returns false. */
+    bool (*work)(Screen *screen);
 } View;
 
 extern const View tree_view, detail_view, results_view, problems_view, rewrites_view;
@@ -49,6 +51,12 @@ struct Screen {
     Buf results_title;
     Pager pager; /* of whichever list is shown */
 
+    struct {
+        size_t selected; /* the stage, since rows come and go */
+        bool shows_all;
+        Vec(size_t) rows;
+    } stages;
+
     Listing change; /* what the last key changed, shown until the next */
     Buf message;    /* styled */
     Buf queued;     /* a command that a view asked for */
@@ -76,6 +84,8 @@ void screen_jump(Screen *screen, NodeRef node);
 /* Brings the details up to date; to be scrolled through, or only to be glanced at. */
 void screen_describe(Screen *screen, bool all_edges);
 
+/* Draws the tree alone, at the left edge. There must be a cursor. */
+void draw_rows(Screen *screen, Box box);
 /* The sign and the message, styled. */
 void write_problem(Buf *out, const Diagnostic *problem);
 

@@ -147,7 +147,7 @@ static int tree_width(int width) {
     return width < SIDE_BY_SIDE_WIDTH ? width : width - MIN(width * 36 / 100, 64) - 3;
 }
 
-static void draw_rows(Screen *screen, Box box) {
+void draw_rows(Screen *screen, Box box) {
     draw_arrangement(screen->tree.arrangement, &box);
     scroll_to_cursor(screen, box.height);
     Columns columns = plan_columns(screen, box.width);
