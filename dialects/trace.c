@@ -18,26 +18,45 @@ static bool yields_from_regions(const Op *op) {
     return op && op->result_count && !is_function(op) && !op_wrapped(op);
 }
 
-void arcs_upstream(NodeRef node, Arcs *arcs) {
-    arcs->count = 0;
-    if (node_is_argument(node) && is_function(node.op))
-        return;
+/* Returns false if the portion is full. */
+static bool add_arc(Arcs *arcs, Portion *portion, Arc arc) {
+    if (portion->skip)
+        portion->skip--;
+    else if (arcs->count < portion->most)
+        vec_push(arcs, arc);
+    else
+        return false;
+    return true;
+}
+
+static bool add_operands(Arcs *arcs, Portion *portion, const Op *op) {
     UseList uses = {0};
-    numbered_operands(node.op, &uses);
-    vec_each (use, &uses) {
-        Value *value = (*use)->value;
+    bool fits = true;
+    numbered_operands(op, &uses);
+    for (size_t i = 0; fits && i < uses.count; i++) {
+        Value *value = uses.items[i]->value;
         bool is_wrapped = value_op(value) && op_wrapped(value_op(value));
         NodeRef input = node_of_value(is_wrapped ? value : value_inside_island(value));
-        if (input.op)
-            vec_push(arcs, (Arc){input, kind_of(*use)});
+        fits = !input.op || add_arc(arcs, portion, (Arc){input, kind_of(uses.items[i])});
     }
     vec_free(&uses);
+    return fits;
+}
+
+bool arcs_upstream(NodeRef node, Portion portion, Arcs *arcs) {
+    arcs->count = 0;
+    if (node_is_argument(node) && is_function(node.op))
+        return false;
+    if (!add_operands(arcs, &portion, node.op))
+        return true;
     if (node_is_argument(node) || !yields_from_regions(op_inner(node.op)))
-        return;
+        return false;
     each_region (region, op_inner(node.op))
         each_block (block, region)
-            if (block->last && block->last->operand_count)
-                vec_push(arcs, (Arc){node_of_op(block->last), ARC_DATA});
+            if (block->last && block->last->operand_count &&
+                !add_arc(arcs, &portion, (Arc){node_of_op(block->last), ARC_DATA}))
+                return true;
+    return false;
 }
 
 static int by_position(const void *a, const void *b) {
@@ -45,28 +64,27 @@ static int by_position(const void *a, const void *b) {
     return (first > second) - (first < second);
 }
 
-void arcs_downstream(NodeRef node, Arcs *arcs) {
-    arcs->count = 0;
+static bool add_users(Arcs *arcs, Portion *portion, NodeRef node) {
     Op *op = node_is_argument(node) ? node.op : whole_node(node.op);
     Value *values = node_is_argument(node) ? node.value : op->results;
     for (uint32_t i = 0; i < (node_is_argument(node) ? 1 : op->result_count); i++)
         each_use (use, &values[i])
-            if (!type_is_token(use->type))
-                vec_push(arcs, (Arc){node_of_op(whole_node(use->user)), kind_of(use)});
-    if (op->block && op == op->block->last && !op->result_count && !node_is_argument(node) &&
-        yields_from_regions(op_parent(op)))
-        vec_push(arcs, (Arc){node_of_op(op_outer(op_parent(op))), ARC_DATA});
+            if (!type_is_token(use->type) &&
+                !add_arc(arcs, portion, (Arc){node_of_op(whole_node(use->user)), kind_of(use)}))
+                return false;
+    bool yields = op->block && op == op->block->last && !op->result_count &&
+                  !node_is_argument(node) && yields_from_regions(op_parent(op));
+    return !yields || add_arc(arcs, portion, (Arc){node_of_op(op_outer(op_parent(op))), ARC_DATA});
+}
+
+bool arcs_downstream(NodeRef node, Portion portion, Arcs *arcs) {
+    arcs->count = 0;
+    bool fits = add_users(arcs, &portion, node);
     vec_sort(arcs, by_position);
+    return !fits;
 }
 
 /* Routes. */
-
-typedef struct Goal {
-    bool (*is_start)(const struct Goal *goal, NodeRef node, size_t inputs_followed);
-    bool (*follows)(Arc arc); /* NULL for every edge */
-    NodeRef node;
-    NodeRefs *collected;
-} Goal;
 
 typedef struct Visit {
     Arc arc;
@@ -74,69 +92,80 @@ typedef struct Visit {
 } Visit;
 
 /* Breadth first, against the edges. */
-static bool find_route(const Goal *goal, NodeRef to, Arcs *route) {
-    Vec(Visit) visits = {0};
-    Table seen = {0};
+typedef struct Search {
+    Vec(Visit) visits;
+    bool *seen_ops; /* by id, which on a large graph is much faster than a table */
+    Table seen_arguments;
+} Search;
+
+static void visit(Search *search, Arc arc, size_t user) {
+    bool is_argument = node_is_argument(arc.node), *seen = &search->seen_ops[arc.node.op->id];
+    if (is_argument ? set_add(&search->seen_arguments, arc.node.value) : !*seen)
+        vec_push(&search->visits, (Visit){arc, user});
+    *seen |= !is_argument;
+}
+
+/* Returns the visit of `goal`. If that is none of them, all upstream of `to` has been visited. */
+static size_t search_upstream(Search *search, NodeRef to, const void *goal, bool follows_control) {
     Arcs inputs = {0};
-    vec_push(&visits, (Visit){{to, ARC_DATA}, SIZE_MAX});
-    set_add(&seen, node_identity(to));
+    search->seen_ops = mem_zeroed(op_module(to.op)->op_count, sizeof(bool));
+    visit(search, (Arc){to, ARC_DATA}, SIZE_MAX);
     size_t at = 0;
-    for (; at < visits.count; at++) {
-        size_t followed = 0;
-        arcs_upstream(visits.items[at].arc.node, &inputs);
-        vec_each (input, &inputs) {
-            if (goal->follows && !goal->follows(*input))
-                continue;
-            followed++;
-            if (set_add(&seen, node_identity(input->node)))
-                vec_push(&visits, (Visit){*input, at});
-        }
-        if (goal->is_start(goal, visits.items[at].arc.node, followed))
+    for (; at < search->visits.count; at++) {
+        NodeRef node = search->visits.items[at].arc.node;
+        if (node_identity(node) == goal)
             break;
+        arcs_upstream(node, ALL_ARCS, &inputs);
+        vec_each (input, &inputs)
+            if (follows_control || input->kind != ARC_CONTROL)
+                visit(search, *input, at);
     }
-    for (; at < visits.count; at = visits.items[at].user)
-        vec_push(route, visits.items[at].arc);
-    vec_free(&visits);
     vec_free(&inputs);
-    table_free(&seen);
+    return at;
+}
+
+/* Frees the search. */
+static bool take_route(Search *search, size_t from, Arcs *route) {
+    for (size_t at = from; at < search->visits.count; at = search->visits.items[at].user)
+        vec_push(route, search->visits.items[at].arc);
+    vec_free(&search->visits);
+    free(search->seen_ops);
+    table_free(&search->seen_arguments);
     return route->count > 0;
 }
 
-static bool is_the_node(const Goal *goal, NodeRef node, size_t inputs_followed) {
-    return node_identity(node) == node_identity(goal->node);
-}
-
-/* Accepts none, so that the search visits everything. */
-static bool collect_input(const Goal *goal, NodeRef node, size_t inputs_followed) {
-    if (node_is_argument(node) ? is_function(node.op)
-                               : str_starts(op_inner(node.op)->kind->name, STR("tf.Placeholder")))
-        vec_push(goal->collected, node);
-    return false;
-}
-
-static bool is_dead_end(const Goal *goal, NodeRef node, size_t inputs_followed) {
-    return !inputs_followed;
-}
-
-static bool carries_data(Arc arc) {
-    return arc.kind != ARC_CONTROL;
-}
-
-/* A terminator has no value of its own, and stands for those that it passes on. */
-static bool carries_dynamic_shape(Arc arc) {
-    return carries_data(arc) && (!arc.node.value || type_is_dynamic(arc.node.value->type));
-}
-
-void inputs_upstream(NodeRef node, NodeRefs *inputs) {
-    find_route(&(Goal){collect_input, .collected = inputs}, node, &(Arcs){0});
+static bool find_route(NodeRef from, NodeRef to, bool follows_control, Arcs *route) {
+    Search search = {0};
+    size_t start = search_upstream(&search, to, node_identity(from), follows_control);
+    return take_route(&search, start, route);
 }
 
 bool route_between(NodeRef from, NodeRef to, Arcs *route) {
     from = node_is_argument(from) ? from : node_of_op(whole_node(from.op));
-    return find_route(&(Goal){is_the_node, carries_data, from}, to, route) ||
-           find_route(&(Goal){is_the_node, NULL, from}, to, route);
+    return find_route(from, to, false, route) || find_route(from, to, true, route);
 }
 
-bool route_of_dynamic_shape(NodeRef to, Arcs *route) {
-    return find_route(&(Goal){is_dead_end, carries_dynamic_shape}, to, route);
+static bool is_input(NodeRef node) {
+    return node_is_argument(node)
+               ? is_function(node.op)
+               : str_starts(op_inner(node.op)->kind->name, STR("tf.Placeholder"));
+}
+
+bool route_from_input(NodeRef to, NodeRefs *inputs, Arcs *route) {
+    Search search = {0};
+    size_t nearest = search_upstream(&search, to, NULL, true);
+    for (size_t at = 0; at < search.visits.count; at++) {
+        if (is_input(search.visits.items[at].arc.node)) {
+            vec_push(inputs, search.visits.items[at].arc.node);
+            nearest = MIN(nearest, at);
+        }
+    }
+    take_route(&search, nearest, route);
+    bool has_control = false;
+    vec_each (arc, route)
+        has_control |= arc->kind == ARC_CONTROL;
+    if (!has_control)
+        return route->count > 0;
+    route->count = 0;
+    return route_between(inputs->items[0], to, route);
 }

@@ -19,18 +19,24 @@ static inline const void *node_identity(NodeRef node) {
     return node_is_argument(node) ? (const void *)node.value : (const void *)node.op;
 }
 
-/* These replace the list. */
-void arcs_upstream(NodeRef node, Arcs *arcs);
-void arcs_downstream(NodeRef node, Arcs *arcs);
+/* A part of a node's edges. Reading it costs no more than `skip` + `most` of them do. */
+typedef struct Portion {
+    size_t skip, most;
+} Portion;
 
-/* Appends the arguments and Placeholders that a node depends on, the nearest first. */
-void inputs_upstream(NodeRef node, NodeRefs *inputs);
+#define ALL_ARCS ((Portion){0, SIZE_MAX})
 
-/* These fill an empty list with a shortest route, in the direction that values flow. Each arc has
- * the kind of the edge that leaves it. They return false if there is none. */
-/* Along data edges alone, if they lead there. */
+/* These replace the list, and return whether more arcs follow the portion. */
+bool arcs_upstream(NodeRef node, Portion portion, Arcs *arcs);
+/* Each portion is in the order of the file, but the portions are in no particular one. */
+bool arcs_downstream(NodeRef node, Portion portion, Arcs *arcs);
+
+/* These fill an empty list with a shortest route, in the direction that values flow, and along data
+ * edges alone if they lead there. Each arc has the kind of the edge that leaves it. They return
+ * false if there is none. */
 bool route_between(NodeRef from, NodeRef to, Arcs *route);
-/* From a node that makes a dynamic shape out of none, through nodes that have one. */
-bool route_of_dynamic_shape(NodeRef to, Arcs *route);
+/* `inputs` gets the arguments and Placeholders that a node depends on, the nearest first. The route
+ * is from that one. */
+bool route_from_input(NodeRef to, NodeRefs *inputs, Arcs *route);
 
 #endif

@@ -120,6 +120,81 @@ static void shapes_and_calls_are_followed(void **state) {
     assert_contains(refusal(s, "callers @main"), "nothing calls");
 }
 
+/* %r is made by the op under test. */
+static Session *with_result(const char *op, const char *types, const char *result) {
+    return opened_text(
+        "shapes.mlir",
+        text_of(
+            "func.func @main(%%a: tensor<?x?xf32>, %%b: tensor<?xf32>, %%c: tensor<?x?xf32>) {\n"
+            "%%one = \"tf.Const\"() {value = dense<1> : tensor<i32>} : () -> tensor<i32>\n"
+            "%%zero = \"tf.Const\"() {value = dense<0> : tensor<i32>} : () -> tensor<i32>\n"
+            "%%swap = \"tf.Const\"() {value = dense<[1, 0]> : tensor<2xi32>} : () -> "
+            "tensor<2xi32>\n"
+            "%%shape = \"tf.Shape\"(%%c) : (tensor<?x?xf32>) -> tensor<2xi32>\n"
+            "%%r = %s : (%s) -> tensor<%sxf32>\nreturn\n}\n",
+            op, types, result));
+}
+
+#define MATRIX "tensor<?x?xf32>"
+#define VECTOR "tensor<?xf32>"
+#define SCALAR "tensor<i32>"
+#define PAIR "tensor<2xi32>"
+
+static void each_op_passes_on_its_own_dimensions(void **state) {
+    static const struct {
+        const char *op, *types, *result;
+        int axis;
+        const char *source;
+        int source_axis;
+    } cases[] = {
+        {"\"tf.AddV2\"(%b, %a)", VECTOR ", " MATRIX, "?x?", 0, "%a", 0},
+        {"\"tf.AddV2\"(%b, %a)", VECTOR ", " MATRIX, "?x?", 1, "%b", 0},
+        {"\"tf.MatMul\"(%a, %c) {transpose_a = true}", MATRIX ", " MATRIX, "?x?", 0, "%a", 1},
+        {"\"tf.MatMul\"(%a, %c)", MATRIX ", " MATRIX, "?x?", 1, "%c", 1},
+        {"\"tf.Transpose\"(%a, %swap)", MATRIX ", " PAIR, "?x?", 0, "%a", 1},
+        {"\"tf.ExpandDims\"(%a, %one)", MATRIX ", " SCALAR, "?x1x?", 2, "%a", 1},
+        {"\"tf.Squeeze\"(%a) {squeeze_dims = [-2]}", MATRIX, "?", 0, "%a", 1},
+        {"\"tf.Sum\"(%a, %zero)", MATRIX ", " SCALAR, "?", 0, "%a", 1},
+        {"\"tf.Pack\"(%a, %c)", MATRIX ", " MATRIX, "2x?x?", 1, "%a", 0},
+        {"\"tf.ConcatV2\"(%a, %c, %one)", MATRIX ", " MATRIX ", " SCALAR, "?x?", 1, "%a", 1},
+        {"\"tf.GatherV2\"(%a, %b, %one)", MATRIX ", " VECTOR ", " SCALAR, "?x?", 1, "%b", 0},
+        {"\"tf.Reshape\"(%b, %shape)", VECTOR ", " PAIR, "?x?", 1, "%c", 1},
+    };
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        Session *s = with_result(cases[i].op, cases[i].types, cases[i].result);
+        const char *way = perform(s, text_of("origin %%r %d", cases[i].axis));
+        assert_contains(way, text_of("here:\n  %s  argument", cases[i].source));
+        assert_contains(way, text_of("dimension %d\n→ %%r", cases[i].source_axis));
+        assert_lacks(way, "guessed");
+    }
+}
+
+static void origin_says_what_it_cannot_know(void **state) {
+    Session *s = with_result("\"my.op\"(%a)", MATRIX, "?x?x3");
+    assert_int_equal(occurrences(perform(s, "origin %r"), "(guessed)"), 2);
+    assert_contains(refusal(s, "origin %r 2"), "is static");
+    assert_contains(refusal(s, "origin %r 3"), "from 0 to 2");
+    s = with_result("\"tf.Where\"(%a)", MATRIX, "?x2");
+    assert_contains(perform(s, "origin %r"), "here:\n  %r  tf.Where");
+    s = with_result("\"tf.Neg\"(%lost)", VECTOR, "?");
+    assert_contains(perform(s, "origin %r"), "an undefined value");
+    assert_contains(refusal(opened_text("calls.mlir", calls), "origin %2 0"), "rank is unknown");
+}
+
+static void a_dimension_may_grow_in_a_loop(void **state) {
+    Session *s =
+        opened_text("loop.mlir", "func.func @main(%x: tensor<1xf32>) {\ntf_executor.graph {\n"
+                                 "%in:2 = tf_executor.Enter %x frame \"f\" : tensor<1xf32>\n"
+                                 "%back:3 = tf_executor.NextIteration.Source : " VECTOR "\n"
+                                 "%m:3 = tf_executor.Merge %in#0, %back#0 : (tensor<1xf32>, " VECTOR
+                                 ") -> (" VECTOR ", tensor<i32>, !tf_executor.control)\n"
+                                 "%r, %done = tf_executor.island wraps \"tf.Neg\"(%m#0) : (" VECTOR
+                                 ") -> " VECTOR "\n"
+                                 "tf_executor.NextIteration.Sink [%back#1] %r : " VECTOR "\n"
+                                 "tf_executor.fetch\n}\nreturn\n}\n");
+    assert_contains(perform(s, "origin %r"), "from this loop on:\n  %m  Merge");
+}
+
 static const char *function_of(const char *name, const char *body) {
     return abbreviated(
         text_of("func.func @%s(%%a: F, %%b: F) -> F {\n%s  return %%r : F\n}\n", name, body));
@@ -205,6 +280,9 @@ int main(void) {
         TEST(traces_mark_edges_and_end_at_cycles),
         TEST(a_path_is_a_shortest_one),
         TEST(shapes_and_calls_are_followed),
+        TEST(each_op_passes_on_its_own_dimensions),
+        TEST(origin_says_what_it_cannot_know),
+        TEST(a_dimension_may_grow_in_a_loop),
         TEST(a_diff_sees_structure_and_not_spelling),
         TEST(a_diff_with_the_opened_file_spans_all_edits),
         TEST(a_graphdef_is_like_its_mlir),

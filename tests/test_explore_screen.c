@@ -61,23 +61,95 @@ static void a_trace_folds_and_leads_to_its_nodes(void **state) {
     }
 }
 
-static void the_history_leads_to_a_diff(void **state) {
-    const char *module = "module {\n  %0 = \"tf.Abs\"() : () -> f32\n}\n";
-    const char *log =
-        scratch_file("passes.log", text_of("// -----// IR Dump After A //----- //\n%s"
-                                           "// -----// IR Dump After B //----- //\n%s"
-                                           "// -----// IR Dump After C //----- //\n%s",
-                                           module, module, replaced(module, "tf.Abs", "tfl.abs")));
+static void the_stage_list_tells_what_changed(void **state) {
     Terminal *t = NULL;
-    each_size(t, log) {
-        terminal_type(t, ":history\r");
-        see(t, "-1 tf.Abs  +1 tfl.abs");
-        see_no(t, "After B");
+    each_size(t, "docs/examples/passes.log") {
+        see(t, "7 stages; 3 changed nothing");
+        see(t, "-2 tf.Identity");
+        see_no(t, "SymbolDCE");
+        terminal_type(t, "+j");
+        see_selected(t, "SymbolDCE");
+        see_selected(t, "no change");
+        terminal_type(t, "-G=");
+        see(t, "stage 6/7");
+        see(t, "- %2 = \"tfl.relu\"");
+        terminal_type(t, ":first dialect=tfl\r");
+        see(t, "stage 5/7");
+        see_selected(t, "tfl.fully_connected");
+        terminal_type(t, "L");
+        see_selected(t, "LegalizeTFPass");
+        terminal_type(t, "k\r:goto %3; kind . Cosh\rL");
+        see(t, "-1 tf.Sinh  +1 tf.Cosh");
+        see(t, "After CSE");
+    }
+}
+
+static void a_diff_leads_to_the_changed_node(void **state) {
+    Terminal *t = NULL;
+    each_size(t, EXAMPLE) {
+        terminal_type(t, ":kind loop/Less LessEqual\rg=");
+        see(t, "-1 tf.Less  +1 tf.LessEqual");
         terminal_type(t, "G\r");
-        see(t, "+ %0 = \"tfl.abs\"");
-        terminal_type(t, "[:first dialect=tfl\r");
-        see(t, "stage 3/3");
-        see_selected(t, "tfl.abs");
+        see_no(t, "Since the file");
+        see_selected(t, "loop/Less");
+    }
+}
+
+static void a_path_leads_to_its_nodes(void **state) {
+    Terminal *t = NULL;
+    each_size(t, EXAMPLE) {
+        terminal_type(t, ":path loop/count loop/Merge_1\r");
+        see(t, "2 edges.");
+        terminal_type(t, "G");
+        see_selected(t, "⟲ loop/Merge_1");
+        terminal_type(t, "k\r");
+        see_no(t, "2 edges.");
+        see_selected(t, "loop/NextIteration_1");
+    }
+}
+
+/* %v1 to %vCOUNT each read the one before, or else all read %v0. */
+static const char *many_nodes(int count, bool is_chain) {
+    Buf text = {0};
+    buf_puts(&text, "func.func @main(%v0: tensor<f32>) {\n");
+    for (int i = 1; i <= count; i++)
+        buf_printf(&text, "%%v%d = \"tf.Neg\"(%%v%d) : (tensor<f32>) -> tensor<f32>\n", i,
+                   is_chain ? i - 1 : 0);
+    buf_puts(&text, "return\n}\n");
+    return scratch_file("many.mlir", kept(&text));
+}
+
+static void many_users_come_in_portions(void **state) {
+    Terminal *t = NULL;
+    each_size(t, many_nodes(250, false)) {
+        terminal_type(t, ":downstream %v0\rG");
+        see_selected(t, "more, after these 100");
+        terminal_type(t, "\rG");
+        see_selected(t, "more, after these 200");
+        terminal_type(t, "lG");
+        see_selected(t, "tf.Neg");
+        terminal_type(t, "hh");
+        see_selected(t, "▸ %v0");
+        see_no(t, "tf.Neg");
+    }
+}
+
+static void a_long_chain_comes_in_portions(void **state) {
+    Terminal *t = NULL;
+    each_size(t, many_nodes(3000, true)) {
+        terminal_type(t, ":upstream %v3000\r+");
+        see(t, "+ unfolds more");
+        terminal_type(t, "+G");
+        see_selected(t, "%v0  argument");
+        terminal_type(t, "gO");
+        see_selected(t, "%v0  argument");
+        for (int i = 0; i < 500; i++) {
+            terminal_type(t, "j");
+            terminal_settle(t, 1);
+        }
+        see_selected(t, "▸ 2001 more");
+        terminal_type(t, "\r");
+        see_selected(t, "%v500 ");
     }
 }
 
@@ -110,7 +182,11 @@ int main(void) {
         TEST(a_query_lists_and_filters),
         TEST(scopes_fold_and_trivia_hides),
         TEST(a_trace_folds_and_leads_to_its_nodes),
-        TEST(the_history_leads_to_a_diff),
+        TEST(the_stage_list_tells_what_changed),
+        TEST(a_diff_leads_to_the_changed_node),
+        TEST(a_path_leads_to_its_nodes),
+        TEST(many_users_come_in_portions),
+        TEST(a_long_chain_comes_in_portions),
         TEST(an_edit_moves_no_column_and_undo_returns_to_its_node),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

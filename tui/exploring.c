@@ -31,103 +31,130 @@ void arrangement_drop_filter(Arrangement *arrangement) {
 void exploring_forget_module(Exploring *exploring) {
     arrangement_drop_filter(&exploring->arrangement);
     vec_free(&exploring->trace.rows);
+    table_free(&exploring->trace.open_nodes);
     vec_free(&exploring->lost_cursors);
 }
 
 /* Traces. */
 
-static void arcs_of(const Trace *trace, NodeRef node, Arcs *arcs) {
-    (trace->is_downstream ? arcs_downstream : arcs_upstream)(node, arcs);
+static bool arcs_of(const Trace *trace, NodeRef node, Portion portion, Arcs *arcs) {
+    return (trace->is_downstream ? arcs_downstream : arcs_upstream)(node, portion, arcs);
 }
 
-static void append_children(const Trace *trace, TraceRow parent, TraceRows *rows) {
-    Arcs arcs = {0}, further = {0};
-    arcs_of(trace, parent.arc.node, &arcs);
-    vec_each (arc, &arcs) {
-        arcs_of(trace, arc->node, &further);
-        vec_push(rows, (TraceRow){*arc, parent.depth + 1, .is_leaf = !further.count});
-    }
-    vec_free(&arcs);
-    vec_free(&further);
+static TraceRow folded_row(const Trace *trace, Arc arc, uint32_t depth) {
+    bool has_arcs = arcs_of(trace, arc.node, (Portion){0, 0}, &(Arcs){0});
+    return (TraceRow){arc, depth, .is_leaf = !has_arcs};
 }
 
-/* The row that counts as a node's own is its first open one, or else its first. */
-static void mark_repeats(Trace *trace) {
-    Table seen = {0};
-    vec_each (row, &trace->rows)
-        if (row->is_open)
-            row->is_repeat = !set_add(&seen, node_identity(row->arc.node));
-    vec_each (row, &trace->rows)
-        if (!row->is_open)
-            row->is_repeat = !row->is_leaf && !set_add(&seen, node_identity(row->arc.node));
-    table_free(&seen);
+static uint32_t *open_count(Trace *trace, const TraceRow *row) {
+    Slot *slot = set_slot(&trace->open_nodes, node_identity(row->arc.node));
+    slot->tag = slot->item ? slot->tag : 0;
+    table_put(&trace->open_nodes, slot, (void *)node_identity(row->arc.node));
+    return &slot->tag;
 }
 
-void trace_start(Trace *trace, NodeRef node, bool is_downstream) {
+/* Such a row is unfolded only on request, so that a cycle ends. */
+static bool is_repeat(Trace *trace, const TraceRow *row) {
+    return !row->is_open && !row->listed && *open_count(trace, row);
+}
+
+static bool is_unexplored(Trace *trace, const TraceRow *row) {
+    return !row->is_open && !row->is_leaf && !is_repeat(trace, row);
+}
+
+/* Appends the rows that take the place of a folded one. */
+static void append_unfolded(Trace *trace, TraceRow row, TraceRows *rows) {
     Arcs arcs = {0};
-    trace->is_downstream = is_downstream;
-    trace->rows.count = 0;
-    arcs_of(trace, node, &arcs);
-    vec_push(&trace->rows, (TraceRow){{node, ARC_DATA}, .is_leaf = !arcs.count});
+    uint32_t depth = row.depth + !row.listed;
+    if (!row.listed) {
+        row.is_open = true;
+        ++*open_count(trace, &row);
+        vec_push(rows, row);
+    }
+    bool has_more = arcs_of(trace, row.arc.node, (Portion){row.listed, trace->portion}, &arcs);
+    vec_each (arc, &arcs)
+        vec_push(rows, folded_row(trace, *arc, depth));
+    if (has_more)
+        vec_push(rows, (TraceRow){row.arc, depth, .listed = row.listed + (uint32_t)arcs.count});
     vec_free(&arcs);
 }
 
-static void replace_rows(Trace *trace, TraceRows rows) {
+/* Puts the rows, which it frees, in the place of those in [start, end). */
+static void replace_rows(Trace *trace, size_t start, size_t end, TraceRows *with) {
+    TraceRows *rows = &trace->rows;
+    size_t after = rows->count - end;
+    vec_reserve(rows, start + with->count + after);
+    memmove(rows->items + start + with->count, rows->items + end, after * sizeof(TraceRow));
+    rows->count = start;
+    vec_each (row, with)
+        rows->items[rows->count++] = *row;
+    rows->count += after;
+    vec_free(with);
+}
+
+void trace_start(Trace *trace, NodeRef node, bool is_downstream, size_t portion) {
     vec_free(&trace->rows);
-    trace->rows = rows;
-    mark_repeats(trace);
+    table_free(&trace->open_nodes);
+    *trace = (Trace){.portion = portion, .is_downstream = is_downstream};
+    vec_push(&trace->rows, folded_row(trace, (Arc){node, ARC_DATA}, 0));
 }
 
 void trace_unfold_levels(Trace *trace, size_t enough) {
-    for (size_t before = 0; before < trace->rows.count && trace->rows.count < enough;) {
-        TraceRows rows = {0};
-        before = trace->rows.count;
-        vec_each (row, &trace->rows) {
-            bool opens = !row->is_open && !row->is_leaf && !row->is_repeat;
-            row->is_open |= opens;
-            vec_push(&rows, *row);
-            if (opens)
-                append_children(trace, *row, &rows);
+    for (uint32_t depth = 0; depth < enough && trace->rows.count < enough; depth++)
+        for (size_t i = 0; i < trace->rows.count; i++) {
+            const TraceRow *row = &trace->rows.items[i];
+            if (row->depth == depth && !row->listed && is_unexplored(trace, row))
+                trace_set_open(trace, i, true);
         }
-        replace_rows(trace, rows);
-    }
 }
 
-void trace_unfold_all(Trace *trace) {
-    TraceRows rows = {0}, stack = {0}, children = {0};
-    Table seen = {0};
-    vec_push(&stack, trace->rows.items[0]);
+/* The rows still to be looked at wait on a stack, so that unfolding one moves no others. */
+bool trace_unfold_all(Trace *trace, size_t most) {
+    TraceRows *rows = &trace->rows, stack = {0}, unfolded = {0};
+    size_t before = rows->count;
+    bool is_complete = true;
+    while (rows->count)
+        vec_push(&stack, vec_pop(rows));
     while (stack.count) {
         TraceRow row = vec_pop(&stack);
-        row.is_open = !row.is_leaf && set_add(&seen, node_identity(row.arc.node));
-        vec_push(&rows, row);
-        if (row.is_open)
-            append_children(trace, row, &children);
-        while (children.count)
-            vec_push(&stack, vec_pop(&children));
+        bool opens = is_complete && is_unexplored(trace, &row);
+        if (opens && rows->count + stack.count + 1 - before >= most)
+            opens = is_complete = false;
+        if (opens)
+            append_unfolded(trace, row, &unfolded);
+        else
+            vec_push(rows, row);
+        while (unfolded.count)
+            vec_push(&stack, vec_pop(&unfolded));
     }
-    replace_rows(trace, rows);
     vec_free(&stack);
-    vec_free(&children);
-    table_free(&seen);
+    vec_free(&unfolded);
+    return is_complete;
+}
+
+/* Returns the end of the rows that were under it. */
+static size_t close_rows(Trace *trace, size_t index) {
+    TraceRow *rows = trace->rows.items;
+    size_t end = index;
+    do {
+        if (rows[end].is_open)
+            --*open_count(trace, &rows[end]);
+        rows[end++].is_open = false;
+    } while (end < trace->rows.count && rows[end].depth > rows[index].depth);
+    return end;
 }
 
 void trace_set_open(Trace *trace, size_t index, bool open) {
-    TraceRow *row = &trace->rows.items[index];
-    if (row->is_leaf || row->is_open == open)
-        return;
-    row->is_open = open;
+    TraceRow row = trace->rows.items[index];
     TraceRows rows = {0};
-    size_t i = 0;
-    while (i <= index)
-        vec_push(&rows, trace->rows.items[i++]);
-    if (open)
-        append_children(trace, *row, &rows);
-    while (i < trace->rows.count && trace->rows.items[i].depth > row->depth)
-        i++;
-    while (i < trace->rows.count)
-        vec_push(&rows, trace->rows.items[i++]);
-    replace_rows(trace, rows);
+    if (row.is_leaf || row.is_open == open)
+        return;
+    if (open) {
+        append_unfolded(trace, row, &rows);
+        replace_rows(trace, index, index + 1, &rows);
+    } else {
+        replace_rows(trace, index + 1, close_rows(trace, index), &rows);
+    }
 }
 
 void write_arc(Buf *out, Arc arc) {
@@ -155,14 +182,18 @@ void write_arc(Buf *out, Arc arc) {
     }
 }
 
-void write_trace_row(Buf *out, const TraceRow *row, uint32_t hidden_depth) {
+void write_trace_row(Buf *out, Trace *trace, size_t index, uint32_t hidden_depth) {
     enum { DEEPEST = 32 };
+    const TraceRow *row = &trace->rows.items[index];
     uint32_t depth = row->depth - MIN(row->depth, hidden_depth);
     buf_spaces(out, 2 * (size_t)MIN(depth, DEEPEST));
     if (depth > DEEPEST || row->depth < hidden_depth)
         styledf(out, STYLE_FAINT, "(%u) ", row->depth);
     styled(out, STYLE_FAINT, str_of(row->is_leaf ? "  " : row->is_open ? "▾ " : "▸ "));
-    write_arc(out, row->arc);
-    if (row->is_repeat)
+    if (row->listed)
+        styledf(out, STYLE_FAINT, "more, after these %u", row->listed);
+    else
+        write_arc(out, row->arc);
+    if (is_repeat(trace, row))
         styled(out, STYLE_FAINT, STR("  (again)"));
 }

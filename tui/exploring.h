@@ -26,8 +26,8 @@ void arrangement_drop_filter(Arrangement *arrangement);
 typedef struct TraceRow {
     Arc arc;
     uint32_t depth;
+    uint32_t listed; /* if not 0, the row stands for the edges of its node after this many */
     bool is_leaf, is_open;
-    bool is_repeat; /* its node was listed before, and is unfolded only on request */
 } TraceRow;
 
 typedef Vec(TraceRow) TraceRows;
@@ -35,18 +35,21 @@ typedef Vec(TraceRow) TraceRows;
 /* The visible rows of a tree of dependencies. It describes the IR only until the next change. */
 typedef struct Trace {
     TraceRows rows;
+    Table open_nodes; /* a slot's tag counts the node's open rows */
+    size_t portion;   /* how many edges of a node are listed at a time */
     bool is_downstream;
 } Trace;
 
 /* Begins with one folded row. */
-void trace_start(Trace *trace, NodeRef node, bool is_downstream);
+void trace_start(Trace *trace, NodeRef node, bool is_downstream, size_t portion);
 /* Unfolds level after level, while there are fewer rows than `enough`. */
 void trace_unfold_levels(Trace *trace, size_t enough);
-/* Unfolds each node where it first appears. */
-void trace_unfold_all(Trace *trace);
+/* Unfolds each node where it first appears. Returns false if it stopped after `most` new rows. */
+bool trace_unfold_all(Trace *trace, size_t most);
+/* Opening a row that stands for more edges puts the next portion of them in its place. */
 void trace_set_open(Trace *trace, size_t index, bool open);
 /* These write styled text. Indentation leaves out `hidden_depth` levels. */
-void write_trace_row(Buf *out, const TraceRow *row, uint32_t hidden_depth);
+void write_trace_row(Buf *out, Trace *trace, size_t index, uint32_t hidden_depth);
 void write_arc(Buf *out, Arc arc);
 
 typedef struct Exploring {

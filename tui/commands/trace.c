@@ -1,7 +1,11 @@
 /* Commands that follow edges and calls. */
+#include "dialects/origin.h"
 #include "tui/commands/explore.h"
 #include "tui/screen/view_trace.h"
 #include "tui/targets.h"
+
+/* These keep a key quick on the screen. Under -c everything is listed. */
+enum { EDGES_AT_ONCE = 100, STEPS_AT_EACH_END = 500 };
 
 static bool find_subject(Session *s, Args args, NodeRef *node) {
     return session_find_node(s, args.count ? args.words[args.count - 1] : STR("."), node);
@@ -12,54 +16,75 @@ bool cmd_trace(Session *s, Args args) {
     if (!find_subject(s, args, &node))
         return false;
     Trace *trace = &s->exploring.trace;
-    trace_start(trace, node, args.command->parameter);
+    trace_start(trace, node, args.command->parameter, s->screen ? EDGES_AT_ONCE : SIZE_MAX);
     if (s->screen) {
         trace_unfold_levels(trace, (size_t)MAX(terminal_size().height * 2 / 3, 2));
         screen_jump(s->screen, node);
         screen_show(s->screen, trace->is_downstream ? &downstream_view : &upstream_view);
         return true;
     }
-    trace_unfold_all(trace);
-    vec_each (row, &trace->rows) {
-        write_trace_row(&s->results.draft, row, 0);
+    trace_unfold_all(trace, SIZE_MAX);
+    for (size_t i = 0; i < trace->rows.count; i++) {
+        write_trace_row(&s->results.draft, trace, i, 0);
         listing_end_line(&s->results);
     }
     return true;
 }
 
-/* Lists the route and frees it. A line is marked for the edge that leads to it. */
-static void list_route(Session *s, Arcs *route) {
-    for (size_t i = 0; i < route->count; i++) {
+static const char *path_command(Listing *out, NodeRef from, NodeRef to) {
+    Buf command = {0};
+    buf_puts(&command, "path ");
+    write_node_word(&command, from);
+    buf_char(&command, ' ');
+    write_node_word(&command, to);
+    const char *text = arena_str(&out->arena, buf_str(&command)).ptr;
+    buf_free(&command);
+    return text;
+}
+
+/* A step is marked for the edge that leads to it. */
+static void write_step(Buf *out, Arc arc, bool is_first) {
+    styled(out, STYLE_FAINT, str_of(is_first ? "  " : arc.kind ? "" : "→ "));
+    write_arc(out, arc);
+}
+
+static void list_steps(Listing *out, const Arcs *route, size_t start, size_t end) {
+    for (size_t i = start; i < end; i++) {
         Arc arc = {route->items[i].node, i ? route->items[i - 1].kind : ARC_DATA};
-        styled(&s->results.draft, STYLE_FAINT, str_of(!i ? "  " : arc.kind ? "" : "→ "));
-        write_arc(&s->results.draft, arc);
-        listing_end_line(&s->results)->node = arc.node;
+        write_step(&out->draft, arc, !i);
+        listing_end_line(out)->node = arc.node;
     }
+}
+
+/* Lists the route and frees it. Choosing the line for the middle of a long one shows that part. */
+static void list_route(Session *s, Arcs *route) {
+    Listing *out = &s->results;
+    size_t rest = 0;
+    if (s->screen && route->count / 3 > STEPS_AT_EACH_END) {
+        rest = route->count - STEPS_AT_EACH_END;
+        list_steps(out, route, 0, STEPS_AT_EACH_END);
+        listing_add(out, STYLE_FAINT, "▸ %zu more", rest - STEPS_AT_EACH_END)->command =
+            path_command(out, route->items[STEPS_AT_EACH_END].node, route->items[rest - 1].node);
+    }
+    list_steps(out, route, rest, route->count);
     vec_free(route);
 }
 
 /* Choosing one of these lines shows the way from that input. */
 static void list_other_inputs(Listing *out, const NodeRefs *inputs, NodeRef to) {
-    Buf command = {0};
-    for (size_t i = 1; i < inputs->count; i++, command.len = 0) {
+    for (size_t i = 1; i < inputs->count; i++) {
         if (i == 1)
             listing_add(out, STYLE_STRONG, "Other inputs that lead there");
-        buf_puts(&command, "path ");
-        write_node_word(&command, inputs->items[i]);
-        buf_char(&command, ' ');
-        write_node_word(&command, to);
         buf_puts(&out->draft, "  ");
         write_arc(&out->draft, (Arc){inputs->items[i], ARC_DATA});
-        listing_end_line(out)->command = arena_str(&out->arena, buf_str(&command)).ptr;
+        listing_end_line(out)->command = path_command(out, inputs->items[i], to);
     }
-    buf_free(&command);
 }
 
 static bool list_way_from_input(Session *s, NodeRef to) {
     NodeRefs inputs = {0};
     Arcs route = {0};
-    inputs_upstream(to, &inputs);
-    bool ok = inputs.count && route_between(inputs.items[0], to, &route);
+    bool ok = route_from_input(to, &inputs, &route);
     list_route(s, &route);
     list_other_inputs(&s->results, &inputs, to);
     vec_free(&inputs);
@@ -86,20 +111,65 @@ bool cmd_path(Session *s, Args args) {
     return true;
 }
 
+/* Dynamic dimensions. */
+
+static void list_origin_step(Listing *out, const OriginStep *step, bool is_first) {
+    NodeRef node = node_of_value(step->dimension.value);
+    if (!node.op) {
+        listing_add(out, STYLE_ERROR, "  an undefined value");
+        return;
+    }
+    write_step(&out->draft, (Arc){node, ARC_DATA}, is_first);
+    if (step->dimension.axis != WHOLE_SHAPE)
+        styledf(&out->draft, STYLE_FAINT, "  dimension %d", step->dimension.axis);
+    if (step->is_guess)
+        styled(&out->draft, STYLE_WARNING, STR("  (guessed)"));
+    listing_end_line(out)->node = node;
+}
+
+static void list_origin(Listing *out, Dimension dimension) {
+    OriginSteps steps = {0};
+    const char *where = find_dimension_origin(dimension, &steps)
+                            ? "is first dynamic here:"
+                            : "is dynamic only from this loop on:";
+    if (dimension.axis == WHOLE_SHAPE)
+        listing_add(out, STYLE_STRONG, "The shape %s", where);
+    else
+        listing_add(out, STYLE_STRONG, "Dimension %d %s", dimension.axis, where);
+    vec_each (step, &steps)
+        list_origin_step(out, step, step == steps.items);
+    vec_free(&steps);
+}
+
+static bool list_chosen_origin(Session *s, Value *value, Str word) {
+    const Type *type = value->type;
+    uint32_t axis = 0;
+    if (type->rank == UNRANKED)
+        return fail(&s->error, "the rank is unknown; without DIM, origin follows the whole shape");
+    if (!str_to_count(word, &axis) || axis >= (uint32_t)type->rank)
+        return fail(&s->error, "DIM is a number from 0 to %d here", type->rank - 1);
+    if (type->dims[axis] != DYNAMIC)
+        return fail(&s->error, "dimension %u of %s is static", axis, type->text.ptr);
+    list_origin(&s->results, (Dimension){value, (int)axis});
+    return true;
+}
+
 bool cmd_origin(Session *s, Args args) {
     NodeRef node;
-    Arcs route = {0};
-    if (!find_subject(s, args, &node))
+    if (!session_find_node(s, args.count ? args.words[0] : STR("."), &node))
         return false;
     if (!node.value || !type_is_dynamic(node.value->type))
         return fail(&s->error, "this node's result has no dynamic shape");
-    if (!route_of_dynamic_shape(node, &route))
-        return fail(&s->error, "the dynamic shape only goes round a loop; no input has one");
-    remark(s, "The first of these has a dynamic shape, and none of its inputs has.");
-    const Value *first = route.items[0].node.value;
-    if (first && first->type->rank == UNRANKED)
-        remark(s, "Its rank is unknown too: the file may lack inferred shapes.");
-    list_route(s, &route);
+    if (args.count > 1)
+        return list_chosen_origin(s, node.value, args.words[1]);
+    const Type *type = node.value->type;
+    if (type->rank == UNRANKED) {
+        remark(s, "The rank is unknown: the file may lack inferred shapes.");
+        list_origin(&s->results, (Dimension){node.value, WHOLE_SHAPE});
+    }
+    for (int axis = 0; axis < type->rank; axis++)
+        if (type->dims[axis] == DYNAMIC)
+            list_origin(&s->results, (Dimension){node.value, axis});
     return true;
 }
 

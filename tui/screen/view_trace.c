@@ -1,7 +1,9 @@
 #include "tui/screen/view_trace.h"
 
+enum { ROWS_PER_KEY = 2000 };
+
 typedef struct Indented {
-    const Trace *trace;
+    Trace *trace;
     uint32_t hidden_depth;
 } Indented;
 
@@ -11,7 +13,7 @@ static Trace *trace_of(const Screen *screen) {
 
 static void item_text(Buf *out, void *items, size_t index) {
     const Indented *indented = items;
-    write_trace_row(out, &indented->trace->rows.items[index], indented->hidden_depth);
+    write_trace_row(out, indented->trace, index, indented->hidden_depth);
     /* This keeps a long row from wrapping, which would hide the shape of the tree. */
     buf_char(out, MARKUP_RIGHT);
 }
@@ -23,7 +25,7 @@ static void select_node(Screen *screen) {
 }
 
 static void draw(Screen *screen, Box box) {
-    const Trace *trace = trace_of(screen);
+    Trace *trace = trace_of(screen);
     uint32_t room = (uint32_t)MIN(box.width / 5, 24),
              depth = trace->rows.items[screen->pager.selected].depth;
     Indented indented = {trace, depth - MIN(depth, room)};
@@ -37,7 +39,13 @@ static void move(Screen *screen, long distance) {
 }
 
 static void choose(Screen *screen) {
-    screen_jump(screen, trace_of(screen)->rows.items[screen->pager.selected].arc.node);
+    const TraceRow *row = &trace_of(screen)->rows.items[screen->pager.selected];
+    if (!row->listed) {
+        screen_jump(screen, row->arc.node);
+        return;
+    }
+    trace_set_open(trace_of(screen), screen->pager.selected, true);
+    select_node(screen);
 }
 
 /* If the row is as asked already, goes to its parent or its first child. */
@@ -57,11 +65,13 @@ static void fold(Screen *screen, bool open) {
 
 static void fold_all(Screen *screen, bool open) {
     Trace *trace = trace_of(screen);
-    trace_set_open(trace, 0, false);
-    if (open)
-        trace_unfold_all(trace);
-    else
+    if (!open) {
+        trace_set_open(trace, 0, false);
         trace_set_open(trace, 0, true);
+    } else if (!trace_unfold_all(trace, ROWS_PER_KEY)) {
+        styledf(&screen->message, STYLE_PLAIN, "%zu rows so far; + unfolds more.",
+                trace->rows.count);
+    }
     screen->pager = (Pager){0};
     select_node(screen);
 }
