@@ -157,10 +157,26 @@ static bool reduce(const Question *q) {
     return without_axes(q, dropped);
 }
 
+static uint64_t mask(const Question *q, const char *name) {
+    return (uint64_t)attr_to_int(op_attr(q->op, name), 0);
+}
+
+/* Each entry of the slice adds an axis, drops one, keeps one, or as `...` keeps all the rest. */
 static bool strided_slice(const Question *q) {
-    return !attr_to_int(op_attr(q->op, "new_axis_mask"), 0) &&
-           !attr_to_int(op_attr(q->op, "ellipsis_mask"), 0) &&
-           without_axes(q, (uint64_t)attr_to_int(op_attr(q->op, "shrink_axis_mask"), 0));
+    uint64_t added = mask(q, "new_axis_mask"), dropped = mask(q, "shrink_axis_mask"),
+             ellipsis = mask(q, "ellipsis_mask");
+    int64_t entries = operand_rank(q, 1) == 1 ? op_operand(q->op, 1)->type->dims[0] : DYNAMIC;
+    if (entries == DYNAMIC || entries > 64)
+        return false;
+    int64_t rest = q->rank - (entries - 1 - __builtin_popcountll(dropped)), in = 0, out = 0;
+    for (int64_t i = 0; i < entries; i++, added >>= 1, dropped >>= 1, ellipsis >>= 1) {
+        int64_t span = ellipsis & 1 ? rest : 1;
+        if (!(dropped & 1) && q->axis < out + span)
+            break;
+        in += added & 1 ? 0 : span;
+        out += dropped & 1 ? 0 : span;
+    }
+    return from_operand(q, 0, in + q->axis - out);
 }
 
 /* The axes of the indices take the place of one axis of the table. */
@@ -237,9 +253,11 @@ static const struct {
                 "tf.FusedBatchNorm tf.FusedBatchNormV3 tf.MaxPool tf.AvgPool tf.MaxPool3D "
                 "tf.AvgPool3D tf.Pad tf.PadV2 tf.MirrorPad tf.Slice tf.SplitV tf.Tile tf.ReverseV2 "
                 "tf.ResizeBilinear tf.ResizeNearestNeighbor tf.EnsureShape tensor.cast "
+                "tf.ReverseSequence tf.TopKV2 "
                 "tfl.cast tfl.relu tfl.tanh tfl.logistic tfl.softmax tfl.quantize tfl.dequantize "
                 "tfl.conv_2d tfl.depthwise_conv_2d tfl.max_pool_2d tfl.average_pool_2d tfl.pad"},
     {broadcast, "tf_executor.Merge tf.AddN tf.Concat tf.ConcatV2 tf.Split tf.SelectV2 "
+                "tf.Equal tf.NotEqual "
                 "tfl.add tfl.sub tfl.mul tfl.div tfl.concatenation"},
     {convolution, "tf.Conv2D tf.Conv3D tf.DepthwiseConv2dNative"},
     {matrix_product, "tf.MatMul tf.BatchMatMul tf.BatchMatMulV2 tf.BatchMatMulV3 tfl.batch_matmul"},

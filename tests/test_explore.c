@@ -142,23 +142,25 @@ static Session *with_result(const char *op, const char *types, const char *resul
 
 static void each_op_passes_on_its_own_dimensions(void **state) {
     static const struct {
-        const char *op, *types, *result;
-        int axis;
-        const char *source;
-        int source_axis;
+        const char *op, *types, *result, *source;
+        int axis, source_axis;
     } cases[] = {
-        {"\"tf.AddV2\"(%b, %a)", VECTOR ", " MATRIX, "?x?", 0, "%a", 0},
-        {"\"tf.AddV2\"(%b, %a)", VECTOR ", " MATRIX, "?x?", 1, "%b", 0},
-        {"\"tf.MatMul\"(%a, %c) {transpose_a = true}", MATRIX ", " MATRIX, "?x?", 0, "%a", 1},
-        {"\"tf.MatMul\"(%a, %c)", MATRIX ", " MATRIX, "?x?", 1, "%c", 1},
-        {"\"tf.Transpose\"(%a, %swap)", MATRIX ", " PAIR, "?x?", 0, "%a", 1},
-        {"\"tf.ExpandDims\"(%a, %one)", MATRIX ", " SCALAR, "?x1x?", 2, "%a", 1},
-        {"\"tf.Squeeze\"(%a) {squeeze_dims = [-2]}", MATRIX, "?", 0, "%a", 1},
-        {"\"tf.Sum\"(%a, %zero)", MATRIX ", " SCALAR, "?", 0, "%a", 1},
-        {"\"tf.Pack\"(%a, %c)", MATRIX ", " MATRIX, "2x?x?", 1, "%a", 0},
-        {"\"tf.ConcatV2\"(%a, %c, %one)", MATRIX ", " MATRIX ", " SCALAR, "?x?", 1, "%a", 1},
-        {"\"tf.GatherV2\"(%a, %b, %one)", MATRIX ", " VECTOR ", " SCALAR, "?x?", 1, "%b", 0},
-        {"\"tf.Reshape\"(%b, %shape)", VECTOR ", " PAIR, "?x?", 1, "%c", 1},
+        {"\"tf.AddV2\"(%b, %a)", VECTOR ", " MATRIX, "?x?", "%a", 0, 0},
+        {"\"tf.AddV2\"(%b, %a)", VECTOR ", " MATRIX, "?x?", "%b", 1, 0},
+        {"\"tf.MatMul\"(%a, %c) {transpose_a = true}", MATRIX ", " MATRIX, "?x?", "%a", 0, 1},
+        {"\"tf.MatMul\"(%a, %c)", MATRIX ", " MATRIX, "?x?", "%c", 1, 1},
+        {"\"tf.Transpose\"(%a, %swap)", MATRIX ", " PAIR, "?x?", "%a", 0, 1},
+        {"\"tf.ExpandDims\"(%a, %one)", MATRIX ", " SCALAR, "?x1x?", "%a", 2, 1},
+        {"\"tf.Squeeze\"(%a) {squeeze_dims = [-2]}", MATRIX, "?", "%a", 0, 1},
+        {"\"tf.Sum\"(%a, %zero)", MATRIX ", " SCALAR, "?", "%a", 0, 1},
+        {"\"tf.Pack\"(%a, %c)", MATRIX ", " MATRIX, "2x?x?", "%a", 1, 0},
+        {"\"tf.ConcatV2\"(%a, %c, %one)", MATRIX ", " MATRIX ", " SCALAR, "?x?", "%a", 1, 1},
+        {"\"tf.GatherV2\"(%a, %b, %one)", MATRIX ", " VECTOR ", " SCALAR, "?x?", "%b", 1, 0},
+        {"\"tf.StridedSlice\"(%a, %swap, %swap, %swap) {shrink_axis_mask = 1}",
+         MATRIX ", " PAIR ", " PAIR ", " PAIR, "?", "%a", 0, 1},
+        {"\"tf.StridedSlice\"(%a, %swap, %swap, %swap) {new_axis_mask = 1, ellipsis_mask = 2}",
+         MATRIX ", " PAIR ", " PAIR ", " PAIR, "1x?x?", "%a", 2, 1},
+        {"\"tf.Reshape\"(%b, %shape)", VECTOR ", " PAIR, "?x?", "%c", 1, 1},
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         Session *s = with_result(cases[i].op, cases[i].types, cases[i].result);

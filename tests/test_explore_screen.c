@@ -70,6 +70,8 @@ static void the_stage_list_tells_what_changed(void **state) {
         terminal_type(t, "+j");
         see_selected(t, "SymbolDCE");
         see_selected(t, "no change");
+        terminal_type(t, "=");
+        see(t, "no differences to show");
         terminal_type(t, "-G=");
         see(t, "stage 6/7");
         see(t, "- %2 = \"tfl.relu\"");

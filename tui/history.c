@@ -19,9 +19,11 @@ static void supersede(OpList *latest, const Module *module, OpList *replaced) {
     list_top_level(module, &next);
     vec_each (op, &next)
         map_pair(&symbols, &arena, op_symbol(*op))->value = *op;
-    vec_each (op, latest)
-        vec_push(module->is_excerpt && !map_value(&symbols, op_symbol(*op)) ? &next : replaced,
-                 *op);
+    vec_each (op, latest) {
+        OpList *list =
+            module->is_excerpt && !map_value(&symbols, op_symbol(*op)) ? &next : replaced;
+        vec_push(list, *op);
+    }
     vec_free(latest);
     *latest = next;
     table_free(&symbols);
@@ -83,7 +85,8 @@ static StageChange find_change(StageHistory *history, const Module *module) {
         styled(&text, STYLE_FAINT, str_of(has_earlier ? "no change" : "nothing to compare with"));
     if (module && module->syntax_errors.count)
         styled(&text, STYLE_WARNING, STR("  (has syntax errors: cut short?)"));
-    StageChange change = {arena_str(&history->arena, buf_str(&text)), has_earlier && !c.differs};
+    StageChange change = {arena_str(&history->arena, buf_str(&text)), c.differs,
+                          has_earlier && !c.differs};
     buf_free(&text);
     comparison_free(&c);
     return change;

@@ -7,7 +7,8 @@
 #include "tui/comparison.h"
 
 typedef struct StageChange {
-    Str summary;  /* styled */
+    Str summary; /* styled */
+    bool differs;
     bool is_idle; /* the stage is just like what came before it */
 } StageChange;
 

@@ -13,8 +13,7 @@ bool cmd_stages(Session *s, Args args) {
     for (size_t i = 0; !s->screen && i < s->document.stages.count; i++)
         list_stage(s, i);
     if (s->screen && s->document.stages.count > 1)
-        remark(s,
-               ":first op=NAME, dialect=NAME or is=error goes to the first stage with one.");
+        remark(s, ":first op=NAME, dialect=NAME or is=error goes to the first stage with one.");
     return true;
 }
 

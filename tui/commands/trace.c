@@ -87,6 +87,8 @@ static bool list_way_from_input(Session *s, NodeRef to) {
     bool ok = route_from_input(to, &inputs, &route);
     list_route(s, &route);
     list_other_inputs(&s->results, &inputs, to);
+    if (s->screen && inputs.count > 1)
+        remark(s, "This is from the nearest of %zu inputs. G goes to the others.", inputs.count);
     vec_free(&inputs);
     return ok || fail(&s->error, "no argument or Placeholder leads to this node");
 }

@@ -158,7 +158,7 @@ SourceLine source_last_line(Module *module) {
     SourceLine line = {module, last, last ? last_part(last) : 0};
     if (!is_copied(module))
         return line;
-    while (line.number)
+    while (line.op && line.number)
         line = printed_before(line);
     line.number = line_at(module, module->source.len - 1);
     return with_nearest_op(line);
@@ -166,10 +166,10 @@ SourceLine source_last_line(Module *module) {
 
 SourceLine source_line_of(Op *op) {
     Module *module = op_module(op);
-    op = op_wrapped(op_parent(op)) ? op_parent(op) : op;
-    while (is_copied(module) && !op->end && op != module->root)
-        op = op_parent(op);
-    if (op == module->root)
+    op = op_outer(op);
+    while (is_copied(module) && !op->end && op->block)
+        op = op->block->region->op;
+    if (!op->block)
         return source_first_line(module);
     return (SourceLine){module, op, is_copied(module) ? line_at(module, op->start) : 0};
 }

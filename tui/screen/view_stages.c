@@ -111,9 +111,18 @@ static void choose(Screen *screen) {
     buf_printf(&screen->queued, "stage %zu", screen->stages.selected + 1);
 }
 
+static void show_diff(Screen *screen) {
+    size_t index = screen->stages.selected;
+    const StageChange *change = change_of(screen->session, index);
+    if (change && !change->differs)
+        styled(&screen->message, STYLE_PLAIN, STR("This stage has no differences to show."));
+    else
+        buf_printf(&screen->queued, "stage %zu; diff previous", index + 1);
+}
+
 static bool take_command(Screen *screen, Str name) {
     if (str_is(name, "diff"))
-        buf_printf(&screen->queued, "stage %zu; diff previous", screen->stages.selected + 1);
+        show_diff(screen);
     else if (str_is(name, "expand-all") || str_is(name, "collapse-all"))
         screen->stages.shows_all = str_is(name, "expand-all");
     else
