@@ -159,13 +159,17 @@ static ALWAYS_INLINE void prefetch_op(const void *op) {
         __builtin_prefetch((const char *)op + line * CACHE_LINE);
 }
 
-/* Ops lie in memory much as they do in the text, so this fetches those of some lines further on. */
-static ALWAYS_INLINE void prefetch_beyond(const Op *op) {
-    enum { DISTANCE = 4096, PART = 256 };
-    prefetch_op((const char *)op + DISTANCE);
+/* An op with regions takes about twice the room, with what is in them. */
+static ALWAYS_INLINE void prefetch_at_distance(const Op *op, ptrdiff_t bytes) {
+    enum { PART = 256 };
+    prefetch_op((const char *)op + bytes);
     if (op->region_count)
-        prefetch_op((const char *)op + DISTANCE + PART);
+        prefetch_op((const char *)op + bytes + PART);
 }
+
+/* Ops lie in memory much as they do in the text, so these fetch those of some lines away. */
+#define prefetch_beyond(op) prefetch_at_distance(op, 4096)
+#define prefetch_behind(op) prefetch_at_distance(op, -4096)
 
 static inline Op *op_next(const Op *op) {
     prefetch_beyond(op);

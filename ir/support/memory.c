@@ -6,7 +6,7 @@ enum {
     FIRST_CHUNK = 16 << 10,
     HUGE_PAGE = 2 << 20,
     LARGEST_SMALL_ARENA = 256 << 10, /* faulting in more costs more than clearing a huge page */
-    LARGEST_COPIED = 16 << 20,       /* a larger array grows in place, and is never there twice */
+    LARGEST_COPIED = 2 << 20,        /* a larger array grows in place, and is never there twice */
 };
 
 typedef struct ArenaChunk {

@@ -24,6 +24,7 @@ KEYS = {
     "drawing": "g j j j j V j j l k V",
     "source": "@ j \x06 G g @",
     "tracing": "G k k a j l h + - \x1b g j j j A j l h + G - \x1b",
+    "calls": "g j j j K J",
     "problems": "e e E p j G \x1b",
     "arranging": "H H # # # #",
 }

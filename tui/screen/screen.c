@@ -267,6 +267,7 @@ static void free_screen(Screen *screen) {
     source_view_free(screen);
     tree_free(&screen->tree);
     search_free(&screen->index);
+    vec_free(&screen->stages.rows);
     vec_free(&screen->jumps);
     vec_free(&screen->matches);
     listing_free(&screen->detail_lines);

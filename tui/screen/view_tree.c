@@ -149,7 +149,7 @@ static int tree_width(int width) {
     return width < SIDE_BY_SIDE_WIDTH ? width : width - MIN(width * 36 / 100, 64) - 3;
 }
 
-static void draw_rows(Screen *screen, Box box) {
+void draw_rows(Screen *screen, Box box) {
     draw_arrangement(screen->tree.arrangement, &box);
     scroll_to_cursor(screen, box.height);
     Columns columns = plan_columns(screen, box.width);
@@ -225,9 +225,9 @@ static void toggle(Screen *screen) {
 }
 
 const View tree_view = {
-    .hints = "j/k move  ⏎ fold  i/o edge  / find  e error  s step  : command  a trace  u undo  r "
-             "rewrites  "
-             "b back  F query  # group  = diff  Tab details  q quit  ? help",
+    .hints =
+        "j/k move  ⏎ fold  / find  e error  V draw  a trace  : command  i/o edge  s step  u undo  "
+        "r rewrites  b back  F query  # group  = diff  @ source  Tab details  q quit  ? help",
     .draw = draw,
     .move = move_in_tree,
     .choose = toggle,
