@@ -95,6 +95,7 @@ typedef struct OpKind {
     const void *info;
     const struct OpKind *terminator; /* of its blocks, or NULL */
     unsigned traits;
+    uint32_t made_count;     /* no more ops than this can be of the kind */
     Str spelling;            /* how this file writes it in custom syntax */
                              /* What the parser expects to see again. */
     Precedent precedents[4]; /* the latest first */

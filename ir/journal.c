@@ -155,6 +155,7 @@ void edit_set_attr(Op *op, Str name, const Attr *value) {
 }
 
 void edit_set_kind(Op *op, const OpKind *kind) {
+    ((OpKind *)kind)->made_count++;
     record((Change){CHANGE_KIND, .op = op, .other.op_kind = kind});
 }
 

@@ -8,6 +8,7 @@ Op *op_create(const OpSpec *spec) {
                   spec->region_count * sizeof(Region) + spec->piece_count * sizeof(Piece);
     Op *op = arena_alloc(&module->arena, size);
     op->kind = spec->kind;
+    ((OpKind *)spec->kind)->made_count++;
     op->id = module->op_count++;
     op->attrs = spec->attrs ? spec->attrs : module->no_attrs;
     if (spec->location.len)
@@ -172,7 +173,6 @@ static const Op *reader_beyond(const Op *op, int distance) {
 
 enum { MOST_PREFETCHED = 4 };
 
-/* An empty asm keeps gcc from taking a function that only prefetches for one that does nothing. */
 void prefetch_inputs_beyond(const Op *op) {
     const Op *reader = reader_beyond(op, 3);
     for (uint32_t i = 0; reader && i < MIN(reader->operand_count, MOST_PREFETCHED); i++) {
@@ -181,7 +181,7 @@ void prefetch_inputs_beyond(const Op *op) {
         __builtin_prefetch(value - sizeof(Op) / 2);
         __builtin_prefetch(value - sizeof(Op));
     }
-    __asm__ volatile("");
+    KEEP_PREFETCHES();
 }
 
 void prefetch_names_beyond(const Op *op) {

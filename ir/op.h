@@ -149,8 +149,7 @@ void use_unlink(Use *use);
 void op_link_operands(Op *op);
 void op_unlink_operands(Op *op);
 
-/* A loop over a large module mostly waits for memory, unless it asks ahead. gcc drops the call of
- * a function that only prefetches, so these are inlined first. */
+/* A loop over a large module mostly waits for memory, unless it asks ahead. */
 enum { LOOKAHEAD = 16 };
 
 static ALWAYS_INLINE void prefetch_op(const void *op) {

@@ -234,6 +234,16 @@ static void the_screen_asks_whether_the_marked_nodes_are_meant(void **state) {
     assert_int_not_equal(access(saved_on_answer(t, "c", "not saved"), F_OK), 0);
 }
 
+static void outside_any_loop_the_next_one_is_drawn(void **state) {
+    for (size_t size = 0; size < COUNT_OF(sizes); size++) {
+        Terminal *t = open_at(size, EXAMPLE);
+        terminal_type(t, "W");
+        see(t, "══ back");
+        terminal_type(t, "\r");
+        see_selected(t, "loop/Enter");
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         TEST(a_cond_is_outlined_with_its_true_side_first),
@@ -242,6 +252,7 @@ int main(void) {
         TEST(the_cases_of_a_switch_n_are_numbered),
         TEST(parts_of_a_cond_that_share_only_the_predicate_are_drawn),
         TEST(a_large_cond_folds_each_branch),
+        TEST(outside_any_loop_the_next_one_is_drawn),
         TEST(a_large_loop_keeps_every_variable),
         TEST(folds_are_entered_and_left),
         TEST(a_fold_too_large_to_draw_opens_into_the_neighbourhood),

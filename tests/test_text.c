@@ -149,6 +149,37 @@ static void damaged_text_opens_and_is_kept(void **state) {
     }
 }
 
+/* Each line begins as the one before it does, so the parser is tempted to reuse what it read. */
+static void an_op_that_resembles_the_last_keeps_its_own_parts(void **state) {
+    static const char text[] = "%a = \"t.op\"() {n = 1} : () -> i3\n"
+                               "%b = \"t.op\"() {n = 1} : () -> i32\n"
+                               "%c = \"t.op\"() {n = 1} : () -> i32 loc(\"c\")\n"
+                               "%d = \"t.op\"() {n = 12} : () -> i32\n"
+                               "%e = \"t.op\"(%b) : (i32) -> i32\n"
+                               "%f = \"t.op\"(%c) : (i32) -> i32\n";
+    assert_string_equal(printed(parsed(text), FORM_GENERIC), text);
+    assert_contains(
+        problems_in(parsed(text_of("%s%%g = \"t.op\"(%%b, %%c) : (i32) -> i32\n", text)), CHECK_IR),
+        "in:7:27: error: 1 type is given for 2 operands");
+    const Module *similar = parsed("t.op {}\nt.op {}\nt.ops {}\n");
+    assert_true(op_is(op_body(similar->root)->last, "t.ops"));
+}
+
+static void names_that_end_in_one_number_are_told_apart(void **state) {
+    static const char *const names[] = {"7",   "07",         "a7",
+                                        "b_7", "1000000007", "99999999999999999999"};
+    Buf text = {0};
+    for (size_t i = 0; i < COUNT_OF(names); i++)
+        buf_printf(&text, "%%%s = \"t.make\"() : () -> i%zu\n", names[i], i + 1);
+    for (size_t i = 0; i < COUNT_OF(names); i++)
+        buf_printf(&text, "\"t.use\"(%%%s) : (i%zu) -> ()\n", names[i], i + 1);
+    const char *sound = kept(&text);
+    assert_string_equal(problems_in(parsed(sound), CHECK_IR), "");
+    assert_contains(
+        problems_in(parsed(text_of("%s\"t.use\"(%%c7) : (i1) -> ()\n", sound)), CHECK_IR),
+        "uses %c7, which is not defined");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         TEST(types_are_interned_under_todays_spelling),
@@ -156,6 +187,8 @@ int main(void) {
         TEST(custom_syntax_has_the_right_generic_form),
         TEST(an_empty_trigger_is_written_so_that_it_can_be_read),
         TEST(names_come_from_locations),
+        TEST(an_op_that_resembles_the_last_keeps_its_own_parts),
+        TEST(names_that_end_in_one_number_are_told_apart),
         TEST(a_syntax_error_costs_only_its_own_op),
         TEST(a_missing_brace_is_reported_where_it_opens),
         TEST(printing_and_parsing_give_the_same_ir),

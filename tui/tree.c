@@ -156,9 +156,11 @@ static void build_graph(Tree *tree, Row *row) {
     GraphRows g = {.tree = tree, .graph = row};
     const Block *body = op_body(row->op);
     Op *fetch = executor_op(body->last) == EXEC_FETCH ? body->last : NULL;
-    each_op (node, body)
+    each_op (node, body) {
+        prefetch_inputs_beyond(node);
         if (node != fetch)
             add_node(&g, node);
+    }
     for (size_t i = 0; i < g.constructs.count; i++)
         place_construct(&g, g.constructs.items[i]);
     if (fetch)

@@ -251,7 +251,7 @@ static ALWAYS_INLINE void prefetch_def(NodeList list, size_t index) {
         prefetch_op((const char *)list.defs[index + LOOKAHEAD] + i * PART);
 }
 
-static void expect_inputs(const Scope *scope, size_t index) {
+static ALWAYS_INLINE void expect_inputs(const Scope *scope, size_t index) {
     prefetch_def(scope->list, index);
     const NodeDef *def = scope->list.defs[MIN(index + LOOKAHEAD / 2, scope->list.count - 1)];
     for (size_t i = 0; i < def->n_input; i++) {

@@ -7,6 +7,7 @@ typedef struct Analysis {
     const Op *graph;
     Table constructs; /* frames and conds, by what tells them apart */
     UseList inputs;
+    Vec(FlowNode *) unplaced;      /* on their turn, as a Source is until its Merge */
     Table loop_names;              /* of LoopName */
     const struct LoopName **loops; /* by the Merge of a variable */
     Arena arena;
@@ -384,11 +385,14 @@ static void analyse_graph(Analysis *a, Op *graph) {
     table_free(&a->constructs);
     table_free(&a->loop_names);
     name_loops(a);
+    a->unplaced.count = 0;
     each_op (node, op_body(graph)) {
         prefetch_inputs_beyond(node);
         root->is_unsound |= executor_op(node) == EXEC_GRAPH;
         if (executor_op(node) != EXEC_GRAPH)
             place_node(a, node);
+        if (!flow_node(flow, node)->context)
+            vec_push(&a->unplaced, &flow->nodes[node->id]);
     }
     bool any_joined = false;
     for (size_t i = first; i < flow->contexts.count; i++) {
@@ -397,11 +401,12 @@ static void analyse_graph(Analysis *a, Op *graph) {
         if (context->kind != CONTEXT_BRANCH)
             context->parent = above(context);
     }
-    each_op (node, op_body(graph)) {
+    vec_each (info, &a->unplaced)
+        if (!(*info)->context)
+            (*info)->context = root;
+    for (const Op *node = any_joined ? op_body(graph)->first : NULL; node; node = op_next(node)) {
         FlowNode *info = &flow->nodes[node->id];
-        if (any_joined || !info->context)
-            *info = (FlowNode){info->context ? canonical(info->context) : root,
-                               canonical(info->construct)};
+        *info = (FlowNode){canonical(info->context), canonical(info->construct)};
     }
 }
 
@@ -416,11 +421,15 @@ void flow_update(Flow *flow, Module *module) {
     Analysis analysis = {.flow = flow,
                          .loops = mem_zeroed(module->op_count, sizeof(LoopName *)),
                          .origins = mem_zeroed(module->op_count, sizeof(Value *))};
-    each_nested (op, module->root)
+    uint32_t graphs_left = executor_kind(module, EXEC_GRAPH)->made_count;
+    for (Op *op = module->root; op && graphs_left; op = op_walk(op, module->root)) {
+        graphs_left -= executor_op(op) == EXEC_GRAPH;
         if (executor_op(op) == EXEC_GRAPH && op_body(op))
             analyse_graph(&analysis, op);
+    }
     table_free(&analysis.constructs);
     vec_free(&analysis.inputs);
+    vec_free(&analysis.unplaced);
     table_free(&analysis.loop_names);
     arena_free(&analysis.arena);
     free(analysis.loops);

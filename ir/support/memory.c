@@ -30,6 +30,8 @@ void *mem_resize(void *memory, size_t size) {
 
 /* Page faults would otherwise be a third of the time that a large file takes to load. */
 void *mem_bulk(size_t size) {
+    if (size % HUGE_PAGE >= HUGE_PAGE / 4 * 3)
+        size += HUGE_PAGE - size % HUGE_PAGE;
     if (size < HUGE_PAGE)
         return mem_resize(NULL, size);
     void *memory = NULL;

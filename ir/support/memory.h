@@ -19,6 +19,9 @@
     } while (0)
 /* For what shrinks to a few instructions once its arguments are constants. */
 #define ALWAYS_INLINE inline __attribute__((always_inline))
+/* gcc takes a function that only prefetches for one that does nothing, unless it has this in it or
+ * is inlined first. */
+#define KEEP_PREFETCHES() __asm__ volatile("")
 #define PRINTF_LIKE(format_index) __attribute__((format(printf, format_index, (format_index) + 1)))
 
 /* Defined by the program, which alone knows how to unwind and what to tell the user. */

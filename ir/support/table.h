@@ -49,10 +49,14 @@ static inline void table_put(Table *table, Slot *slot, void *item) {
     slot->item = item;
 }
 
-/* For a lookup that is soon to come in a large table. */
-static ALWAYS_INLINE void table_prefetch(const Table *table, uint32_t hash) {
+static inline bool table_is_large(const Table *table) {
     enum { FITS_THE_CACHE = 1 << 14 };
-    if (table->capacity > FITS_THE_CACHE)
+    return table->capacity > FITS_THE_CACHE;
+}
+
+/* For a lookup that is soon to come. */
+static ALWAYS_INLINE void table_prefetch(const Table *table, uint32_t hash) {
+    if (table_is_large(table))
         __builtin_prefetch(&table->slots[hash & (table->capacity - 1)]);
 }
 

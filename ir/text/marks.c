@@ -1,5 +1,6 @@
 #include "ir/text/marks.h"
 
+#include "ir/text/name_table.h"
 #include "ir/text/scan.h"
 
 static void mark_inside(Marks *marks, const Op *op) {
@@ -52,16 +53,11 @@ static bool has_moved(const Marks *marks, const Value *value) {
     return op != NULL;
 }
 
-static bool same_name(const void *item, const void *key) {
-    return str_eq(scan_name(((const Value *)item)->name), *(const Str *)key);
-}
-
-static void define(Marks *marks, Table *names, Value *value) {
+static void define(Marks *marks, NameTable *names, Value *value) {
     if (!value->name || value->pack > 1)
         return;
-    Str name = scan_name(value->name);
-    Slot *slot = table_find(names, hash_str(name), same_name, &name);
-    Value *earlier = slot->item;
+    Definition *definition = name_table_add(names, scan_name(value->name));
+    Value *earlier = definition->value;
     bool clashes = earlier && is_in_scope(earlier, region_of(value)) &&
                    (has_moved(marks, earlier) || has_moved(marks, value));
     bool keeps_name =
@@ -70,11 +66,11 @@ static void define(Marks *marks, Table *names, Value *value) {
     if (clashes && loser)
         mark_with_users(marks, loser, MARK_EDITED | MARK_RENAMED);
     if (keeps_name)
-        table_put(names, slot, value);
+        definition->value = value;
 }
 
 /* Defines names in the order that a reader of the text would. */
-static void find_clashes(Marks *marks, Table *names, const Op *parent) {
+static void find_clashes(Marks *marks, NameTable *names, const Op *parent) {
     each_region (region, parent) {
         each_block (block, region) {
             for (uint32_t i = 0; i < block->head->arg_count; i++)
@@ -171,9 +167,9 @@ void marks_compute(Marks *marks, Module *module) {
             (change->kind == CHANGE_PLACE || change->kind == CHANGE_NAME) && op_is_live(change->op);
     }
     if (any_placed && module->has_namesakes) {
-        Table names = {0};
+        NameTable names = name_table_create(module->source.len);
         find_clashes(marks, &names, module->root);
-        table_free(&names);
+        name_table_free(&names);
     }
     if (module->leads.count || strstr(module->source.data, "//"))
         collect_stray_comments(marks, module);

@@ -7,58 +7,12 @@ typedef struct Forward {
     struct Forward *next;
 } Forward;
 
-static bool has_name(const void *item, const void *key) {
-    const char *name = ((const Definition *)item)->value->name;
-    const Str *wanted = key;
-    return strncmp(name, wanted->ptr, wanted->len) == 0 && !char_is(name[wanted->len], CHAR_NAME);
-}
-
-/* The number that ends a name, or SIZE_MAX. */
-static size_t number_in(Str name) {
-    enum { MOST_DIGITS = 9 };
-    size_t number = 0, digits = 0;
-    for (size_t scale = 1; digits < MIN(name.len, MOST_DIGITS); digits++, scale *= 10) {
-        unsigned digit = (unsigned)(name.ptr[name.len - 1 - digits] - '0');
-        if (digit > 9)
-            break;
-        number += digit * scale;
-    }
-    return digits ? number : SIZE_MAX;
-}
-
-static Definition *find_numbered(Names *names, Str name) {
-    size_t number = number_in(name);
-    Definition *place = number < names->most_numbered ? vec_reach(&names->numbered, number) : NULL;
-    return place && (!place->value || has_name(place, &name)) ? place : NULL;
-}
-
-/* For a name that was never defined, it is NULL or has no value. */
-static Definition *find(Names *names, Str name) {
-    Definition *numbered = find_numbered(names, name);
-    return numbered ? numbered : table_find(&names->hashed, hash_str(name), has_name, &name)->item;
-}
-
-static Definition *find_or_add(Parser *p, Str name) {
-    Definition *numbered = find_numbered(&p->names, name);
-    if (numbered)
-        return numbered;
-    Slot *slot = table_find(&p->names.hashed, hash_str(name), has_name, &name);
-    if (!slot->item)
-        table_put(&p->names.hashed, slot, arena_new(&p->arena, Definition));
-    return slot->item;
-}
-
-void names_expect(const Parser *p, Str name) {
-    if (!char_is(name.ptr[name.len - 1], CHAR_DIGIT))
-        table_prefetch(&p->names.hashed, hash_str(name));
-}
-
 static bool is_in_open_scope(const Names *names, const Definition *definition) {
     return definition && definition->value && names->is_open.items[definition->scope];
 }
 
 static Value *visible(Names *names, Str name) {
-    const Definition *found = find(names, name);
+    const Definition *found = name_table_find(&names->values, name);
     return is_in_open_scope(names, found) && found->scope >= names->visible_from ? found->value
                                                                                  : NULL;
 }
@@ -92,7 +46,7 @@ void names_close_scope(Parser *p, Scope *outer) {
     names->is_open.items[names->scope] = false;
     while (names->shadowed.count > outer->shadowed) {
         Definition shadowed = vec_pop(&names->shadowed);
-        *find_or_add(p, scan_name(shadowed.value->name)) = shadowed;
+        *name_table_add(&names->values, scan_name(shadowed.value->name)) = shadowed;
     }
     names->scope = outer->scope;
     names->visible_from = outer->visible_from;
@@ -141,7 +95,7 @@ static void note_number(Module *module, Str name) {
 void names_define(Parser *p, Value *first) {
     Names *names = &p->names;
     Str name = scan_name(first->name);
-    Definition *definition = find_or_add(p, name);
+    Definition *definition = name_table_add(&names->values, name);
     p->module->has_namesakes |= definition->value || !p->base;
     if (is_in_open_scope(names, definition)) {
         if (definition->scope >= names->unique_from)
@@ -167,20 +121,6 @@ static Value *stand_in_for(Parser *p, Str name, uint32_t pack) {
     return forward->stand_in;
 }
 
-/* Constants stand at the top of a graph, in about the order of their users. So after one that was
- * defined long ago, those that follow it will be read. */
-static ALWAYS_INLINE void prefetch_after(const Names *names, Str name) {
-    enum { LONG_AGO = 1024, VALUES = 12, LINES_OF_TEXT = 16, CACHE_LINE = 64 };
-    size_t number = names->numbered.count > LONG_AGO ? number_in(name) : SIZE_MAX;
-    if (number >= names->numbered.count - LONG_AGO || !names->numbered.items[number].value)
-        return;
-    const Definition *definition = &names->numbered.items[number];
-    for (size_t i = 1; i <= VALUES; i++)
-        __builtin_prefetch(definition[i].value);
-    for (size_t i = 1; i <= LINES_OF_TEXT; i++)
-        __builtin_prefetch(definition->value->name + i * CACHE_LINE);
-}
-
 Value *names_resolve(Parser *p, const char *at, const char **end) {
     Str name = scan_name(at + 1);
     *end = str_end(name);
@@ -192,15 +132,14 @@ Value *names_resolve(Parser *p, const char *at, const char **end) {
             number = MAX_RESULTS;
         *end = str_end(digits);
     }
-    prefetch_after(&p->names, name);
+
     Value *first = visible(&p->names, name);
     Value *value = first ? pack_member(first, number) : NULL;
     return value ? value : stand_in_for(p, name, packed ? number + 1 : 0);
 }
 
 void names_free(Names *names) {
-    vec_free(&names->numbered);
-    table_free(&names->hashed);
+    name_table_free(&names->values);
     table_free(&names->pending);
     vec_free(&names->is_open);
     vec_free(&names->shadowed);

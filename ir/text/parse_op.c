@@ -19,7 +19,7 @@ static void parse_result_names(Parser *p) {
         }
         ResultName result = {.name = p->at + 1, .count = 1};
         Str name = scan_name(result.name);
-        names_expect(p, name);
+        name_table_expect(&p->names.values, name);
         parse_advance(p, str_end(name));
         result.packed = parse_accept(p, ':');
         int64_t count = result.packed ? parse_integer(p) : 1;

@@ -6,9 +6,8 @@
 enum { LONGEST_QUOTE = 24 };
 
 void parser_init(Parser *p, Module *module, Str text) {
-    *p = (Parser){.module = module,
-                  .end = str_end(text),
-                  .names.most_numbered = text.len / sizeof(Definition)};
+    *p = (Parser){
+        .module = module, .end = str_end(text), .names.values = name_table_create(text.len)};
     p->base = text.ptr == module->source.data ? text.ptr : NULL;
     parse_advance(p, str_without_bom(text).ptr);
 }

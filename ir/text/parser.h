@@ -6,6 +6,7 @@
 #ifndef IR_TEXT_PARSER_H
 #define IR_TEXT_PARSER_H
 
+#include "ir/text/name_table.h"
 #include "ir/text/parse.h"
 #include "ir/text/scan.h"
 
@@ -39,20 +40,10 @@ typedef struct Draft {
     uint16_t flags;
 } Draft;
 
-/* The first value with a name. There is one for every name of a file, so it is packed. */
-typedef struct __attribute__((packed)) Definition {
-    Value *value;
-    uint32_t scope;
-} Definition;
-
 /* Which value each name stands for. Scopes are numbered as they open. */
 typedef struct Names {
-    /* A name such as %7 or %out_7 takes the place of its number, unless another has. That spares
-     * large files a cache miss for each name. */
-    Vec(Definition) numbered;
-    Table hashed; /* of Definition */
-    size_t most_numbered;
-    Table pending; /* of Forward, for names that are used and not yet defined */
+    NameTable values; /* with the scope of each */
+    Table pending;    /* of Forward, for names that are used and not yet defined */
     Vec(bool) is_open;
     Vec(Definition) shadowed;
     uint32_t scope;
@@ -213,8 +204,6 @@ void parse_verbatim(Parser *p, const char *name_start);
 
 Scope names_open_scope(Parser *p, const OpKind *owner);
 void names_close_scope(Parser *p, Scope *outer);
-/* Says that a name is about to be defined, so that its slot is in the cache by then. */
-void names_expect(const Parser *p, Str name);
 /* `first` is followed by the other values of its pack. */
 void names_define(Parser *p, Value *first);
 bool names_is_visible(Parser *p, Str name);

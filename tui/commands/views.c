@@ -30,6 +30,20 @@ static bool find_subject(Session *s, Args args, NodeRef *subject) {
     return subject->op || fail(&s->error, "there is nothing to draw here");
 }
 
+/* A node in the first loop or cond that opens after `node` in the file, or else in the first of
+ * all. */
+static NodeRef next_construct(const Flow *flow, NodeRef node) {
+    Op *first = NULL;
+    vec_each (context, &flow->contexts) {
+        if ((*context)->kind != CONTEXT_FRAME && (*context)->kind != CONTEXT_COND)
+            continue;
+        if ((*context)->opener->id > node.op->id)
+            return node_of_op((*context)->opener);
+        first = first ? first : (*context)->opener;
+    }
+    return first ? node_of_op(first) : node;
+}
+
 static bool cmd_draw(Session *s, Args args) {
     Screen *screen = s->screen;
     bool wants_construct = args.command->parameter;
@@ -40,6 +54,8 @@ static bool cmd_draw(Session *s, Args args) {
     NodeRef subject;
     if (!find_subject(s, args, &subject))
         return false;
+    if (screen && wants_construct && !args.count && !construct_around(session_flow(s), subject))
+        s->cursor = subject = next_construct(session_flow(s), subject);
     const Context *construct = construct_around(session_flow(s), subject);
     if (wants_construct && !construct)
         return fail(&s->error, "this node is in no loop or cond; info lists them");

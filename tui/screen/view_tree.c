@@ -225,9 +225,9 @@ static void toggle(Screen *screen) {
 }
 
 const View tree_view = {
-    .hints =
-        "j/k move  ⏎ fold  / find  e error  V draw  a trace  : command  i/o edge  s step  u undo  "
-        "r rewrites  b back  F query  # group  = diff  @ source  Tab details  q quit  ? help",
+    .hints = "j/k move  ⏎ fold  / find  e error  V draw  a trace  : command  W loop  i/o edge  s "
+             "step  u undo  "
+             "r rewrites  b back  F query  # group  = diff  @ source  Tab details  q quit  ? help",
     .draw = draw,
     .move = move_in_tree,
     .choose = toggle,

@@ -161,6 +161,15 @@ static Task *take_ready(Activation *activation) {
     return task;
 }
 
+static void remember(Run *run, Firing firing) {
+    if (run->history.count == 2 * (size_t)FIRINGS_REMEMBERED) {
+        run->history.count = FIRINGS_REMEMBERED;
+        memcpy(run->history.items, run->history.items + FIRINGS_REMEMBERED,
+               FIRINGS_REMEMBERED * sizeof(Firing));
+    }
+    vec_push(&run->history, firing);
+}
+
 const Firing *fire_next(Activation *activation) {
     Run *run = activation->run;
     Task *task = activation->ready.items[activation->next_ready];
@@ -175,7 +184,10 @@ const Firing *fire_next(Activation *activation) {
         return NULL;
     take_ready(activation);
     *(task->is_dead ? &node->dead_count : &node->live_count) += 1;
-    node->last = (Firing){node, task_tag(task), run->moment + 1, task->is_dead, task->way};
+    Firing firing = {node, task_tag(task), run->moment + 1, task->is_dead, task->way};
+    node->last = firing;
+    if (activation == run->top)
+        remember(run, firing);
     finish_task(activation, task);
     return &node->last;
 }

@@ -14,7 +14,6 @@ static Node *add_node(Planner *planner, Node prototype) {
     Run *run = planner->run;
     Node *node = arena_copy(&run->arena, &prototype, sizeof(Node));
     node->index = (uint32_t)planner->plan->nodes.count;
-    node->edges = arena_array(&run->arena, EdgeList, node->output_count);
     node->outputs = arena_array(&run->arena, Tensor *, node->output_count);
     vec_push(&planner->plan->nodes, node);
     vec_push(&run->nodes, node);
@@ -104,7 +103,7 @@ uint32_t output_index(const Node *node, const Value *value) {
 
 static void connect(Node *node, Node *from, Value *value) {
     node->inputs[node->input_count] = (Input){value, from};
-    vec_push(&from->edges[output_index(from, value)], (Edge){node, node->input_count++});
+    vec_push(&from->edges, (Edge){node, node->input_count++, output_index(from, value)});
 }
 
 static bool takes_ref(const Node *node) {
@@ -161,8 +160,8 @@ static void need_results(Planner *planner, const Op *terminator) {
     each_operand (use, terminator) {
         Node *from = need_value(planner, use->value);
         if (!type_is_control(use->value->type))
-            vec_push(&from->edges[output_index(from, use->value)],
-                     (Edge){NULL, planner->plan->result_count++});
+            vec_push(&from->edges,
+                     (Edge){NULL, planner->plan->result_count++, output_index(from, use->value)});
     }
     if (terminator->prev && executor_op(terminator) != EXEC_FETCH)
         need_op(planner, terminator->prev);
@@ -180,6 +179,19 @@ static void need_roots(Planner *planner, const NodeRef *roots, size_t count) {
         else if (op)
             need_op(planner, op);
     }
+}
+
+/* Tokens leave output by output, and from each in the order in which its users were planned. */
+static int by_output_and_user(const void *a, const void *b) {
+    const Edge *x = a, *y = b;
+    return x->output != y->output ? (x->output < y->output ? -1 : 1)
+                                  : (x->serial < y->serial ? -1 : 1);
+}
+
+static void order_edges(Node *node) {
+    for (size_t i = 0; i < node->edges.count; i++)
+        node->edges.items[i].serial = (uint32_t)i;
+    vec_sort(&node->edges, by_output_and_user);
 }
 
 static bool is_plan_of(const void *item, const void *key) {
@@ -204,6 +216,8 @@ const Plan *plan_block(Run *run, const Block *block, const NodeRef *roots, size_
         if (planner.plan->nodes.items[i]->op)
             connect_inputs(&planner, planner.plan->nodes.items[i], &uses);
     count_enters(planner.plan);
+    vec_each (node, &planner.plan->nodes)
+        order_edges(*node);
     vec_free(&uses);
     table_free(&planner.outer);
     return planner.plan;
@@ -215,10 +229,9 @@ void plans_free(Run *run) {
             next = task->next;
             free(task);
         }
-        for (uint32_t i = 0; i < (*node)->output_count; i++) {
-            vec_free(&(*node)->edges[i]);
+        for (uint32_t i = 0; i < (*node)->output_count; i++)
             tensor_release((*node)->outputs[i]);
-        }
+        vec_free(&(*node)->edges);
     }
     for (size_t i = 0; i < run->plans.capacity; i++)
         if (run->plans.slots[i].item)

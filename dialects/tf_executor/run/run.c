@@ -108,16 +108,9 @@ const Firing *run_fire(Run *run) {
     if (run_has_failed(run) || !run_ready_count(run))
         return NULL;
     schedule(run);
-    const Firing *firing = fire_next(run->top);
-    if (!firing)
+    if (!fire_next(run->top))
         return NULL;
     run->moment++;
-    if (run->history.count == 2 * (size_t)FIRINGS_REMEMBERED) {
-        run->history.count = FIRINGS_REMEMBERED;
-        memcpy(run->history.items, run->history.items + FIRINGS_REMEMBERED,
-               FIRINGS_REMEMBERED * sizeof(Firing));
-    }
-    vec_push(&run->history, *firing);
     return &vec_last(&run->history);
 }
 

@@ -52,7 +52,8 @@ typedef struct Firing {
 
 typedef struct Edge {
     struct Node *to; /* NULL for a result of the block */
-    uint32_t slot;
+    uint32_t slot, output;
+    uint32_t serial; /* among the edges of its node, as they were made */
 } Edge;
 
 typedef Vec(Edge) EdgeList;
@@ -75,7 +76,7 @@ typedef struct Node {
     uint32_t enter_count;             /* of an Enter: how many its frame has */
     bool takes_ref, is_constant;
     Input *inputs;
-    EdgeList *edges; /* by output */
+    EdgeList edges; /* in the order of the outputs */
     struct Task *spare_tasks;
 
     /* What it has done so far. */

@@ -85,24 +85,24 @@ static void deliver_to_merge(Activation *activation, Task *task, uint32_t slot, 
     make_ready(activation, ready);
 }
 
-static ALWAYS_INLINE void deliver(Activation *activation, Iteration *iteration, Edge edge,
+static ALWAYS_INLINE void deliver(Activation *activation, Iteration *iteration, const Edge *edge,
                                   Tensor *token) {
-    Node *node = edge.to;
+    Node *node = edge->to;
     if (!node) {
-        tensor_store(&activation->results.items[edge.slot], tensor_share(token));
+        tensor_store(&activation->results.items[edge->slot], tensor_share(token));
         return;
     }
     bool waits = node->input_count > 1 || node->which == EXEC_MERGE;
     Task *task = waits ? waiting_task(activation, node, iteration) : task_create(node, iteration);
     if (node->which == EXEC_MERGE) {
-        deliver_to_merge(activation, task, edge.slot, token);
+        deliver_to_merge(activation, task, edge->slot, token);
         return;
     }
-    if (edge.slot < node->data_count)
-        tensor_store(&task->inputs[edge.slot], tensor_share(token));
+    if (edge->slot < node->data_count)
+        tensor_store(&task->inputs[edge->slot], tensor_share(token));
     if (token->dtype == DTYPE_DEAD && !task->is_dead && node->which != EXEC_CONTROL_TRIGGER) {
         task->is_dead = true;
-        task->way = edge.slot;
+        task->way = edge->slot;
     }
     if (--task->missing)
         return;
@@ -111,18 +111,13 @@ static ALWAYS_INLINE void deliver(Activation *activation, Iteration *iteration, 
     make_ready(activation, task);
 }
 
-static ALWAYS_INLINE void send_one(Activation *activation, Iteration *iteration,
-                                   const EdgeList *edges, Tensor *token) {
-    vec_each (edge, edges)
-        deliver(activation, iteration, *edge, token);
-}
-
 /* For a node with one data output. */
 static void send_held(Activation *activation, Iteration *iteration, Held held) {
     Run *run = activation->run;
-    send_one(activation, iteration, &held.node->edges[0], held.token);
-    send_one(activation, iteration, &held.node->edges[held.node->output_count - 1],
-             held.token == run->dead ? run->dead : run->control);
+    Tensor *control = held.token == run->dead ? run->dead : run->control;
+    vec_each (edge, &held.node->edges)
+        if (!edge->output || edge->output == held.node->output_count - 1)
+            deliver(activation, iteration, edge, edge->output ? control : held.token);
 }
 
 static void hold(HeldList *list, Held held) {
@@ -291,8 +286,8 @@ void finish_task(Activation *activation, Task *task) {
     if (crossings[node->which])
         crossings[node->which](activation, iteration, (Held){node, dead ? dead : node->outputs[0]});
     else
-        for (uint32_t i = 0; i < node->output_count; i++)
-            send_one(activation, iteration, &node->edges[i], dead ? dead : node->outputs[i]);
+        vec_each (edge, &node->edges)
+            deliver(activation, iteration, edge, dead ? dead : node->outputs[edge->output]);
     node->ready_count--;
     task_free(task);
     if (!--iteration->ready_count)

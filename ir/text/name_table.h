@@ -1,0 +1,32 @@
+/* The value that has each %name. */
+#ifndef IR_TEXT_NAME_TABLE_H
+#define IR_TEXT_NAME_TABLE_H
+
+#include "ir/module.h"
+
+/* There is one for every name of a file, so it is packed. */
+typedef struct __attribute__((packed)) Definition {
+    Value *value;   /* of a pack, the first */
+    uint32_t scope; /* for the table's user */
+} Definition;
+
+/* A name such as %7 or %out_7 takes the place of its number, unless another has. That spares large
+ * files a cache miss for each name. */
+typedef struct NameTable {
+    Vec(Definition) numbered;
+    size_t most_numbered;
+    Table hashed; /* of Definition */
+    Arena arena;
+} NameTable;
+
+/* For the names of a text of this size, which bounds what a stray large number can cost. */
+NameTable name_table_create(size_t text_size);
+void name_table_free(NameTable *table);
+/* For a name that was never added, it is NULL or has no value. It holds until the next call. */
+const Definition *name_table_find(NameTable *table, Str name);
+/* If the definition is new, the caller must give it a value that has the name. */
+Definition *name_table_add(NameTable *table, Str name);
+/* Says that a name is about to be added, so that its place is in the cache by then. */
+void name_table_expect(const NameTable *table, Str name);
+
+#endif
