@@ -4,6 +4,7 @@
 #include <fcntl.h>
 #include <fts.h>
 #include <limits.h>
+#include <signal.h>
 #include <sys/stat.h>
 #include <unistd.h>
 #include <zlib.h>
@@ -19,8 +20,10 @@ static bool read_stream(gzFile stream, Buf *contents, Buf *error) {
     for (;;) {
         if (contents->len > MAX_FILE_SIZE)
             return too_large(error);
-        if (contents->capacity - contents->len < 2)
-            contents->data = vec_grow(contents->data, &contents->capacity, contents->len + 2, 1);
+        if (contents->capacity - contents->len < 2) {
+            contents->capacity = MIN(contents->capacity * 2, MAX_FILE_SIZE + 2);
+            contents->data = mem_resize(contents->data, contents->capacity);
+        }
         size_t room = MIN(contents->capacity - contents->len - 1, (size_t)READ_STEP);
         int got = gzread(stream, contents->data + contents->len, (unsigned)room);
         if (got <= 0)
@@ -140,6 +143,46 @@ static bool overwrite(const char *path, const char *copy, const Contents *conten
     return true;
 }
 
+static const int ending_signals[] = {SIGINT, SIGTERM, SIGHUP, SIGQUIT};
+
+/* Returns the mask to restore. */
+static sigset_t hold_ending_signals(void) {
+    sigset_t held, usual;
+    sigemptyset(&held);
+    for (size_t i = 0; i < COUNT_OF(ending_signals); i++)
+        sigaddset(&held, ending_signals[i]);
+    sigprocmask(SIG_BLOCK, &held, &usual);
+    return usual;
+}
+
+/* Whether a signal that is being held will end the process once it is let through. */
+static bool is_about_to_end(void) {
+    sigset_t pending;
+    sigpending(&pending);
+    for (size_t i = 0; i < COUNT_OF(ending_signals); i++) {
+        struct sigaction action;
+        sigaction(ending_signals[i], NULL, &action);
+        if (sigismember(&pending, ending_signals[i]) && action.sa_handler == SIG_DFL)
+            return true;
+    }
+    return false;
+}
+
+/* `old` is the file that is there now, or NULL. */
+static bool replace_by_sibling(Arena *arena, const char *path, const struct stat *old,
+                               const Contents *contents, Buf *error) {
+    const char *sibling = NULL;
+    bool written =
+        write_and_close(open_sibling(arena, path, old, &sibling), contents) && !is_about_to_end();
+    if (written && old && old->st_nlink > 1)
+        return overwrite(path, sibling, contents, error);
+    if (written && rename(sibling, path) == 0)
+        return true;
+    fail(error, "%s", strerror(errno));
+    unlink(sibling);
+    return false;
+}
+
 static bool replace(Arena *arena, const char *path, const Contents *contents, Buf *error) {
     struct stat old;
     bool exists = stat(path, &old) == 0;
@@ -148,17 +191,12 @@ static bool replace(Arena *arena, const char *path, const Contents *contents, Bu
     if (exists && !S_ISREG(old.st_mode))
         return write_and_close(open(path, O_WRONLY | O_CLOEXEC), contents) ||
                fail(error, "%s", strerror(errno));
-    path = follow_links(arena, path);
-    const char *sibling = NULL;
-    bool written =
-        write_and_close(open_sibling(arena, path, exists ? &old : NULL, &sibling), contents);
-    if (written && exists && old.st_nlink > 1)
-        return overwrite(path, sibling, contents, error);
-    if (written && rename(sibling, path) == 0)
-        return true;
-    fail(error, "%s", strerror(errno));
-    unlink(sibling);
-    return false;
+    /* A signal would leave the sibling behind, or a file with hard links half written. */
+    sigset_t usual = hold_ending_signals();
+    bool ok =
+        replace_by_sibling(arena, follow_links(arena, path), exists ? &old : NULL, contents, error);
+    sigprocmask(SIG_SETMASK, &usual, NULL);
+    return ok;
 }
 
 static bool write_contents(const char *path, Contents contents, Buf *error) {

@@ -14,7 +14,8 @@ bool file_read(const char *path, Buf *contents, Buf *error);
 typedef void FileWriter(Buf *out, const void *subject);
 
 /* Creates or replaces `path` with what `write` produces, packed if the name ends in ".gz".
- * Symbolic links, hard links, permissions and ownership are kept. */
+ * Symbolic links, hard links, permissions and ownership are kept. A signal that ends the process
+ * meanwhile takes effect once the temporary file is gone. */
 bool file_write(const char *path, FileWriter *write, const void *subject, Buf *error);
 bool file_write_bytes(const char *path, Str bytes, Buf *error);
 
