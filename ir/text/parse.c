@@ -8,6 +8,19 @@ static void define_alias(Parser *p, Alias alias) {
     vec_push(&module->alias_order, slot->item);
 }
 
+/* Aliases are written out where they are used, and each in a chain may double the one before.
+ * A value takes one from `room`, and a type its length. */
+static bool fits_written_out(const Attr *attr, unsigned depth, size_t *room) {
+    size_t size = 1 + (attr->type ? attr->type->text.len : 0);
+    if (depth > MAX_NESTING || size > *room)
+        return false;
+    *room -= size;
+    for (uint32_t i = 0; i < attr->count; i++)
+        if (!fits_written_out(attr->entries[i].value, depth + 1, room))
+            return false;
+    return true;
+}
+
 /* Returns false, having read nothing, if this is no alias: it is then read as a broken op. */
 static bool parse_alias(Parser *p) {
     const char *start = p->at, *before = p->last_end;
@@ -21,6 +34,9 @@ static bool parse_alias(Parser *p) {
         alias.text = parse_optional_location(p);
         alias.attr = alias.text.len ? NULL : parse_attr(p);
     }
+    size_t room = (size_t)(p->last_end - start) + MAX_ALIAS_GROWTH;
+    if (!p->error && alias.attr && !fits_written_out(alias.attr, 1, &room))
+        parse_fail(p, "the aliases in %.*s make it too large or too deep", STR_ARG(alias.name));
     if (!p->error) {
         define_alias(p, alias);
         return true;

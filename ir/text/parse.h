@@ -5,7 +5,7 @@
 
 #include "ir/module.h"
 
-enum { MAX_NESTING = 500, MAX_RESULTS = 1 << 16 };
+enum { MAX_NESTING = 500, MAX_RESULTS = 1 << 16, MAX_ALIAS_GROWTH = 1 << 14 };
 
 /* Fills an empty module from its `source`. Fails only on text that is past a limit. */
 bool parse_module(Module *module, Buf *error);

@@ -283,6 +283,8 @@ static void parse_syntax(Parser *p, bool generic_only) {
         parse_generic(p);
     else
         parse_custom(p);
+    if (p->results.count - p->draft->results > MAX_RESULTS)
+        parse_fail(p, "an op has at most %d results", MAX_RESULTS);
     if (!(p->draft->flags & OP_VERBATIM)) {
         Str location = parse_optional_location(p);
         if (location.len)
