@@ -186,18 +186,24 @@ void journal_expect(Journal *journal, size_t count) {
     vec_reserve(&journal->changes, journal->changes.count + count);
 }
 
-void journal_rewind(Journal *journal, size_t mark) {
+static void take_back(Journal *journal, size_t mark) {
     for (size_t i = journal->changes.count; i > mark; i--)
         exchange(journal, &journal->changes.items[i - 1]);
 }
 
+void journal_rewind(Journal *journal, size_t mark) {
+    take_back(journal, mark);
+    journal->rewound = journal->changes.count - mark;
+}
+
 void journal_forward(Journal *journal, size_t mark) {
+    journal->rewound = 0;
     for (size_t i = mark; i < journal->changes.count; i++)
         exchange(journal, &journal->changes.items[i]);
 }
 
 void journal_rollback(Journal *journal, size_t mark) {
-    journal_rewind(journal, mark);
+    take_back(journal, mark);
     journal->changes.count = MIN(mark, journal->changes.count);
 }
 
@@ -214,6 +220,7 @@ bool journal_has_uncommitted(const Journal *journal) {
 }
 
 void journal_abandon(Journal *journal) {
+    journal_forward(journal, journal->changes.count - journal->rewound);
     journal_rollback(journal, end_of_revision(journal, journal->revisions.count));
 }
 
@@ -234,7 +241,7 @@ const char *journal_undo(Journal *journal) {
     vec_reserve(&journal->undone_changes,
                 journal->undone_changes.count + journal->changes.count - start);
     vec_push(&journal->undone_revisions, vec_pop(&journal->revisions));
-    journal_rewind(journal, start);
+    take_back(journal, start);
     while (journal->changes.count > start)
         vec_push(&journal->undone_changes, vec_pop(&journal->changes));
     return vec_last(&journal->undone_revisions).label;

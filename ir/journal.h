@@ -61,6 +61,7 @@ typedef struct Journal {
     Vec(Revision) revisions;
     Vec(Change) undone_changes; /* a stack, the next to redo on top */
     Vec(Revision) undone_revisions;
+    size_t rewound;           /* how many of the changes journal_rewind has hidden */
     uint64_t version;         /* grows whenever the IR changes: the key for cached analyses */
     uint64_t symbols_version; /* grows only when symbols may have changed */
 } Journal;
@@ -95,7 +96,7 @@ void journal_expect(Journal *journal, size_t count);
 /* Takes back, and forgets, the uncommitted changes made since a mark. */
 void journal_rollback(Journal *journal, size_t mark);
 bool journal_has_uncommitted(const Journal *journal);
-/* Rolls back all uncommitted changes. */
+/* Returns to the committed state, even from one that journal_rewind shows. */
 void journal_abandon(Journal *journal);
 /* Makes one revision of the uncommitted changes, if there are any. */
 bool journal_commit(Module *module, Str label);

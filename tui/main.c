@@ -10,6 +10,7 @@
 #include <unistd.h>
 
 enum Status { STATUS_OK, STATUS_FAILED, STATUS_UNUSABLE };
+enum { RESERVE_SIZE = 16 << 20 };
 
 static const char usage[] =
     "usage: islet FILE|DIR|-            open the screen\n"
@@ -29,11 +30,9 @@ typedef struct Options {
     bool has_commands, json, learns;
 } Options;
 
-void out_of_memory(void) {
-    terminal_stop();
-    fputs("islet: out of memory\n", stderr);
-    exit(STATUS_UNUSABLE);
-}
+/* For out_of_memory, which takes no arguments: whose edits to keep, and room to do that in. */
+static Session *session_on_screen;
+static void *reserve;
 
 /* `file` is what the message is about, or NULL. A mere remark has no severity. */
 static void tell(bool json, const char *severity, const char *file, Str message) {
@@ -55,7 +54,7 @@ static void tell(bool json, const char *severity, const char *file, Str message)
     buf_free(&out);
 }
 
-static void write_outcome(Session *s, bool ok) {
+static void write_results(Session *s) {
     Buf out = {.sink = stdout};
     vec_each (line, &s->results.lines) {
         strip_markup(&out, line->text);
@@ -64,6 +63,9 @@ static void write_outcome(Session *s, bool ok) {
     buf_flush(&out);
     buf_free(&out);
     listing_free(&s->results);
+}
+
+static void write_outcome(Session *s, bool ok) {
     if (ok && s->remark.len && (s->remark_matters || (!s->json && isatty(STDERR_FILENO))))
         tell(s->json, s->remark_matters ? "warning" : NULL, NULL, buf_str(&s->remark));
     if (!ok)
@@ -77,23 +79,43 @@ static enum Status run_commands(Session *s, Str commands) {
     write_outcome(s, true);
     while (ok && commands.len && !s->quitting) {
         ok = command_run(s, command_take(&commands));
+        write_results(s);
         if (ok && (fflush(stdout) != 0 || ferror(stdout)))
             ok = fail(&s->error, "cannot write to standard output: %s", strerror(errno));
         write_outcome(s, ok);
     }
-    return ok && !s->found_errors && fflush(stdout) == 0 ? STATUS_OK : STATUS_FAILED;
+    return ok && !s->found_errors ? STATUS_OK : STATUS_FAILED;
+}
+
+static void keep_edits_and_say_where(Session *s) {
+    s->remark.len = s->error.len = 0;
+    write_outcome(s, keep_unsaved_edits(s));
+}
+
+void out_of_memory(void) {
+    /* Memory may run out again on the way, and then there is nothing more to try. */
+    Session *s = session_on_screen;
+    session_on_screen = NULL;
+    if (s)
+        free(reserve);
+    terminal_stop();
+    fputs("islet: out of memory\n", stderr);
+    if (s)
+        keep_edits_and_say_where(s);
+    exit(STATUS_UNUSABLE);
 }
 
 static bool run_screen(Session *s, Buf *opening, Buf *error) {
     if (has_unsaved_edits(s))
         buf_puts(opening, "\nrecover");
-    if (!screen_run(s, buf_str(opening), error))
-        return false;
-    if (!s->quitting) {
-        keep_unsaved_edits(s);
-        write_outcome(s, !s->error.len);
-    }
-    return true;
+    reserve = malloc(RESERVE_SIZE);
+    session_on_screen = s;
+    bool ok = screen_run(s, buf_str(opening), error);
+    session_on_screen = NULL;
+    free(reserve);
+    if (ok && !s->quitting)
+        keep_edits_and_say_where(s);
+    return ok;
 }
 
 static bool open_session(Session *s, Options *options, Buf *error) {
@@ -126,13 +148,10 @@ static enum Status run(Options *options) {
 }
 
 static bool add_script(Options *options, const char *path) {
-    Buf script = {0}, error = {0};
-    bool ok = file_read(path, &script, &error);
-    if (ok)
-        strip_terminal_codes(&options->commands, str_without_bom(buf_str(&script)));
-    else
+    Buf error = {0};
+    bool ok = read_plain_text(path, &options->commands, &error);
+    if (!ok)
         tell(options->json, "error", path, buf_str(&error));
-    buf_free(&script);
     buf_free(&error);
     return ok;
 }
@@ -191,6 +210,8 @@ static bool read_options(int argc, char **argv, Options *options, enum Status *s
 
 int main(int argc, char **argv) {
     setlocale(LC_CTYPE, "");
+    /* A write past the limit on file size then fails as on a full disk. */
+    signal(SIGXFSZ, SIG_IGN);
     Options options = {0};
     enum Status status = STATUS_UNUSABLE;
     if (read_options(argc, argv, &options, &status))

@@ -14,6 +14,22 @@ static bool read_checked(const char *path, Buf *contents, Buf *error) {
            reject_foreign_format(buf_str(contents), str_of(file_base_name(path)), error);
 }
 
+bool read_plain_text(const char *path, Buf *text, Buf *error) {
+    Buf contents = {0};
+    bool ok = read_checked(path, &contents, error);
+    if (ok)
+        strip_terminal_codes(text, str_without_bom(buf_str(&contents)));
+    buf_cstr(text);
+    buf_free(&contents);
+    return ok;
+}
+
+void replace_bytes(Buf *text, char old, char replacement) {
+    for (size_t i = 0; i < text->len; i++)
+        if (text->data[i] == old)
+            text->data[i] = replacement;
+}
+
 static bool read_container(Document *document, Stage *stage, Buf *contents, Buf *error) {
     Container *container = arena_new(&document->arena, Container);
     vec_push(&document->containers, container);
@@ -24,6 +40,10 @@ static bool read_container(Document *document, Stage *stage, Buf *contents, Buf 
 
 /* Takes the contents. */
 static bool load_text(Stage *stage, Buf *contents, Buf *error) {
+    stage->has_bare_returns =
+        !str_find(buf_str(contents), STR("\n")) && str_find(buf_str(contents), STR("\r"));
+    if (stage->has_bare_returns)
+        replace_bytes(contents, '\r', '\n');
     Module *module = module_create(all_dialects);
     module->source = *contents;
     *contents = (Buf){0};
@@ -161,6 +181,13 @@ void document_close(Document *document) {
 
 bool stage_is_modified(const Stage *stage) {
     return stage->module && journal_state(&stage->module->journal) != stage->saved_state;
+}
+
+bool document_is_modified(const Document *document) {
+    vec_each (stage, &document->stages)
+        if (stage_is_modified(stage))
+            return true;
+    return false;
 }
 
 bool stage_is_stale(const Stage *stage) {

@@ -15,7 +15,8 @@ typedef struct Stage {
 
     Str excerpt; /* its part of the document's `log`, if it is one */
     uint32_t first_line;
-    bool is_fragment; /* an op without what is around it */
+    bool is_fragment;      /* an op without what is around it */
+    bool has_bare_returns; /* for line ends; the module's source has line feeds in their place */
 
     Container *container; /* if it is a GraphDef; the document owns it */
     size_t graph_index;
@@ -50,20 +51,28 @@ static inline Stage *document_stage(const Document *document) {
 }
 
 bool stage_is_modified(const Stage *stage);
+bool document_is_modified(const Document *document);
 /* Whether another program has changed the file at `home`. */
 bool stage_is_stale(const Stage *stage);
 
 /* Writes the current stage in the format that the path calls for. `remarks` gets what the user
  * should know about a save that worked. */
 bool document_save(Document *document, const char *path, Buf *remarks, Buf *error);
+/* Writes the stage as MLIR, which does not count as saving it. */
+bool stage_write_mlir(const Stage *stage, const char *path, Buf *error);
 /* The file that saving to `path` would replace: for a folder, the saved_model.pb in it. */
 const char *document_target(Document *document, const char *path);
+
+/* Adds a script, a lesson or a log to `text`, without a byte order mark or codes for a terminal,
+ * and terminates it. */
+bool read_plain_text(const char *path, Buf *text, Buf *error);
 
 /* Between the files of this folder. */
 
 /* Says what a file is, and fails, if it is a format that islet does not read. */
 bool reject_foreign_format(Str contents, Str name, Buf *error);
 bool looks_binary(Str contents);
+void replace_bytes(Buf *text, char old, char replacement);
 /* Adds a stage for each piece of IR in the text, unless it is just one MLIR file. */
 void find_stages_in_text(Document *document, Str text);
 bool find_stages_in_folder(Document *document, Buf *error);

@@ -1,7 +1,6 @@
 #include "dialects/files/error_log.h"
 
 #include "ir/naming.h"
-#include "ir/support/escape.h"
 #include "ir/support/file.h"
 #include "ir/text/scan.h"
 
@@ -180,11 +179,8 @@ void error_log_read(ErrorLog *log, Module *module, const char *model_path, Str t
     enum { MOST_FINDINGS = 1000 };
     Reader reader = {log, module, file_base_name(model_path)};
     index_nodes(&reader);
-    Buf plain = {0};
-    strip_terminal_codes(&plain, text);
-    for (Str rest = str_of(buf_cstr(&plain)); rest.len && log->findings.count < MOST_FINDINGS;)
-        read_line(&reader, str_cut(&rest, '\n'));
-    buf_free(&plain);
+    while (text.len && log->findings.count < MOST_FINDINGS)
+        read_line(&reader, str_cut(&text, '\n'));
     table_free(&reader.nodes);
     table_free(&reader.seen);
     arena_free(&reader.arena);

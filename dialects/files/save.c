@@ -17,6 +17,19 @@ static void write_mlir(Buf *out, const void *module) {
     print_module(out, (Module *)module, FORM_SOURCE);
 }
 
+static void write_mlir_with_returns(Buf *out, const void *module) {
+    Buf text = {0};
+    write_mlir(&text, module);
+    replace_bytes(&text, '\n', '\r');
+    buf_add(out, buf_str(&text));
+    buf_free(&text);
+}
+
+bool stage_write_mlir(const Stage *stage, const char *path, Buf *error) {
+    return file_write(path, stage->has_bare_returns ? write_mlir_with_returns : write_mlir,
+                      stage->module, error);
+}
+
 static void write_binary(Buf *out, const void *message) {
     proto_pack(out, message);
 }
@@ -191,7 +204,7 @@ bool document_save(Document *document, const char *path, Buf *remarks, Buf *erro
             error,
             "not saved: end the name with .pb, .pbtxt or .mlir, to say which format is meant");
     bool ok = schema ? save_protobuf(&save, schema, save.path != path)
-                     : file_write(save.path, write_mlir, stage->module, error);
+                     : stage_write_mlir(stage, save.path, error);
     if (ok)
         note_saved(&save, schema == &saved_model__descriptor);
     arena_free(&save.arena);

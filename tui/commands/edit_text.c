@@ -85,7 +85,7 @@ static bool run_editor(const char *path) {
     if (posix_spawnp(&child, "sh", NULL, NULL, arguments, environ) == 0)
         while (waitpid(child, &status, 0) < 0 && errno == EINTR) {
         }
-    terminal_show();
+    terminal_resume();
     interrupted = false;
     return status == 0;
 }

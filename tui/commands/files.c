@@ -168,12 +168,10 @@ bool cmd_script(Session *s, Args args) {
 }
 
 bool cmd_reload(Session *s, Args args) {
-    bool is_modified = false;
-    vec_each (stage, &s->document.stages)
-        is_modified |= stage_is_modified(stage);
     if (strcmp(s->document.path, "-") == 0 || s->lesson.steps.count)
         return fail(&s->error, "there is no file to read again");
-    if (is_modified && !confirm(s, "There are unsaved changes. Discard them?"))
+    if (document_is_modified(&s->document) &&
+        !confirm(s, "There are unsaved changes. Discard them?"))
         return fail(&s->error, "not reloaded");
     Document document;
     if (!document_open(&document, s->document.path, &s->error)) {

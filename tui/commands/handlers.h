@@ -62,7 +62,7 @@ bool open_lesson(Document *document, Lesson *lesson, const char *name, Buf *erro
 /* islet numbers what has no name as it goes, so such a number may mean another op next time. */
 bool has_made_up_number(const Module *module, const char *command);
 /* For when the screen ends without the user's word. */
-void keep_unsaved_edits(Session *s);
+bool keep_unsaved_edits(Session *s);
 bool has_unsaved_edits(const Session *s);
 
 #endif

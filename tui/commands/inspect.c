@@ -55,7 +55,7 @@ bool cmd_verify(Session *s, Args args) {
 
 bool cmd_errors(Session *s, Args args) {
     Buf text = {0}, path = {0}, cause = {0};
-    bool ok = file_read(path_argument(&path, args.words[0]), &text, &cause) ||
+    bool ok = read_plain_text(path_argument(&path, args.words[0]), &text, &cause) ||
               fail(&s->error, "cannot read %s: %s", path.data, buf_cstr(&cause));
     error_log_free(&s->log);
     if (ok)

@@ -27,7 +27,7 @@ static bool read_lesson(const char *name, Buf *text, Buf *error) {
             return true;
         }
     }
-    return file_exists(name) ? file_read(name, text, error)
+    return file_exists(name) ? read_plain_text(name, text, error)
                              : fail(error, "there is no lesson or file called %s", name);
 }
 

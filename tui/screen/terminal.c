@@ -16,6 +16,7 @@ enum { ESCAPE_DELAY_MS = 10 };
 static SCREEN *terminal;
 static FILE *keyboard;
 static volatile sig_atomic_t hung_up, signalled;
+static struct sigaction stop_action;
 
 static void note_signal(int number) {
     interrupted = signalled = true;
@@ -76,9 +77,16 @@ void terminal_stop(void) {
     terminal = NULL;
 }
 
+/* After Ctrl-Z and fg, the handler of curses would draw over the other program. */
 void terminal_suspend(void) {
     progress_stop();
     endwin();
+    sigaction(SIGTSTP, &(struct sigaction){.sa_handler = SIG_DFL}, &stop_action);
+}
+
+void terminal_resume(void) {
+    sigaction(SIGTSTP, &stop_action, NULL);
+    terminal_show();
 }
 
 Box terminal_size(void) {

@@ -26,8 +26,9 @@ typedef struct Key {
 bool terminal_start(Buf *error);
 /* Safe to call at any time, and twice. */
 void terminal_stop(void);
-/* Gives the terminal back until the next terminal_show. */
+/* Gives the terminal back, for another program to use until terminal_resume. */
 void terminal_suspend(void);
+void terminal_resume(void);
 Box terminal_size(void);
 /* Shows what has been drawn, and waits. */
 Key terminal_read_key(void);
