@@ -1,6 +1,6 @@
 /* The real program without a screen. */
 #include "ir/support/file.h"
-#include "tests/support/check.h"
+#include "tests/support/shell.h"
 
 #include <sys/stat.h>
 #include <unistd.h>
@@ -103,6 +103,33 @@ static void a_failed_save_is_an_error(void **state) {
     assert_contains(outcome.err, "cannot write");
 }
 
+static void output_that_cannot_be_written_is_an_error(void **state) {
+    const char *commands[] = {"help", "info", "print", text_of("info; save %s", scratch_path("x"))};
+    for (size_t i = 0; i < COUNT_OF(commands); i++) {
+        Outcome outcome = run_shell(text_of("islet -c '%s' " EXAMPLE " >/dev/full", commands[i]));
+        assert_int_equal(outcome.status, 1);
+        assert_contains(outcome.err, "cannot write to standard output: No space left");
+    }
+    assert_false(file_exists(scratch_path("x")));
+}
+
+static void a_closed_pipe_ends_the_commands_quietly_and_with_a_failure(void **state) {
+    const char *saved = scratch_path("saved.mlir");
+    const char *path = scratch_file("long.mlir", repeated("// more than a pipe holds\n", 100000));
+    Outcome outcome =
+        run_shell(text_of("(islet -c 'print; save %s' %s; echo $? >&2) | head -n 1", saved, path));
+    assert_string_equal(outcome.out, "// more than a pipe holds\n");
+    assert_string_equal(outcome.err, "141\n");
+    assert_false(file_exists(saved));
+}
+
+static void without_any_terminal_the_message_names_the_way_out(void **state) {
+    Outcome outcome = run_shell("setsid --wait islet - <" EXAMPLE);
+    assert_int_equal(outcome.status, 2);
+    assert_contains(outcome.err, "give commands with -c");
+    assert_int_equal(run_shell("setsid --wait islet -c verify - <" EXAMPLE).status, 0);
+}
+
 static void the_command_reference_is_up_to_date(void **state) {
     assert_string_equal(contents_of("docs/commands.md"), run_islet("--commands").out);
 }
@@ -125,6 +152,9 @@ int main(void) {
         TEST(a_chosen_rewrite_can_be_applied),
         TEST(saving_keeps_permissions_and_links),
         TEST(a_failed_save_is_an_error),
+        TEST(output_that_cannot_be_written_is_an_error),
+        TEST(a_closed_pipe_ends_the_commands_quietly_and_with_a_failure),
+        TEST(without_any_terminal_the_message_names_the_way_out),
         TEST(the_command_reference_is_up_to_date),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -29,7 +29,7 @@ static void release(void *subject) {
     free(terminal);
 }
 
-static _Noreturn void become_islet(const Launch *launch, const char *program, const char *home) {
+static _Noreturn void become_program(const Launch *launch, const char *program, const char *home) {
     Vec(const char *) arguments = {0};
     vec_push(&arguments, program);
     for (size_t i = 0; i == 0 || launch->arguments[i - 1]; i++)
@@ -61,10 +61,10 @@ Terminal *terminal_launch(Launch launch) {
     vterm_screen_set_callbacks(terminal->screen, &callbacks, terminal);
     vterm_screen_enable_altscreen(terminal->screen, true);
     vterm_screen_reset(terminal->screen, true);
-    const char *program = islet_path(), *home = scratch_path("");
+    const char *program = launch.program ? launch.program : islet_path(), *home = scratch_path("");
     terminal->child = forkpty(&terminal->pty, NULL, NULL, &size);
     if (terminal->child == 0)
-        become_islet(&launch, program, home);
+        become_program(&launch, program, home);
     assert_true(terminal->child > 0);
     at_end_of_test(release, terminal);
     return terminal;
@@ -81,10 +81,14 @@ void terminal_type(Terminal *terminal, const char *keys) {
     assert_int_equal(write(terminal->pty, keys, strlen(keys)), strlen(keys));
 }
 
-void terminal_resize(Terminal *terminal, int columns, int rows) {
-    vterm_set_size(terminal->vterm, rows, columns);
+static void set_pty_size(Terminal *terminal, int columns, int rows) {
     ioctl(terminal->pty, TIOCSWINSZ,
           &(struct winsize){(unsigned short)rows, (unsigned short)columns, 0, 0});
+}
+
+void terminal_resize(Terminal *terminal, int columns, int rows) {
+    vterm_set_size(terminal->vterm, rows, columns);
+    set_pty_size(terminal, columns, rows);
 }
 
 /* Returns 1 if something arrived, 0 if nothing did, and -1 if the program has gone. */
@@ -103,6 +107,15 @@ static int receive(Terminal *terminal, int milliseconds) {
 void terminal_settle(Terminal *terminal, int milliseconds) {
     while (receive(terminal, milliseconds) > 0) {
     }
+}
+
+void terminal_claim_size(Terminal *terminal, int columns, int rows) {
+    terminal_settle(terminal, 0);
+    size_t before = terminal->received.len;
+    set_pty_size(terminal, columns, rows);
+    while (!str_find(str_skip(buf_str(&terminal->received), before), STR("\033[2J")))
+        if (receive(terminal, PATIENCE_MS) <= 0)
+            fail_msg("nothing is drawn at %dx%d:\n%s", columns, rows, terminal_text(terminal));
 }
 
 int terminal_wait(Terminal *terminal) {

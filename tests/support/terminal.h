@@ -23,6 +23,7 @@ typedef struct Launch {
     const char *const *arguments;   /* ends with NULL */
     const char *const *environment; /* NAME=VALUE, ending with NULL; or NULL */
     const char *input;              /* a file for standard input, or NULL */
+    const char *program;            /* islet if NULL */
 } Launch;
 
 #define KEY_UP "\033OA"
@@ -35,6 +36,8 @@ Terminal *terminal_launch(Launch launch);
 Terminal *terminal_open(const char *path, int columns, int rows);
 void terminal_type(Terminal *terminal, const char *keys);
 void terminal_resize(Terminal *terminal, int columns, int rows);
+/* Tells only the program, since libvterm cannot shrink to one column, and waits for it to draw. */
+void terminal_claim_size(Terminal *terminal, int columns, int rows);
 /* Takes in what the program writes until it pauses for this long. */
 void terminal_settle(Terminal *terminal, int milliseconds);
 /* Waits for the program to end. A signal gives a negative status. */
