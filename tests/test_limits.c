@@ -146,10 +146,10 @@ static void try_commands_on_splat(const char *path) {
         "fold; simplify; canonicalize; coarsen",
         "bind p=1; value p; diff; changes",
         "set c value=3; type c i32; value c",
-        "diff " SPLAT "; diff " SPLAT_PROTO,
     };
     for (size_t i = 0; i < COUNT_OF(commands); i++)
         assert_int_equal(run_capped(commands[i], path).status, 0);
+    assert_int_equal(run_capped("diff " SPLAT "; diff " SPLAT_PROTO, path).status, 0);
     assert_contains(run_capped("run c", path).out, "c = unknown");
     assert_fails(run_capped("feed p=1", path), 1, "too large for a run");
     assert_fails(run_capped("bind p=1; check y", path), 1, "cannot compare");
