@@ -164,9 +164,8 @@ void edit_set_location(Op *op, Str location) {
 }
 
 void edit_set_type(Value *value, const Type *type) {
-    Op *owner = value->origin == FROM_BLOCK ? value_block(value)->region->op : value_op(value);
-    if (type != value->type)
-        record((Change){CHANGE_TYPE, .op = owner, .other.use = {value, type}});
+    if (type != value->type && value->origin != FROM_NOWHERE)
+        record((Change){CHANGE_TYPE, .op = value_owner(value), .other.use = {value, type}});
     /* Setting an operand moves it to the front of the list, so the rest is still ahead. */
     for (Use *use = value->uses, *next = NULL; use; use = next) {
         next = use->next;
@@ -175,8 +174,8 @@ void edit_set_type(Value *value, const Type *type) {
 }
 
 void edit_set_name(Value *value, const char *name) {
-    op_module(value_op(value))->has_namesakes = true;
-    record((Change){CHANGE_NAME, .op = value_op(value), .other.named = {value, name}});
+    op_module(value_owner(value))->has_namesakes = true;
+    record((Change){CHANGE_NAME, .op = value_owner(value), .other.named = {value, name}});
 }
 
 void edit_set_head(Block *block, const BlockHead *head) {

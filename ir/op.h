@@ -209,10 +209,16 @@ static inline Op *value_op(const Value *value) {
     return value && value->origin == FROM_OP ? (Op *)(value - value->index) - 1 : NULL;
 }
 
-/* The block of an argument; else NULL. */
-static inline Block *value_block(const Value *value) {
-    return value->origin == FROM_BLOCK ? ((const ValueRow *)(value - value->index) - 1)->owner.block
-                                       : NULL;
+/* The value must be an argument. */
+static inline Block *value_block(const Value *argument) {
+    return ((const ValueRow *)(argument - argument->index) - 1)->owner.block;
+}
+
+/* The op that has the value as a result, or in one of its blocks as an argument. The value must be
+ * defined. */
+static inline Op *value_owner(const Value *value) {
+    return value->origin == FROM_BLOCK ? value_block(value)->region->op
+                                       : (Op *)(value - value->index) - 1;
 }
 
 /* The node name that an undefined value was asked for by; else NULL. */

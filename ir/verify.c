@@ -57,7 +57,7 @@ bool verify_operands_match(Diagnostics *d, Op *op, const Type *const *types, uin
 
 static void note_definition(Diagnostics *d, Diagnostic *diagnostic, const Use *use) {
     const Value *value = use->value;
-    Op *owner = value_op(value) ? value_op(value) : value_block(value)->region->op;
+    Op *owner = value_owner(value);
     add_note(d, diagnostic, owner, "%s is defined here", label_of_use(d, use));
 }
 

@@ -96,7 +96,7 @@ void propagate_types(Op *user) {
 }
 
 void set_type_and_propagate(Value *value, const Type *type) {
-    Op *owner = value_op(value) ? value_op(value) : value_block(value)->region->op;
+    Op *owner = value_owner(value);
     OpList pending = {0};
     retype(value, type, &pending);
     if (value->origin == FROM_BLOCK && is_function(owner) && op_body(owner)->last)

@@ -1,4 +1,6 @@
 /* A libFuzzer target for a reader, or for commands: ISLET_FUZZ says which. */
+#include "dialects/graphdef/graphdef.h"
+#include "ir/text/print.h"
 #include "rewrite/passes.h"
 #include "tui/command.h"
 
@@ -24,16 +26,49 @@ static bool is_harmless(Str command) {
     return is;
 }
 
-static void run_all(Session *s, Str commands) {
+static void run_all(Session *s, Str commands, bool is_trusted) {
     while (commands.len) {
         Str command = command_take(&commands);
-        if (is_harmless(command))
+        if (is_trusted || is_harmless(command))
             command_run(s, command);
         listing_free(&s->results);
     }
 }
 
+static Buf text_now(const Session *s) {
+    Buf text = {0};
+    print_module(&text, session_module(s), FORM_GENERIC);
+    return text;
+}
+
+static void export_now(const Session *s) {
+    const Stage *stage = document_stage(&s->document);
+    Arena arena = {0};
+    Buf out = {0};
+    const GraphDef *graph = export_graph(stage->module, &stage->source, &arena, &out);
+    if (graph)
+        proto_print_text(&out, &graph->base);
+    buf_free(&out);
+    arena_free(&arena);
+}
+
+/* Whatever the commands do, undo must lead back to the module as it was. */
+static void exercise(Session *s, Str commands) {
+    const Module *module = session_module(s);
+    Buf before = text_now(s);
+    run_all(s, commands, false);
+    export_now(s);
+    run_all(s, STR("verify; print; diff opened; undo all; print"), true);
+    Buf after = text_now(s);
+    if (session_module(s) == module && !str_eq(buf_str(&before), buf_str(&after)))
+        abort();
+    buf_free(&before);
+    buf_free(&after);
+}
+
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
+    static const char for_a_file[] = "verify; tree; info; draw; fix all; canonicalize; "
+                                     "functionalize; run; lower; fold; coarsen; split";
     const char *target = getenv("ISLET_FUZZ");
     bool is_script = target && strcmp(target, "commands") == 0;
     int file = memfd_create("input", 0);
@@ -44,10 +79,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     if (write(file, data, size) == (ssize_t)size &&
         document_open(&s.document, is_script ? "docs/examples/collatz.mlir" : buf_cstr(&path),
                       &error)) {
-        run_all(&s, is_script
-                        ? (Str){(const char *)data, size}
-                        : STR("verify; print generic; canonicalize; functionalize; run; lower"));
-        run_all(&s, STR("verify; print; undo all; print"));
+        exercise(&s, is_script ? (Str){(const char *)data, size} : str_of(for_a_file));
     }
     session_free(&s);
     buf_free(&path);

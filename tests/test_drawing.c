@@ -3,12 +3,6 @@
 
 #include <unistd.h>
 
-static const Launch sizes[] = {{80, 24}, {160, 50}};
-
-static Terminal *open_at(size_t size, const char *path) {
-    return terminal_open(path, sizes[size].columns, sizes[size].rows);
-}
-
 static const char *graph_file(Buf *lines) {
     return scratch_file("graph.mlir", graph_with(kept(lines)));
 }
@@ -82,8 +76,8 @@ static void a_cond_in_a_loop_has_an_outline_inside_the_frame(void **state) {
     const char *path = loop_file(1, 1);
     assert_in_order(output_of("draw", path), (const char *[]){"↻ spin", "◇ pick if %p", "T: n1",
                                                               "┗", "NextIteration_0", "┗", NULL});
-    for (size_t size = 0; size < COUNT_OF(sizes); size++) {
-        Terminal *t = open_at(size, path);
+    Terminal *t = NULL;
+    each_size (t, path) {
         terminal_type(t, ":draw-loop pick/yes/n0\r");
         see(t, "◇ pick if %p");
         see_selected(t, "T: n0 Neg");
@@ -148,8 +142,8 @@ static void a_large_loop_keeps_every_variable(void **state) {
 
 static void folds_are_entered_and_left(void **state) {
     const char *path = loop_file(2, 30);
-    for (size_t size = 0; size < COUNT_OF(sizes); size++) {
-        Terminal *t = open_at(size, path);
+    Terminal *t = NULL;
+    each_size (t, path) {
         terminal_type(t, ":draw-loop spin/early/n3\r");
         see_selected(t, "▸ body 66 nodes");
         terminal_type(t, "\r");
@@ -171,7 +165,7 @@ static void folds_are_entered_and_left(void **state) {
 }
 
 static void a_fold_too_large_to_draw_opens_into_the_neighbourhood(void **state) {
-    Terminal *t = open_at(0, loop_file(1, 200));
+    Terminal *t = terminal_open(loop_file(1, 200), 80, 24);
     terminal_type(t, ":draw-loop spin/early/n100\r\r\r");
     see_selected(t, "n100 Neg");
     for (int i = 0; i < 30; i++)
@@ -183,8 +177,8 @@ static void a_fold_too_large_to_draw_opens_into_the_neighbourhood(void **state) 
 
 static void a_fold_shows_the_marks_and_the_run_of_its_nodes(void **state) {
     const char *path = cond_file(30);
-    for (size_t size = 0; size < COUNT_OF(sizes); size++) {
-        Terminal *t = open_at(size, path);
+    Terminal *t = NULL;
+    each_size (t, path) {
         terminal_type(t,
                       ":feed %a=2 %b=0 %p=true; start; pick pick/Switch; draw-loop pick/Merge\r-");
         see(t, "►[ ▸ true 30 nodes ]");
@@ -227,7 +221,7 @@ static const char *saved_on_answer(Terminal *t, const char *answer, const char *
 }
 
 static void the_screen_asks_whether_the_marked_nodes_are_meant(void **state) {
-    Terminal *t = open_at(0, cond_file(2));
+    Terminal *t = terminal_open(cond_file(2), 80, 24);
     terminal_type(t, ":mark pick/yes/*\r");
     assert_lacks(contents_of(saved_on_answer(t, "y", "Saved the marked")), "pick/no/n0");
     assert_contains(contents_of(saved_on_answer(t, "n", "Saved /")), "pick/no/n0");
@@ -235,8 +229,8 @@ static void the_screen_asks_whether_the_marked_nodes_are_meant(void **state) {
 }
 
 static void outside_any_loop_the_next_one_is_drawn(void **state) {
-    for (size_t size = 0; size < COUNT_OF(sizes); size++) {
-        Terminal *t = open_at(size, EXAMPLE);
+    Terminal *t = NULL;
+    each_size (t, EXAMPLE) {
         terminal_type(t, "W");
         see(t, "══ back");
         terminal_type(t, "\r");

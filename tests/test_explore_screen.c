@@ -1,16 +1,9 @@
 /* Queries, groups, traces and diffs on the real program's screen, in a small and a large window. */
 #include "tests/support/terminal.h"
 
-static const struct { int columns, rows; } sizes[] = {{80, 24}, {160, 50}};
-
-#define each_size(t, path)                                                                    \
-    for (size_t size = 0; size < COUNT_OF(sizes) &&                                           \
-                          ((t) = terminal_open(path, sizes[size].columns, sizes[size].rows)); \
-         size++)
-
 static void a_query_lists_and_filters(void **state) {
     Terminal *t = NULL;
-    each_size(t, EXAMPLE) {
+    each_size (t, EXAMPLE) {
         terminal_type(t, "F");
         see(t, "is=dynamic");
         terminal_type(t, "op=Floor*\rj");
@@ -30,7 +23,7 @@ static void a_query_lists_and_filters(void **state) {
 
 static void scopes_fold_and_trivia_hides(void **state) {
     Terminal *t = NULL;
-    each_size(t, EXAMPLE) {
+    each_size (t, EXAMPLE) {
         terminal_type(t, "#jjjj");
         see_selected(t, "▸ loop/");
         see_selected(t, "24 nodes");
@@ -44,7 +37,7 @@ static void scopes_fold_and_trivia_hides(void **state) {
 
 static void a_trace_folds_and_leads_to_its_nodes(void **state) {
     Terminal *t = NULL;
-    each_size(t, EXAMPLE) {
+    each_size (t, EXAMPLE) {
         terminal_type(t, "H:goto loop/Less\ra");
         see(t, "what it depends on");
         see(t, "⟲ loop/NextIteration");
@@ -63,7 +56,7 @@ static void a_trace_folds_and_leads_to_its_nodes(void **state) {
 
 static void the_stage_list_tells_what_changed(void **state) {
     Terminal *t = NULL;
-    each_size(t, "docs/examples/passes.log") {
+    each_size (t, "docs/examples/passes.log") {
         see(t, "7 stages; 3 changed nothing");
         see(t, "-2 tf.Identity");
         see_no(t, "SymbolDCE");
@@ -88,7 +81,7 @@ static void the_stage_list_tells_what_changed(void **state) {
 
 static void a_diff_leads_to_the_changed_node(void **state) {
     Terminal *t = NULL;
-    each_size(t, EXAMPLE) {
+    each_size (t, EXAMPLE) {
         terminal_type(t, ":kind loop/Less LessEqual\rg=");
         see(t, "-1 tf.Less  +1 tf.LessEqual");
         terminal_type(t, "G\r");
@@ -99,7 +92,7 @@ static void a_diff_leads_to_the_changed_node(void **state) {
 
 static void a_path_leads_to_its_nodes(void **state) {
     Terminal *t = NULL;
-    each_size(t, EXAMPLE) {
+    each_size (t, EXAMPLE) {
         terminal_type(t, ":path loop/count loop/Merge_1\r");
         see(t, "2 edges.");
         terminal_type(t, "G");
@@ -123,7 +116,7 @@ static const char *many_nodes(int count, bool is_chain) {
 
 static void many_users_come_in_portions(void **state) {
     Terminal *t = NULL;
-    each_size(t, many_nodes(250, false)) {
+    each_size (t, many_nodes(250, false)) {
         terminal_type(t, ":downstream %v0\rG");
         see_selected(t, "more, after these 100");
         terminal_type(t, "\rG");
@@ -138,7 +131,7 @@ static void many_users_come_in_portions(void **state) {
 
 static void a_long_chain_comes_in_portions(void **state) {
     Terminal *t = NULL;
-    each_size(t, many_nodes(3000, true)) {
+    each_size (t, many_nodes(3000, true)) {
         terminal_type(t, ":upstream %v3000\r+");
         see(t, "+ unfolds more");
         terminal_type(t, "+G");
@@ -164,7 +157,7 @@ static size_t column_of(Terminal *t, const char *word) {
 
 static void an_edit_moves_no_column_and_undo_returns_to_its_node(void **state) {
     Terminal *t = NULL;
-    each_size(t, EXAMPLE) {
+    each_size (t, EXAMPLE) {
         terminal_type(t, ":goto loop/cond/add\r");
         see_selected(t, "AddV2");
         size_t column = column_of(t, "AddV2");

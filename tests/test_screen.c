@@ -6,55 +6,61 @@
 #define ISLANDS "docs/examples/islands.mlir"
 
 static void rows_fold_and_unfold(void **state) {
-    Terminal *t = terminal_open(EXAMPLE, 80, 24);
-    terminal_type(t, "jj" KEY_DOWN KEY_DOWN);
-    see_selected(t, "▾ ↻ loop");
-    terminal_type(t, "\r");
-    see_selected(t, "▸ ↻ loop");
-    see_no(t, "variable 0");
-    terminal_type(t, KEY_RIGHT "ll");
-    see_selected(t, "▾ variable 0");
-    see(t, "loop/Merge");
-    terminal_type(t, "G");
-    see_selected(t, "return");
-    terminal_type(t, "h");
-    see_selected(t, "@main");
+    Terminal *t = NULL;
+    each_size (t, EXAMPLE) {
+        terminal_type(t, "jj" KEY_DOWN KEY_DOWN);
+        see_selected(t, "▾ ↻ loop");
+        terminal_type(t, "\r");
+        see_selected(t, "▸ ↻ loop");
+        see_no(t, "variable 0");
+        terminal_type(t, KEY_RIGHT "ll");
+        see_selected(t, "▾ variable 0");
+        see(t, "loop/Merge");
+        terminal_type(t, "G");
+        see_selected(t, "return");
+        terminal_type(t, "h");
+        see_selected(t, "@main");
+    }
 }
 
 static void edges_are_followed_and_retraced(void **state) {
-    Terminal *t = terminal_open(EXAMPLE, 160, 50);
-    terminal_type(t, "/halv");
-    see_selected(t, "loop/cond/halve");
-    see(t, "if loop/is_odd is false");
-    terminal_type(t, "\rij");
-    see_selected(t, "1 ← loop/two");
-    terminal_type(t, "\r");
-    see_selected(t, "Const 2");
-    terminal_type(t, "i");
-    see_selected(t, "Identity");
-    terminal_type(t, "bb");
-    see_selected(t, "FloorDiv");
-    terminal_type(t, "o");
-    see_selected(t, "loop/cond/Merge");
+    Terminal *t = NULL;
+    each_size (t, EXAMPLE) {
+        terminal_type(t, "/halv");
+        see_selected(t, "loop/cond/halve");
+        see(t, "if loop/is_odd is false");
+        terminal_type(t, "\rij");
+        see_selected(t, "1 ← loop/two");
+        terminal_type(t, "\r");
+        see_selected(t, "Const 2");
+        terminal_type(t, "i");
+        see_selected(t, "Identity");
+        terminal_type(t, "bb");
+        see_selected(t, "FloorDiv");
+        terminal_type(t, "o");
+        see_selected(t, "loop/cond/Merge");
+    }
 }
 
 static void errors_are_highlighted_counted_and_visited(void **state) {
     const char *text =
         replaced(replaced(contents_of(EXAMPLE), "(%if_odd, %three)", "(%if_odd, %tree)"),
                  "Exit %steps_last :", "Exit %steps_last");
-    Terminal *t = terminal_open(scratch_file("broken.mlir", text), 100, 40);
-    see(t, "2 errors");
-    see_selected(t, "✗");
-    see_selected(t, "loop/cond/triple");
-    see(t, "uses %tree, which is not defined");
-    terminal_type(t, "e");
-    see_selected(t, "syntax error");
-    terminal_type(t, "gh");
-    see_selected(t, "2 errors inside");
-    terminal_type(t, "p");
-    see_selected(t, "uses %tree");
-    terminal_type(t, "\r");
-    see_selected(t, "Mul");
+    Terminal *t = NULL;
+    each_size (t, scratch_file("broken.mlir", text)) {
+        see(t, "2 errors");
+        see_selected(t, "✗");
+        see_selected(t, "loop/cond/triple");
+        see(t, "uses %tree, which is not defined");
+        terminal_type(t, "e");
+        see_selected(t, "syntax error");
+        terminal_type(t, "gh");
+        see_selected(t, "2 errors inside");
+        terminal_type(t, "p");
+        see_selected(t, "uses %tree");
+        terminal_type(t, "\r");
+        see_selected(t, "Mul");
+    }
 }
 
 static void a_rewrite_is_previewed_applied_undone_and_saved(void **state) {
@@ -76,6 +82,25 @@ static void a_rewrite_is_previewed_applied_undone_and_saved(void **state) {
     terminal_type(t, "qy");
     assert_int_equal(terminal_wait(t), 0);
     assert_string_equal(contents_of(path), output_of("step; print", ISLANDS));
+}
+
+static void rewrites_help_and_runs_fit_both_sizes(void **state) {
+    Terminal *t = NULL;
+    each_size (t, ISLANDS) {
+        terminal_type(t, "r");
+        see_selected(t, "hoist single island");
+        see(t, "nothing to schedule");
+        terminal_type(t, "q:help bypass\r");
+        see(t, "bypass loop/cond/add");
+    }
+    each_size (t, EXAMPLE) {
+        terminal_type(t, ":feed n=6; start\r..");
+        see(t, "moment 2 ");
+        terminal_type(t, "x");
+        see(t, "steps = 8");
+        terminal_type(t, "T");
+        see(t, "#8 loop");
+    }
 }
 
 static void the_screen_asks_before_replacing_a_file(void **state) {
@@ -153,6 +178,7 @@ int main(void) {
         TEST(edges_are_followed_and_retraced),
         TEST(errors_are_highlighted_counted_and_visited),
         TEST(a_rewrite_is_previewed_applied_undone_and_saved),
+        TEST(rewrites_help_and_runs_fit_both_sizes),
         TEST(the_screen_asks_before_replacing_a_file),
         TEST(the_prompt_completes_and_remembers),
         TEST(the_prompt_has_emacs_and_vi_keys),

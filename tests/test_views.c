@@ -2,9 +2,6 @@
 #include "tests/support/terminal.h"
 
 #define LOOP "tui/lessons/07-loop.mlir"
-#define EACH_SIZE(t, path) \
-    for (int large = 0;    \
-         large < 2 && ((t) = terminal_open(path, large ? 160 : 80, large ? 50 : 24)); large++)
 
 static const char *graph_file(const char *lines) {
     return scratch_file("graph.mlir", graph_with(lines));
@@ -75,7 +72,7 @@ static void a_long_chain_is_drawn_a_part_at_a_time(void **state) {
 
 static void the_cursor_moves_along_edges(void **state) {
     Terminal *t = NULL;
-    EACH_SIZE(t, LOOP) {
+    each_size (t, LOOP) {
         terminal_type(t, ":goto test\rV");
         see(t, "══ back");
         see_selected(t, "test Less");
@@ -97,7 +94,7 @@ static void the_cursor_moves_along_edges(void **state) {
 
 static void tokens_wait_on_edges_and_edits_show(void **state) {
     Terminal *t = NULL;
-    EACH_SIZE(t, "tui/lessons/05-merge.mlir") {
+    each_size (t, "tui/lessons/05-merge.mlir") {
         terminal_type(t, ":feed x=7 flag=false; start\rV");
         see(t, "●false");
         terminal_type(t, ":pick choose\r");
@@ -111,7 +108,7 @@ static void tokens_wait_on_edges_and_edits_show(void **state) {
 
 static void the_source_keeps_step_with_the_tree(void **state) {
     Terminal *t = NULL;
-    EACH_SIZE(t, EXAMPLE) {
+    each_size (t, EXAMPLE) {
         terminal_type(t, ":goto loop/LoopCond\r@");
         see_selected(t, "%go:2 = tf_executor.LoopCond");
         terminal_type(t, "j");
@@ -129,7 +126,7 @@ static void the_source_keeps_step_with_the_tree(void **state) {
 
 static void the_source_is_walked_from_either_end(void **state) {
     Terminal *t = NULL;
-    EACH_SIZE(t, "docs/examples/islands.mlir") {
+    each_size (t, "docs/examples/islands.mlir") {
         /* First the file's own text, and then that of an edited module. */
         for (int is_edited = 0; is_edited < 2; is_edited++) {
             terminal_type(t, is_edited ? "sG" : "@G");
@@ -157,7 +154,7 @@ static void a_wide_window_has_the_tree_beside_the_source(void **state) {
 static void the_mouse_selects_follows_and_scrolls(void **state) {
     enum { LEFT = 0, WHEEL_DOWN = 65 };
     Terminal *t = NULL;
-    EACH_SIZE(t, EXAMPLE) {
+    each_size (t, EXAMPLE) {
         press(t, WHEEL_DOWN, "graph");
         see_selected(t, "zero");
         press(t, LEFT, "→ loop/Enter_1");

@@ -32,7 +32,7 @@ Op *main_function(const Module *module) {
 
 NodeRef node_of_value(Value *value) {
     if (value->origin == FROM_BLOCK)
-        return (NodeRef){value_block(value)->region->op, value};
+        return (NodeRef){value_owner(value), value};
     Op *op = value_op(value);
     if (!op || !op_is_live(op))
         return (NodeRef){0};

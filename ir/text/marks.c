@@ -36,7 +36,7 @@ static void mark_change(Marks *marks, const Change *change) {
 /* Names that clash. */
 
 static const Region *region_of(const Value *value) {
-    return (value->origin == FROM_OP ? value_op(value)->block : value_block(value))->region;
+    return (value->origin == FROM_BLOCK ? value_block(value) : value_owner(value)->block)->region;
 }
 
 static bool is_in_scope(const Value *value, const Region *region) {
@@ -47,7 +47,7 @@ static bool is_in_scope(const Value *value, const Region *region) {
 }
 
 static bool has_moved(const Marks *marks, const Value *value) {
-    const Op *op = value->origin == FROM_OP ? value_op(value) : value_block(value)->region->op;
+    const Op *op = value_owner(value);
     while (op && !(marks->by_op[op->id] & MARK_PLACED))
         op = op_parent(op);
     return op != NULL;

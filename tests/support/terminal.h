@@ -34,6 +34,11 @@ typedef struct Launch {
 Terminal *terminal_launch(Launch launch);
 /* Opens a file, and waits until it has been drawn and checked. */
 Terminal *terminal_open(const char *path, int columns, int rows);
+/* Opens it in a small window, and then in a large one. */
+#define each_size(terminal, path)                                                                 \
+    for (int is_large = 0; is_large < 2 && ((terminal) = terminal_open(path, is_large ? 160 : 80, \
+                                                                       is_large ? 50 : 24));      \
+         is_large++)
 void terminal_type(Terminal *terminal, const char *keys);
 void terminal_resize(Terminal *terminal, int columns, int rows);
 /* Tells only the program, since libvterm cannot shrink to one column, and waits for it to draw. */

@@ -247,7 +247,8 @@ static const Command files[] = {
      "script repair.islet", COMPLETE_PATH},
     {"reload", "", NULL, cmd_reload, "Read the file again, as it is on disk now."},
     {"recover", "", NULL, cmd_recover,
-     "Restore the edits that were unsaved when islet was hung up on or terminated."},
+     "Restore the edits that were unsaved when islet was hung up on, was terminated or ran out of "
+     "memory."},
     {"help", "[COMMAND]", "?", cmd_help, "List the commands and keys, or explain one.", "help save",
      COMPLETE_COMMAND},
     {"quit", "", "q", cmd_quit,
