@@ -1,10 +1,9 @@
 #include "tests/support/random.h"
 
+#include "ir/support/random.h"
+
 uint32_t random_below(Random *random, size_t bound) {
-    uint64_t mixed = random->state += 0x9E3779B97F4A7C15U;
-    mixed = (mixed ^ mixed >> 30) * 0xBF58476D1CE4E5B9U;
-    mixed = (mixed ^ mixed >> 27) * 0x94D049BB133111EBU;
-    return (uint32_t)((mixed >> 32) % bound);
+    return (uint32_t)((random_next(&random->state) >> 32) % bound);
 }
 
 typedef Vec(const char *) Names;
