@@ -1,10 +1,12 @@
 """Times islet on generated files, through -c and on the screen.
 
 A row gives milliseconds at each size, and what the last tenfold step multiplies them by. Under -c
-that is the whole process, the best of two or three runs, followed by its peak memory.
+that is the whole process, followed by its peak memory. Each row of the screen has an islet of its
+own. A row whose command fails shows nan, and makes the exit status 1.
 """
 
 import argparse
+import glob
 import math
 import os
 import re
@@ -12,7 +14,10 @@ import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
+from concurrent.futures import ProcessPoolExecutor
+from functools import partial
+from pathlib import Path
 
 import shapes
 from screen import PATIENCE, Screen
@@ -27,107 +32,146 @@ KEYS = {
     "calls": "g j j j K J",
     "problems": "e e E p j G \x1b",
     "arranging": "H H # # # #",
+    # No node has a q in its name, so a search for one looks at all of them.
+    "search": "/q\r /n1q\r /Negq\r /%q\r /out\r n N",
 }
-# No node has a q in its name, so a search for one looks at all of them.
-SEARCHES = ["/q", "/n1q", "/Negq", "/%q", "/out"]
 
 LOOKING = [
     *("verify", "verify export", "verify converted", "errors {}.errors", "why out", "info"),
     *("instances tf.Neg", "goto out", "show out", "tree", "print", "print generic", "find op=Neg"),
-    *("filter n99", "select n99; save-marked {}.dot", "group scope; tree", "trivia hide; tree"),
+    *("filter n99", "select n99; save-marked {}.out.dot", "group scope; tree", "trivia hide; tree"),
     *("upstream out", "downstream n0", "path n0 out", "draw out", "copy out", "diff {}", "help"),
+    "reload",
 ]
 EDITS = [
     *("outputs n5", "inputs n5", "bind n5=1", "rewire out 0 n5", "wait out n5; unwait out n5"),
     *("bypass n5; changes", "delete n5", "insert n5 Abs", "duplicate n5", "kind n5 Abs"),
     *("set n5 a=1; unset n5 a", "type n5 tensor<f32>", "shape n5 2", "rename n5 five"),
-    *("mark n5; unmark", "bypass n5; undo; redo; script {}.islet", "extract {}.out.mlir n5"),
+    *("mark n5; unmark", "bypass n5; undo; redo; script {}.out", "extract {}.out.mlir n5"),
+    "edit n5 " + shapes.op("n5", "Abs", "%n4"),
 ]
+EDITS_OF_ALL = ["bypass n*", "kind n* Abs", "set n* a=1", "insert n* Abs", "outputs n*"]
 PASSES = ["canonicalize", "coarsen", "prune", "simplify", "fold"]
-OTHER_PASSES = ["rewrites coarsen", "step 1 coarsen", "split", "unwrap; wrap", "inline"]
-RUNS = [
-    *("feed x=1; run", "feed x=1; run; counts; timeline", "feed x=1; start; fire 9; unfire; ready"),
-    *("feed x=1; shuffle 1; break out; start; wave; continue; stop", "bypass n5; check"),
+REWRITES = [
+    *PASSES,
+    *("rewrites coarsen; preview 1; apply 1", "step 1 coarsen", "pass coarsen; changes"),
+    *("split", "unwrap; wrap"),
 ]
-SAVES = ["save {}.out.mlir", "save {}.out.pb", "save {}.out.pbtxt", "save {}.dot"]
+RUN = "feed x=1; run"
+RUNS = [
+    *(RUN, RUN + "; counts; timeline; moment 9; unfeed", "bypass n5,n6; check"),
+    "feed x=1; start; fire 9; unfire; ready; pick n8",
+    "feed x=1; limit 9000000; shuffle 1; break out; start; wave; continue; unbreak; stop",
+]
+SAVES = ["save {}.out.mlir", "save {}.out.pb", "save {}.out.pbtxt", "save {}.out.dot"]
 EVERYDAY = ["verify", "print generic", *PASSES]
-EVERYTHING = [*LOOKING, *EDITS, *PASSES, *OTHER_PASSES, *RUNS, *SAVES]
+FLOW = ["verify", "fold", "functionalize", "functionalize; lower", RUN]
 WORK: list[tuple[Callable[[int], str], str, list[str]]] = [
-    (shapes.chain, ".mlir", EVERYTHING),
-    (shapes.chain, ".pb", [*EVERYDAY, "bypass n5; save {}.out.pb"]),
-    (shapes.chain, ".pbtxt", [*EVERYDAY, "bypass n5; save {}.out.pbtxt"]),
-    (shapes.fan, ".mlir", [*EVERYDAY, "bypass n0", "downstream n0", "feed x=1; run"]),
-    (shapes.island, ".mlir", [*EVERYDAY, "split", "unwrap", "feed x=1; run"]),
-    (shapes.functions, ".mlir", [*EVERYDAY, "unwrap", "save {}.out.pb"]),
-    (shapes.loops, ".mlir", [*EVERYDAY, "functionalize", "functionalize; lower", "feed x=1; run"]),
+    (shapes.chain, ".mlir", [*LOOKING, *EDITS, *EDITS_OF_ALL, *REWRITES, *RUNS, *SAVES]),
+    (shapes.chain, ".pb", ["verify", "print generic", "coarsen", "bypass n5; save {}.out.pb"]),
+    (shapes.chain, ".pbtxt", ["verify", "bypass n5; save {}.out.pbtxt"]),
+    (shapes.chain, "/saved_model.pbtxt", ["tags serve; signature main"]),
+    (shapes.fan, ".mlir", [*EVERYDAY, "bypass n0", "downstream n0", "delete n*", RUN]),
+    (shapes.join, ".mlir", [*EVERYDAY, "show sum", "bypass n*", "delete n*", "wait n*1 n0", RUN]),
+    (shapes.attributes, ".mlir", ["verify", "show n1", "set n1 a=1; print", "save {}.out.pb"]),
+    (shapes.aliases, ".mlir", ["verify", "bypass n5; save {}.out.mlir"]),
+    (shapes.weights, ".mlir", ["value n1"]),
+    (shapes.dynamic, ".mlir", ["origin out"]),
+    (shapes.island, ".mlir", [*EVERYDAY, "split", "unwrap", RUN]),
+    (shapes.functions, ".mlir", [*EVERYDAY, "unwrap", "functionalize", "save {}.out.pb"]),
+    (shapes.calls, ".mlir", ["verify", "callees n1", "callers n0@f1", "inline", RUN]),
+    (shapes.loops, ".mlir", [*FLOW, "print generic", "coarsen", "prune", "simplify"]),
+    (shapes.long_loop, ".mlir", ["functionalize; lower", "draw-loop n5", "feed x=-1; iterate"]),
+    (shapes.conds, ".mlir", FLOW),
+    (shapes.deep_conds, ".mlir", [*FLOW, "draw then0"]),
+    (shapes.no_enters, ".mlir", ["fix all"]),
     (shapes.errors, ".mlir", ["verify", "print generic", "find is=error"]),
-    (shapes.dump, ".log", ["stages", "history", "first n9", "stage 300; diff previous"]),
+    (shapes.typos, ".mlir", ["verify", "print"]),
+    (shapes.dump, ".log", ["stages", "history", "first n1", "stage 300; diff previous"]),
 ]
 
 Measure = tuple[float, int]  # seconds, and peak kilobytes or 0
-Rows = Iterator[tuple[str, Measure]]
-Wanted = Callable[[str], bool]
+Row = Callable[[str, str], Measure]  # of islet and a file
+FAILED = (math.nan, 0)
 
 
-def run_once(islet: str, path: str, command: str) -> Measure:
+def remove_outputs(path: str) -> None:
+    """The screen would ask before it replaced one."""
+    for output in glob.glob(path + ".out*"):
+        os.remove(output)
+
+
+def run_once(command: str, islet: str, path: str) -> Measure:
+    remove_outputs(path)
     start = time.perf_counter()
     arguments = ["timeout", str(PATIENCE), islet, "-c", command.replace("{}", path), path]
     child = subprocess.Popen(arguments, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
     _, status, usage = os.wait4(child.pid, 0)
     child.returncode = os.waitstatus_to_exitcode(status)
     if child.returncode not in (0, 1 if command.startswith("verify") else 0):
-        print(f"{path}: {command} ended with status {child.returncode}", file=sys.stderr)
+        return FAILED
     return time.perf_counter() - start, usage.ru_maxrss
 
 
-def command_rows(islet: str, path: str, commands: list[str], wanted: Wanted) -> Rows:
-    for command in commands:
-        if wanted(name := f"-c {command}"):
-            first = run_once(islet, path, command)
-            again = [run_once(islet, path, command) for _ in range(1 + (first[0] < 0.3))]
-            yield name, min([first, *again])
+def time_command(command: str, islet: str, path: str) -> Measure:
+    """The best of as many runs as begin within half a second, up to three."""
+    runs = [run_once(command, islet, path)]
+    while len(runs) < 3 and sum(seconds for seconds, _ in runs) < 0.5:
+        runs.append(run_once(command, islet, path))
+    return min(runs)
 
 
-def slowest(screen: Screen, keys: str) -> Measure:
-    return max(screen.press(key.encode()) for key in keys.split(" ")), 0
+def time_opening(islet: str, path: str) -> Measure:
+    with Screen(islet, path) as screen:
+        return screen.opening_time, 0
 
 
-def screen_rows(screen: Screen, path: str, commands: list[str], wanted: Wanted) -> Rows:
-    yield "first screen", (screen.opening_time, 0)
-    if path.endswith(".log"):
-        screen.press(b"\r")
-    yield "keys: moving, at once", slowest(screen, KEYS["moving"])
-    for name, keys in KEYS.items():
-        if wanted(f"keys: {name}"):
+def time_keys(keys: str, at_once: bool, islet: str, path: str) -> Measure:
+    """The slowest of them."""
+    with Screen(islet, path) as screen:
+        if path.endswith(".log"):
+            screen.press(b"\r")
+        if not at_once:
             screen.wait_until_idle()
-            yield f"keys: {name}", slowest(screen, keys)
-    screen.wait_until_idle()
-    yield "keys: search", (max(screen.press(text.encode() + b"\r") for text in SEARCHES), 0)
-    for command in commands:
-        if wanted(name := f":{command}"):
-            screen.wait_until_idle()
-            yield name, (screen.enter(name.replace("{}", path)), 0)
-            screen.press(b"y" if command.startswith(("save", "extract")) else b"")
-            screen.enter(":close; stop; undo all; group control; trivia show; verify; close")
+        return max(screen.press(key.encode()) for key in keys.split(" ")), 0
+
+
+def time_prompt(command: str, islet: str, path: str) -> Measure:
+    remove_outputs(path)
+    with Screen(islet, path) as screen:
+        screen.wait_until_idle()
+        seconds, succeeded = screen.enter(command.replace("{}", path))
+        return (seconds, 0) if succeeded else FAILED
+
+
+def rows_for(commands: list[str]) -> dict[str, Row]:
+    return {
+        "first screen": time_opening,
+        "keys: moving, at once": partial(time_keys, KEYS["moving"], True),
+        **{f"keys: {name}": partial(time_keys, keys, False) for name, keys in KEYS.items()},
+        **{f"-c {command}": partial(time_command, command) for command in commands},
+        **{f":{command}": partial(time_prompt, command) for command in commands},
+    }
 
 
 def write_input(islet: str, make: Callable[[int], str], size: int, path: str) -> None:
-    with open(path + ".mlir" * (".pb" in path), "w") as file:
-        file.write(make(size))
-    if file.name != path:
-        subprocess.run([islet, "-c", f"save {path}", file.name], check=True)
-    with open(path + ".errors", "w") as log:
-        log.write('error: loc("out"): this op is not supported\n')
+    os.makedirs(os.path.dirname(path), exist_ok=True)
+    source = Path(path + ".mlir" * (".pb" in path))
+    source.write_text(make(size))
+    if "saved_model" in path:
+        graph = source.with_name("graph.pbtxt")
+        subprocess.run([islet, "-c", f"save {graph}", source], check=True)
+        Path(path).write_text(shapes.saved_model(graph.read_text()))
+    elif ".pb" in path:
+        subprocess.run([islet, "-c", f"save {path}", source], check=True)
+    Path(path + ".errors").write_text('error: loc("out"): this op is not supported\n')
 
 
-def measure(islet: str, path: str, commands: list[str], wanted: Wanted) -> dict[str, Measure]:
-    rows = dict(command_rows(islet, path, commands, wanted))
-    names = ["first screen", "keys: search", *(f"keys: {name}" for name in KEYS)]
-    if any(wanted(name) for name in [*names, *(f":{command}" for command in commands)]):
-        screen = Screen(islet, path)
-        rows.update(row for row in screen_rows(screen, path, commands, wanted) if wanted(row[0]))
-        screen.close()
-    return rows
+def measure(row: Row, islet: str, path: str) -> Measure:
+    try:
+        return row(islet, path)
+    except OSError:  # islet has ended, or takes too long
+        return FAILED
 
 
 def growth(values: list[float], sizes: list[int]) -> str:
@@ -150,17 +194,22 @@ def main() -> None:
     parser.add_argument("sizes", nargs="*", type=int, default=[1000, 100000, 1000000])
     options = parser.parse_intermixed_args()
     print(f"{'nodes':64}{''.join(f'{size:9}' for size in options.sizes)}")
+    failed = False
     for make, suffix, commands in WORK:
         file = make.__name__ + suffix
-        wanted = lambda name: bool(re.search(options.only, f"{file} {name}"))  # noqa: E731
-        columns = []
-        for size in options.sizes:
-            with tempfile.TemporaryDirectory() as folder:
-                write_input(options.islet, make, size, f"{folder}/{file}")
-                columns.append(measure(options.islet, f"{folder}/{file}", commands, wanted))
-        for name in columns[0]:
-            label = f"{file:15}{name.replace('{}', 'F')}"
-            print_row(label, [column[name] for column in columns], options.sizes)
+        rows = {f"{file:16} {name}": row for name, row in rows_for(commands).items()}
+        wanted = [label for label in rows if re.search(options.only, " ".join(label.split()))]
+        with tempfile.TemporaryDirectory() as folder:
+            paths = {size: f"{folder}/{size}/{file}" for size in options.sizes if wanted}
+            for size, path in paths.items():
+                # In another process, since a child's peak memory starts at that of its parent.
+                with ProcessPoolExecutor(1) as pool:
+                    pool.submit(write_input, options.islet, make, size, path).result()
+            for label in wanted:
+                measures = [measure(rows[label], options.islet, path) for path in paths.values()]
+                print_row(label.replace("{}", "F"), measures, options.sizes)
+                failed |= FAILED in measures
+    sys.exit(failed)
 
 
 if __name__ == "__main__":

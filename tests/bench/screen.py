@@ -17,6 +17,7 @@ REDRAW, CLEARED = b"\x0c", re.escape(b"\x1b[H\x1b[2J")
 
 class Screen:
     def __init__(self, islet: str, path: str) -> None:
+        self.seen = b""
         self.pty, inside = pty.openpty()
         fcntl.ioctl(inside, termios.TIOCSWINSZ, struct.pack("4H", 50, 160, 0, 0))
         environment = {
@@ -31,21 +32,24 @@ class Screen:
         self.wait_for(rb"help")
         self.opening_time = time.perf_counter() - start
 
-    def close(self) -> None:
+    def __enter__(self) -> "Screen":
+        return self
+
+    def __exit__(self, *exception: object) -> None:
         self.child.kill()
         self.child.wait()
         os.close(self.pty)
 
     def wait_for(self, pattern: bytes) -> None:
-        seen = b""
-        while not re.search(pattern, seen):
+        self.seen = b""
+        while not re.search(pattern, self.seen):
             if not select.select([self.pty], [], [], PATIENCE)[0]:
                 raise TimeoutError(f"islet never showed {pattern!r}")
-            seen += os.read(self.pty, 1 << 16)
+            self.seen += os.read(self.pty, 1 << 16)
 
     def drain(self) -> None:
-        while select.select([self.pty], [], [], 0.02)[0]:
-            os.read(self.pty, 1 << 16)
+        while select.select([self.pty], [], [], 0.01)[0]:
+            self.seen += os.read(self.pty, 1 << 16)
 
     def press(self, keys: bytes) -> float:
         """Seconds until the keys have been answered and the screen is drawn anew."""
@@ -55,10 +59,13 @@ class Screen:
         self.wait_for(CLEARED)
         return time.perf_counter() - start
 
-    def enter(self, line: str) -> float:
-        """Types a line at a prompt, and times its Enter."""
-        self.press(line.encode())
-        return self.press(b"\r")
+    def enter(self, commands: str) -> tuple[float, bool]:
+        """Times the Enter after a line of commands, and tells whether they all succeeded."""
+        # A failure or a question keeps the last word from being run, and so from being refused.
+        self.press(f":{commands}; finished".encode())
+        seconds = self.press(b"\r")
+        self.drain()
+        return seconds, b"called finished" in self.seen
 
     def wait_until_idle(self) -> None:
         """The check and the search index take processor time until they are complete."""
