@@ -10,20 +10,22 @@ const char *const check_names[] = {"ir", "flow", "export", "converted", NULL};
 static void check_flow(Diagnostics *d, Module *module, Flow *flow) {
     d->check = "flow";
     flow_update(flow, module);
+    uint8_t *marks = mem_zeroed(module->op_count, 1);
     vec_each (context, &flow->contexts) {
         const Op *graph = (*context)->opener;
         if (!pace_step(d->pace))
-            return;
+            break;
         if ((*context)->kind != CONTEXT_GRAPH)
             continue;
         verify_freezing(d, graph);
-        if (!verify_edges(d, *context))
+        if (!verify_edges(d, *context, marks))
             continue;
         size_t errors = d->errors;
         verify_frames(d, flow, graph);
         if (d->errors == errors)
             verify_deadness(d, flow, graph);
     }
+    free(marks);
 }
 
 static void check_function_for_export(Diagnostics *d, Op *function) {

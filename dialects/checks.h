@@ -40,8 +40,8 @@ const char *describe_guard(Arena *arena, const Context *branch);
 /* Between the files of `verify flow`. Each checks one graph. */
 
 /* Returns false if the graph's edges are too broken for its frames and branches to mean anything.
- */
-bool verify_edges(Diagnostics *d, const Context *graph);
+ * `marks` is scratch by op, zeroed, which all graphs can share. */
+bool verify_edges(Diagnostics *d, const Context *graph, uint8_t *marks);
 void verify_frames(Diagnostics *d, const Flow *flow, const Op *graph);
 void verify_deadness(Diagnostics *d, const Flow *flow, const Op *graph);
 void verify_freezing(Diagnostics *d, const Op *graph);

@@ -42,8 +42,8 @@ void module_free(Module *module) {
     vec_free(&module->trailers);
     vec_free(&module->syntax_errors);
     vec_free(&module->line_starts);
-    Table *tables[] = {&module->aliases, &module->kinds,   &module->types,
-                       &module->attrs,   &module->symbols, &module->constants};
+    Table *tables[] = {&module->aliases, &module->kinds,     &module->types,     &module->attrs,
+                       &module->symbols, &module->constants, &module->name_lists};
     for (size_t i = 0; i < COUNT_OF(tables); i++)
         table_free(tables[i]);
     arena_free(&module->arena);

@@ -51,7 +51,8 @@ struct Module {
     Vec(uint32_t) line_starts; /* as far as they have been needed */
 
     Table kinds, types, attrs;
-    Table constants; /* of Pair: attributes that a dialect has parsed from its own tables */
+    Table constants;  /* of Pair: attributes that a dialect has parsed from its own tables */
+    Table name_lists; /* lists of names in strings, once a dialect has taken them apart */
     const Type *unknown_type, *last_named;
     const Attr *no_attrs;
     Buf scratch;

@@ -41,9 +41,10 @@ static void sort_with(Block *block, uint8_t *states) {
     vec_free(&path);
 }
 
-void sort_block(Block *block) {
-    uint8_t *states = mem_zeroed(op_module(block->region->op)->op_count, 1);
-    sort_with(block, states);
+void sort_bodies(Module *module, const OpList *holders) {
+    uint8_t *states = mem_zeroed(module->op_count, 1);
+    vec_each (holder, holders)
+        sort_with(op_body(*holder), states);
     free(states);
 }
 

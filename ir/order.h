@@ -4,9 +4,9 @@
 
 #include "ir/module.h"
 
-/* Moves, through the journal, each op that is used too early to just before its first user. A
- * cycle is left as it is. */
-void sort_block(Block *block);
+/* Moves, through the journal, each op in the bodies of these that is used too early to just before
+ * its first user. A cycle is left as it is. */
+void sort_bodies(Module *module, const OpList *holders);
 /* Does so for each block in which the changes since a journal mark have set an operand. */
 void sort_changed_blocks(Module *module, size_t mark);
 

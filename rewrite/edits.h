@@ -5,6 +5,7 @@
 #define REWRITE_EDITS_H
 
 #include "dialects/tf_executor/lookup.h"
+#include "rewrite/edits/batch.h"
 #include "rewrite/surgery.h"
 
 /* Starts an error with the node's name, and returns false. */
@@ -18,8 +19,8 @@ bool declare_outputs(const NodeRef *nodes, size_t count, Buf *error);
 /* Makes these nodes the arguments of their function, and erases what only they needed. Arguments
  * that are still used follow them. */
 bool declare_inputs(const NodeRef *nodes, size_t count, Buf *error);
-/* Drops an argument that has no uses. */
-void drop_argument(Value *argument);
+/* Drops the other arguments, which must have no uses. */
+void keep_arguments(Op *function, const ValueList *kept);
 /* Leaves only the node, what it depends on and the functions that those call. */
 bool reduce_to_node(NodeRef node, Buf *error);
 /* Whether another op names the function. */
@@ -30,23 +31,21 @@ bool is_referenced(const Op *function);
 bool rewire_node(NodeRef node, uint32_t index, NodeRef source, Buf *error);
 bool add_control_edge(NodeRef node, NodeRef source, Buf *error);
 bool remove_control_edge(NodeRef node, NodeRef source, Buf *error);
-bool bypass_node(NodeRef node, Buf *error);
-bool delete_node(NodeRef node, Buf *error);
+bool bypass_node(Batch *batch, NodeRef node, Buf *error);
+bool delete_node(Batch *batch, NodeRef node, Buf *error);
 /* A new op reads the node's value and the other operands, and takes over the node's users. */
-bool insert_after_node(NodeRef node, Str kind, const NodeRef *operands, size_t count,
+bool insert_after_node(Batch *batch, NodeRef node, Str kind, const NodeRef *operands, size_t count,
                        NodeRef *inserted, Buf *error);
-bool duplicate_node(NodeRef node, NodeRef *copy, Buf *error);
+bool duplicate_node(Batch *batch, NodeRef node, NodeRef *copy, Buf *error);
 
 /* properties.c. A text is what the user typed. */
 
-bool bind_node(const Flow *flow, NodeRef node, Str value, Buf *error);
+bool bind_node(Batch *batch, const Flow *flow, NodeRef node, Str value, Buf *error);
 bool set_kind(NodeRef node, Str kind, Buf *error);
 bool set_attribute(NodeRef node, Str name, Str value, Buf *error);
 bool unset_attribute(NodeRef node, Str name, Buf *error);
 bool set_type(NodeRef node, const Type *type, Buf *error);
 bool rename_node(NodeRef node, Str name, Buf *error);
-/* `wanted`, or that with a number, so that no node of the function has it. Empty stays empty. */
-Str unused_name(const Op *near, Str wanted);
 
 /* text.c */
 

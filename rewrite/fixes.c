@@ -106,9 +106,12 @@ static bool waits_for_nothing(const Diagnostic *d) {
 }
 
 static void drop_dangling_controls(const Diagnostic *d, const Flow *flow) {
-    for (uint32_t i = d->op->operand_count; i--;)
-        if (waits_for_nothing(&(Diagnostic){.op = d->op, .use = &d->op->operands[i]}))
-            edit_drop_operand(&d->op->operands[i]);
+    UseList dangling = {0};
+    each_operand (use, d->op)
+        if (waits_for_nothing(&(Diagnostic){.op = d->op, .use = use}))
+            vec_push(&dangling, use);
+    exchange_operands(d->op, &dangling, &(ValueList){0});
+    vec_free(&dangling);
 }
 
 /* By what the values are, since the short forms declare types by position. */

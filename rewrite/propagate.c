@@ -47,10 +47,11 @@ static void follow(Op *op, const Type *in, Value *result, OpList *pending) {
 static void follow_terminator(Op *op, OpList *pending) {
     Op *parent = op_parent(op);
     ExecutorOp which = executor_op(op);
-    for (uint32_t i = 0;
-         (which == EXEC_YIELD || which == EXEC_FETCH) &&
-         i < MIN(data_operand_count(op), parent->result_count - (which == EXEC_YIELD));
-         i++)
+    uint32_t passed =
+        which == EXEC_YIELD || which == EXEC_FETCH
+            ? MIN(data_operand_count(op), parent->result_count - (which == EXEC_YIELD))
+            : 0;
+    for (uint32_t i = 0; i < passed; i++)
         retype(&parent->results[i], op->operands[i].type, pending);
     if (op_is(op, "func.return") && is_function(parent) && !op_body(parent)->next)
         edit_set_attr(parent, STR("function_type"), function_type_of_body(parent));

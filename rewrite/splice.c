@@ -7,39 +7,23 @@
 #include "ir/clone.h"
 #include "ir/naming.h"
 
-static bool calls_itself(const Op *function) {
-    Table seen = {0};
-    OpList pending = {0};
-    bool found = false;
-    vec_push(&pending, (Op *)function);
-    while (pending.count && !found) {
-        const Op *caller = vec_pop(&pending);
-        each_nested (op, caller) {
-            for (uint32_t i = 0; i < callee_count(op); i++) {
-                Op *callee = callee_of(op, i);
-                found |= callee == function;
-                if (callee && set_add(&seen, callee))
-                    vec_push(&pending, callee);
-            }
-        }
-    }
-    table_free(&seen);
-    vec_free(&pending);
-    return found;
-}
-
-bool can_splice(const Op *function) {
+bool can_splice(Recursion *known, const Op *function) {
     const Block *body = function ? op_body(function) : NULL;
     if (!body || body->next || !op_is(body->last, "func.return"))
         return false;
     const Op *graph = function_graph(function);
-    return (!graph || sound_body(graph, EXEC_GRAPH)) && !calls_itself(function);
+    return (!graph || sound_body(graph, EXEC_GRAPH)) && !calls_itself(known, function);
 }
 
-static Str prefixed(const Splice *splice, Module *module, Str name) {
-    return name.len && splice->prefix.len
-               ? arena_printf(&module->arena, "%.*s/%.*s", STR_ARG(splice->prefix), STR_ARG(name))
-               : name;
+/* It lasts until the next call. */
+static Str prefixed(Splice *splice, Str name) {
+    if (!name.len || !splice->prefix.len)
+        return name;
+    splice->name.len = 0;
+    buf_add(&splice->name, splice->prefix);
+    buf_char(&splice->name, '/');
+    buf_add(&splice->name, name);
+    return buf_str(&splice->name);
 }
 
 static bool has_inputs(const Op *node) {
@@ -55,15 +39,15 @@ static void adopt(Splice *splice, Op *node) {
     edit_insert_before(node, splice->before);
     if (splice->gate && !has_inputs(node))
         add_control(node, splice->gate);
-    if (op_node_name(node).len && !(executor_op(node) == EXEC_SINK && next_iteration_partner(node)))
-        set_node_name(node, prefixed(splice, module, op_node_name(node)));
+    Str name = op_node_name(node);
+    if (name.len && !(executor_op(node) == EXEC_SINK && next_iteration_partner(node)))
+        set_node_name(node, prefixed(splice, name));
     else if (next_iteration_partner(node))
         edit_set_location(node, op_location(next_iteration_partner(node)));
     /* Two copies of a loop must not share a frame. */
     if (executor_op(node) == EXEC_ENTER) {
-        Str frame = attr_to_str(op_attr(node, "frame_name"));
-        frame = arena_printf(&module->arena, "%.*s_%u", STR_ARG(prefixed(splice, module, frame)),
-                             splice->serial);
+        Str frame = prefixed(splice, attr_to_str(op_attr(node, "frame_name")));
+        frame = arena_printf(&module->arena, "%.*s_%u", STR_ARG(frame), splice->serial);
         edit_set_attr(node, STR("frame_name"), attr_string(module, frame));
     }
     edit_set_attr(op_inner(node), STR("_class"), NULL);
@@ -120,6 +104,7 @@ void splice_function(Splice *splice, const Op *function) {
 void splice_free(Splice *splice) {
     vec_free(&splice->results);
     vec_free(&splice->controls);
+    buf_free(&splice->name);
 }
 
 void replace_node_with_values(Op *node, const ValueList *values, const ValueList *controls) {

@@ -36,22 +36,42 @@ void drop_uses(Value *value) {
         edit_drop_operand(value->uses);
 }
 
+/* Either list may be long, so it looks along both and stops at the end of the shorter. */
+static bool reads(const Op *op, const Value *value) {
+    const Use *use = value->uses;
+    for (uint32_t i = 0; i < op->operand_count && (use || !op_is_live(op)); i++) {
+        if (op->operands[i].value == value || (use && use->user == op))
+            return true;
+        use = use ? use->next : NULL;
+    }
+    return false;
+}
+
 void add_control(Op *node, Value *control) {
-    for (uint32_t i = 0; i < node->operand_count; i++)
-        if (node->operands[i].value == control)
-            return;
-    if (has_flexible_operands(node))
+    if (!reads(node, control) && has_flexible_operands(node))
         edit_add_operand(node, control);
 }
 
-void erase_node(Op *node) {
-    Op *halves[] = {node, next_iteration_partner(node)};
-    for (size_t i = 0; i < COUNT_OF(halves) && halves[i]; i++) {
-        Value *control = control_result(halves[i]);
-        if (control && uses_can_be_dropped(control))
-            drop_uses(control);
-        edit_erase(halves[i]);
+void exchange_operands(Op *op, const UseList *dropped, const ValueList *added) {
+    ValueList values = {0};
+    TypeList declared = {0};
+    size_t next = 0;
+    each_operand (use, op) {
+        if (next < dropped->count && dropped->items[next] == use) {
+            next++;
+        } else {
+            vec_push(&values, use->value);
+            vec_push(&declared, use->type);
+        }
     }
+    vec_each (value, added)
+        vec_push(&values, *value);
+    edit_set_operands(op, values.items, values.count);
+    /* The journal holds the old list whole, so the new one can be written to. */
+    for (size_t i = 0; i < declared.count; i++)
+        op->operands[i].type = declared.items[i];
+    vec_free(&values);
+    vec_free(&declared);
 }
 
 void list_controls(const Op *node, ValueList *controls) {
@@ -112,6 +132,12 @@ Op *insert_identity(Op *before, Str name, Value *value, Value *const *controls,
     const Type *type = type_without_ref(op_module(before), value->type);
     return insert_tf_op(
         before, (NewOp){"Identity", name, &value, 1, &type, 1, NULL, controls, control_count});
+}
+
+Value *convert_with(Op *before, const char *kind, Value *value, const Type *type) {
+    return value->type == type
+               ? value
+               : insert_tf_op(before, (NewOp){kind, {0}, &value, 1, &type, 1})->results;
 }
 
 Op *insert_constant(Op *before, Str name, const Attr *value, Value *const *controls,

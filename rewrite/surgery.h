@@ -18,8 +18,8 @@ bool uses_can_be_dropped(const Value *value);
 void drop_uses(Value *value);
 /* Makes a node wait for a control value, unless it does already. */
 void add_control(Op *node, Value *control);
-/* Erases a node with the other half of its pair, and drops the control edges out of it. */
-void erase_node(Op *node);
+/* Drops some operands, which are listed in order, and appends others, in one change. */
+void exchange_operands(Op *op, const UseList *dropped, const ValueList *added);
 /* Appends the node's control operands. */
 void list_controls(const Op *node, ValueList *controls);
 
@@ -48,6 +48,8 @@ Op *insert_identity(Op *before, Str name, Value *value, Value *const *controls,
                     size_t control_count);
 Op *insert_constant(Op *before, Str name, const Attr *value, Value *const *controls,
                     size_t control_count);
+/* The value if it has that type; else the result of a new op of this kind that reads it. */
+Value *convert_with(Op *before, const char *kind, Value *value, const Type *type);
 /* The result types follow from the operands. For a Source, `operands` only gives the type. */
 Op *insert_executor_op(Op *before, ExecutorOp which, Str name, Value *const *operands, size_t count,
                        const Attr *attrs);

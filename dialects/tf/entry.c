@@ -6,11 +6,38 @@ Str entry_names(const Op *function, const char *list) {
     return attr_to_str(dict_get(op_attr(function, ENTRY_FUNCTION), list));
 }
 
+typedef struct NameList {
+    const Attr *text;
+    size_t count;
+    Str names[];
+} NameList;
+
+static bool comes_from(const void *item, const void *key) {
+    return ((const NameList *)item)->text == key;
+}
+
+static NameList *split_names(Arena *arena, const Attr *text) {
+    size_t most = 1;
+    for (size_t i = 0; i < text->text.len; i++)
+        most += text->text.ptr[i] == ',';
+    NameList *list = arena_alloc(arena, sizeof(NameList) + most * sizeof(Str));
+    list->text = text;
+    for (Str rest = text->text; rest.len;)
+        list->names[list->count++] = str_trim(str_cut(&rest, ','));
+    return list;
+}
+
+/* A list may be long and is asked for each of its names, so it is taken apart once. */
 Str entry_name(const Op *function, const char *list, uint32_t index) {
-    Str names = entry_names(function, list);
-    while (index-- && names.len)
-        str_cut(&names, ',');
-    return str_trim(str_cut(&names, ','));
+    Module *module = op_module(function);
+    const Attr *text = dict_get(op_attr(function, ENTRY_FUNCTION), list);
+    if (!attr_to_str(text).len)
+        return (Str){0};
+    Slot *slot = table_find(&module->name_lists, hash_mix(0, (uintptr_t)text), comes_from, text);
+    if (!slot->item)
+        table_put(&module->name_lists, slot, split_names(&module->arena, text));
+    const NameList *split = slot->item;
+    return index < split->count ? split->names[index] : STR("");
 }
 
 void entry_set_names(Op *function, const char *list, Str names) {

@@ -76,6 +76,11 @@ static inline double tensor_real(const Tensor *tensor, size_t index) {
     return dtype_is_real(tensor->dtype) ? item.real : (double)item.integer;
 }
 
+/* As If and While take it: a scalar is true unless it is zero, and any other unless it is empty. */
+static inline bool tensor_is_true(const Tensor *tensor) {
+    return tensor->rank ? tensor->count > 0 : tensor_real(tensor, 0) != 0;
+}
+
 /* Of the elements of a tensor type; DTYPE_UNKNOWN for those that no kernel handles. */
 Dtype dtype_of(const Type *type);
 const char *dtype_name(Dtype dtype);

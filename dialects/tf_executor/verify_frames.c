@@ -25,8 +25,7 @@ static void report_cycle(Diagnostics *d, const Visit *path, size_t length, const
                  label_of(d, path[i].node));
 }
 
-static void find_cycles(Diagnostics *d, const Op *graph) {
-    uint8_t *state = mem_zeroed(op_module(graph)->op_count, 1);
+static void find_cycles(Diagnostics *d, const Op *graph, uint8_t *state) {
     Vec(Visit) path = {0};
     UseList pending = {0}, inputs = {0};
     for (const Op *next = op_body(graph)->first, *start = next; start && pace_step(d->pace);
@@ -50,15 +49,14 @@ static void find_cycles(Diagnostics *d, const Op *graph) {
                 report_cycle(d, path.items, path.count, use);
         }
     }
-    free(state);
     vec_free(&path);
     vec_free(&pending);
     vec_free(&inputs);
 }
 
-bool verify_edges(Diagnostics *d, const Context *graph) {
+bool verify_edges(Diagnostics *d, const Context *graph, uint8_t *marks) {
     if (graph->is_unsound)
-        find_cycles(d, graph->opener);
+        find_cycles(d, graph->opener, marks);
     return !graph->is_unsound;
 }
 

@@ -100,30 +100,40 @@ bool remove_control_edge(NodeRef node, NodeRef source, Buf *error) {
     return found || (waiter && refuse(error, node, "has no control edge from that node"));
 }
 
-/* Whoever came after the node still comes after what it waited for. */
-static void pass_order_on(Op *node, const UseList *operands) {
-    each_result (value, node) {
-        OpList users = {0};
-        each_use (use, value)
-            vec_push(&users, op_ancestor_in(use->user, node->block));
-        vec_each (user, &users) {
-            vec_each (operand, operands) {
-                Value *input = (*operand)->value;
-                if (!*user || *user == node)
-                    break;
-                if (type_is_control(input->type))
-                    add_control(*user, input);
-                else if (type_is_control(value->type) && is_node(value_op(input)))
-                    add_control(*user, control_for(node, input));
-            }
-        }
-        vec_free(&users);
+/* Whoever read the node still comes after what it waited for. */
+static void pass_controls_to_readers(Op *node) {
+    OpList readers = {0};
+    ValueList controls = {0};
+    list_controls(node, &controls);
+    for (uint32_t i = 0; controls.count && i < node->result_count; i++)
+        each_use (use, &node->results[i])
+            if (!type_is_control(use->value->type))
+                vec_push(&readers, op_ancestor_in(use->user, node->block));
+    vec_each (reader, &readers)
+        vec_each (control, &controls)
+            if (*reader && *reader != node)
+                add_control(*reader, *control);
+    vec_free(&readers);
+    vec_free(&controls);
+}
+
+/* Whoever waited for the node must still come after all its inputs. */
+static void list_heirs(Op *node, const UseList *operands, ValueList *heirs) {
+    if (!control_result(node) || !control_result(node)->uses)
+        return;
+    vec_each (operand, operands) {
+        Value *input = (*operand)->value;
+        if (type_is_control(input->type))
+            vec_push(heirs, input);
+        else if (is_node(value_op(input)))
+            vec_push(heirs, control_for(node, input));
     }
 }
 
-bool bypass_node(NodeRef node, Buf *error) {
+bool bypass_node(Batch *batch, NodeRef node, Buf *error) {
     Op *op = node.op;
     UseList operands = {0};
+    settle_controls(batch, op);
     if (!node_is_argument(node) && executor_op(op) != EXEC_SOURCE && !op_has(op, TRAIT_TERMINATOR))
         numbered_operands(op, &operands);
     size_t data_count = 0;
@@ -135,8 +145,11 @@ bool bypass_node(NodeRef node, Buf *error) {
     bool ok = (!is_read && is_node(op) && op->result_count) ||
               (data_count && value_op(operands.items[0]->value) != op) ||
               refuse(error, node, "has no input to pass on in its place");
-    if (ok && is_node(op))
-        pass_order_on(op, &operands);
+    ValueList heirs = {0};
+    if (ok && is_node(op)) {
+        pass_controls_to_readers(op);
+        list_heirs(op, &operands, &heirs);
+    }
     for (uint32_t i = 0; ok && data_count && i < op->result_count; i++)
         if (!type_is_control(op->results[i].type))
             replace_and_propagate(
@@ -144,22 +157,23 @@ bool bypass_node(NodeRef node, Buf *error) {
                 operands.items[op_is(op_inner(op), "tf.IdentityN") && i < data_count ? i : 0]
                     ->value);
     if (ok)
-        erase_node(op);
+        retire_node(batch, op, &heirs);
+    vec_free(&heirs);
     vec_free(&operands);
     return ok;
 }
 
-bool delete_node(NodeRef node, Buf *error) {
+bool delete_node(Batch *batch, NodeRef node, Buf *error) {
     if (node_is_argument(node)) {
         if (node.value->uses || !op_is(node.op, "func.func") || is_referenced(node.op))
             return refuse(error, node,
                           "is an argument that is still used, or whose function is called");
-        drop_argument(node.value);
+        retire_argument(batch, node.value);
         return true;
     }
     if (op_has(node.op, TRAIT_TERMINATOR) && !node.op->next)
         return refuse(error, node, "ends its block, which cannot do without it");
-    erase_node(node.op);
+    retire_node(batch, node.op, &(ValueList){0});
     return true;
 }
 
@@ -203,7 +217,7 @@ static Op *place_for_user_of(NodeRef node) {
     return executor_op(first) == EXEC_GRAPH && op_body(first) ? op_body(first)->first : first;
 }
 
-bool insert_after_node(NodeRef node, Str kind, const NodeRef *operands, size_t count,
+bool insert_after_node(Batch *batch, NodeRef node, Str kind, const NodeRef *operands, size_t count,
                        NodeRef *inserted, Buf *error) {
     Op *before = place_for_user_of(node);
     ExecutorOp which = insertable_executor_op(kind);
@@ -224,8 +238,8 @@ bool insert_after_node(NodeRef node, Str kind, const NodeRef *operands, size_t c
     if (!error->len) {
         Module *module = op_module(before);
         Str base = node_is_argument(node) ? argument_name(node.value) : op_node_name(node.op);
-        Str name =
-            unused_name(before, derived_name(module, base, arena_str(&module->arena, kind).ptr));
+        Str name = unused_name(batch, before,
+                               derived_name(module, base, arena_str(&module->arena, kind).ptr));
         Op *op =
             which == NOT_EXECUTOR
                 ? insert_tf(before, kind, name, &inputs)
@@ -244,7 +258,7 @@ bool insert_after_node(NodeRef node, Str kind, const NodeRef *operands, size_t c
     return !error->len;
 }
 
-bool duplicate_node(NodeRef node, NodeRef *copy, Buf *error) {
+bool duplicate_node(Batch *batch, NodeRef node, NodeRef *copy, Buf *error) {
     Op *op = node.op;
     if (node_is_argument(node) || op_has(op, TRAIT_TERMINATOR | TRAIT_ISOLATED) ||
         next_iteration_partner(op))
@@ -257,7 +271,7 @@ bool duplicate_node(NodeRef node, NodeRef *copy, Buf *error) {
     ValueMap map = {0};
     Op *clone = op_clone(op, &map);
     value_map_free(&map);
-    Str name = unused_name(op, op_node_name(op));
+    Str name = unused_name(batch, op, op_node_name(op));
     edit_place(clone, op->block, op->next);
     if (name.len && !(op_inner(op)->flags & OP_VERBATIM))
         set_node_name(clone, name);

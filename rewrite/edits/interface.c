@@ -145,21 +145,23 @@ static void set_arguments(Op *function, const ValueList *values, Str names) {
         entry_set_names(function, "inputs", names);
 }
 
-void drop_argument(Value *argument) {
-    const BlockHead *head = value_block(argument)->head;
-    Op *function = value_block(argument)->region->op;
-    ValueList kept = {0};
+void keep_arguments(Op *function, const ValueList *kept) {
     Buf names = {0};
-    for (Value *other = head->args; other < head->args + head->arg_count; other++) {
-        if (other == argument)
-            continue;
-        vec_push(&kept, other);
-        if (entry_names(function, "inputs").len)
-            add_name(&names, node_of_value(other));
-    }
-    set_arguments(function, &kept, buf_str(&names));
-    vec_free(&kept);
+    for (size_t i = 0; i < kept->count && entry_names(function, "inputs").len; i++)
+        add_name(&names, node_of_value(kept->items[i]));
+    if (kept->count < op_body(function)->head->arg_count)
+        set_arguments(function, kept, buf_str(&names));
     buf_free(&names);
+}
+
+static void drop_unused_arguments(Op *function, size_t first) {
+    const BlockHead *head = op_body(function)->head;
+    ValueList kept = {0};
+    for (uint32_t i = 0; i < head->arg_count; i++)
+        if (i < first || head->args[i].uses)
+            vec_push(&kept, &head->args[i]);
+    keep_arguments(function, &kept);
+    vec_free(&kept);
 }
 
 static bool is_unused(const Op *node) {
@@ -221,9 +223,8 @@ bool declare_inputs(const NodeRef *nodes, size_t count, Buf *error) {
     for (size_t i = 0; i < count && !error->len; i++)
         if (!node_is_argument(nodes[i]))
             cut_above(nodes[i].op);
-    for (size_t i = values.count; i-- > count && !error->len;)
-        if (!op_body(function)->head->args[i].uses)
-            drop_argument(&op_body(function)->head->args[i]);
+    if (!error->len)
+        drop_unused_arguments(function, count);
     vec_free(&values);
     table_free(&chosen);
     buf_free(&names);
@@ -281,9 +282,7 @@ bool reduce_to_node(NodeRef node, Buf *error) {
     entry_set_names(function, "outputs", buf_str(&name));
     entry_set_names(function, "control_outputs", STR(""));
     buf_free(&name);
-    for (uint32_t i = op_body(function)->head->arg_count; i--;)
-        if (!op_body(function)->head->args[i].uses)
-            drop_argument(&op_body(function)->head->args[i]);
+    drop_unused_arguments(function, 0);
     keep_only_callees(function);
     return true;
 }

@@ -16,23 +16,6 @@ static Op *editable(NodeRef node, Buf *error) {
     return error->len ? NULL : op_inner(node.op);
 }
 
-Str unused_name(const Op *near, Str wanted) {
-    const Op *scope = op_function(near) ? op_function(near) : op_module(near)->root;
-    uint32_t highest = 0;
-    bool is_taken = false;
-    for (const Op *op = scope; op && wanted.len; op = op_walk(op, scope)) {
-        Str name = op_outer(op) == op ? op_node_name(op) : (Str){0};
-        uint32_t number = 0;
-        is_taken |= str_eq(name, wanted);
-        if (name.len > wanted.len && str_starts(name, wanted) && name.ptr[wanted.len] == '_' &&
-            str_to_count(str_skip(name, wanted.len + 1), &number))
-            highest = MAX(highest, number);
-    }
-    return is_taken
-               ? arena_printf(&op_module(near)->arena, "%.*s_%llu", STR_ARG(wanted), highest + 1ULL)
-               : wanted;
-}
-
 /* Binding. */
 
 /* A constant has no data input to keep it in the node's frame and branch, so it waits for one. */
@@ -56,7 +39,7 @@ static void list_anchors(const Flow *flow, Op *node, const Value *result, ValueL
     vec_push(controls, control_for(node->next, anchor ? anchor : (Value *)result));
 }
 
-static bool bind_argument(NodeRef node, const Attr *value, Buf *error) {
+static bool bind_argument(Batch *batch, NodeRef node, const Attr *value, Buf *error) {
     Op *first = value_block(node.value)->first, *graph = function_graph(node.op);
     if (!is_function(node.op) || !first)
         return refuse(error, node, "is not an argument of a function");
@@ -65,18 +48,18 @@ static bool bind_argument(NodeRef node, const Attr *value, Buf *error) {
         insert_constant(graph ? op_body(graph)->first : first, str_cut(&name, ':'), value, NULL, 0);
     replace_and_propagate(node.value, constant->results);
     if (!is_referenced(node.op))
-        drop_argument(node.value);
+        retire_argument(batch, node.value);
     return true;
 }
 
-bool bind_node(const Flow *flow, NodeRef node, Str text, Buf *error) {
+bool bind_node(Batch *batch, const Flow *flow, NodeRef node, Str text, Buf *error) {
     Op *op = node.op, *inner = op_inner(op);
     if (!node.value || type_is_control(node.value->type) || (!node_is_argument(node) && !op->next))
         return refuse(error, node, "gives no value that a constant could stand for");
     const Attr *value = parse_tensor_literal(op_module(op), text, node.value->type,
                                              !op_has(inner, TRAIT_CONSTANT), error);
     if (!value || node_is_argument(node))
-        return value && bind_argument(node, value, error);
+        return value && bind_argument(batch, node, value, error);
     UseList uses = {0};
     each_use (use, node.value)
         vec_push(&uses, use);
@@ -89,8 +72,9 @@ bool bind_node(const Flow *flow, NodeRef node, Str text, Buf *error) {
     vec_each (control, &controls)
         stays |= value_op(*control) == op ||
                  (value_op(*control) && op_operand(op_inner(value_op(*control)), 0) == node.value);
-    Str name = stays ? unused_name(op, derived_name(op_module(op), op_node_name(op), "bound"))
-                     : op_node_name(op);
+    Str name = stays
+                   ? unused_name(batch, op, derived_name(op_module(op), op_node_name(op), "bound"))
+                   : op_node_name(op);
     Op *constant = insert_constant(op->next, name, value, controls.items, controls.count);
     vec_each (use, &uses) {
         edit_set_operand(*use, constant->results);

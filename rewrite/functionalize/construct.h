@@ -28,7 +28,9 @@ typedef struct Functionalizer {
     Construct *constructs; /* by context */
     Vec(NodeInfo) nodes;   /* by op */
     uint32_t stamps;
-    Table function_names, changed_graphs, tidied_graphs;
+    Vec(bool) is_needed; /* by op, in the graphs that have been tidied */
+    OpList changed_graphs;
+    Table function_names, tidied_graphs;
     Arena arena;
 } Functionalizer;
 

@@ -38,8 +38,7 @@ static void file_node(Functionalizer *f, Op *node) {
 
 static void cover_new_ops(Functionalizer *f) {
     size_t capacity = f->nodes.capacity;
-    while (f->nodes.count < f->module->op_count)
-        vec_push(&f->nodes, (NodeInfo){0});
+    (void)vec_reach(&f->nodes, f->module->op_count - 1);
     if (f->nodes.capacity != capacity)
         f->flow.nodes = mem_resize(f->flow.nodes, f->nodes.capacity * sizeof(FlowNode));
     while (f->flow.op_count < f->nodes.count)
@@ -66,9 +65,7 @@ void functionalizer_start(Functionalizer *f, Module *module) {
 }
 
 void functionalizer_free(Functionalizer *f) {
-    for (size_t i = 0; i < f->changed_graphs.capacity; i++)
-        if (f->changed_graphs.slots[i].item)
-            sort_block(op_body(f->changed_graphs.slots[i].item));
+    sort_bodies(f->module, &f->changed_graphs);
     for (size_t i = 0; i < f->flow.contexts.count; i++) {
         vec_free(&f->constructs[i].gates);
         vec_free(&f->constructs[i].members);
@@ -77,7 +74,8 @@ void functionalizer_free(Functionalizer *f) {
     flow_free(&f->flow);
     vec_free(&f->nodes);
     table_free(&f->function_names);
-    table_free(&f->changed_graphs);
+    vec_free(&f->changed_graphs);
+    vec_free(&f->is_needed);
     table_free(&f->tidied_graphs);
     arena_free(&f->arena);
 }
@@ -134,5 +132,6 @@ void remove_surveyed(Survey *survey) {
     double step = (survey->next_rank - survey->rank) / (double)(survey->delayed.count + 1);
     for (size_t i = 0; i < survey->delayed.count; i++)
         node_info(f, survey->delayed.items[i])->rank = survey->rank + step * (double)(i + 1);
-    set_add(&f->changed_graphs, survey->graph);
+    if (!f->changed_graphs.count || vec_last(&f->changed_graphs) != survey->graph)
+        vec_push(&f->changed_graphs, survey->graph);
 }

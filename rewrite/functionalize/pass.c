@@ -30,17 +30,17 @@ static bool is_chosen(const Rewriter *rewriter, const Context *construct) {
 /* A While computes all its variables, and an If all its results. So what the outputs do not need
  * must go first, or it would come to need its inputs. */
 static void find_unneeded(const Rewriter *rewriter, const Op *graph, OpList *unneeded) {
-    const Functionalizer *f = rewriter->state;
+    Functionalizer *f = rewriter->state;
     if (!sound_body(graph, EXEC_GRAPH) || graph->id >= f->flow.op_count ||
         !flow_node(&f->flow, graph)->construct || !op_body(graph)->last->operand_count ||
         flow_node(&f->flow, graph)->construct->is_unsound)
         return;
-    bool *is_kept = mem_zeroed(f->module->op_count, sizeof(bool));
-    mark_needed(is_kept, graph, NULL);
+    (void)vec_reach(&f->is_needed, f->module->op_count);
+    mark_needed(f->is_needed.items, graph, NULL);
     Table gone = {0};
     UseList inputs = {0};
     each_op (node, op_body(graph)) {
-        if (is_kept[node->id])
+        if (f->is_needed.items[node->id])
             continue;
         bool goes = is_chosen(rewriter, construct_at(f, node));
         node_inputs(node, &inputs);
@@ -51,7 +51,6 @@ static void find_unneeded(const Rewriter *rewriter, const Op *graph, OpList *unn
     }
     vec_free(&inputs);
     table_free(&gone);
-    free(is_kept);
 }
 
 static bool has_unneeded(Rewriter *rewriter, const Op *op) {
@@ -64,9 +63,13 @@ static bool has_unneeded(Rewriter *rewriter, const Op *op) {
     return has_any;
 }
 
+/* The analysis of the whole module starts again afterwards, so the other graphs are tidied too. */
 static void drop_unneeded(Rewriter *rewriter, Op *graph) {
+    Functionalizer *f = rewriter->state;
     OpList unneeded = {0};
-    find_unneeded(rewriter, graph, &unneeded);
+    each_nested (op, rewriter->module->root)
+        if (op == graph || (executor_op(op) == EXEC_GRAPH && set_add(&f->tidied_graphs, op)))
+            find_unneeded(rewriter, op, &unneeded);
     while (unneeded.count)
         edit_erase(vec_pop(&unneeded));
     vec_free(&unneeded);
@@ -136,6 +139,11 @@ static void explain(Rewriter *rewriter, Diagnostics *d) {
     }
 }
 
+static bool is_graph_or_gate(const Op *op) {
+    return executor_op(op) != NOT_EXECUTOR && executor_op(op) != EXEC_ISLAND &&
+           !op_has(op, TRAIT_TERMINATOR);
+}
+
 static const Pattern patterns[] = {
     {"drop unused control flow",
      "No output needs these nodes. Inside an If or a While they would have to run.", has_unneeded,
@@ -150,10 +158,6 @@ static const Pattern patterns[] = {
     {0},
 };
 
-const Pass functionalize_pass = {"tf-functionalize-control-flow",
-                                 "functionalize",
-                                 patterns,
-                                 .confines_itself = true,
-                                 .begin = begin,
-                                 .end = end,
-                                 .explain = explain};
+const Pass functionalize_pass = {
+    "tf-functionalize-control-flow", "functionalize", patterns,   .concerns = is_graph_or_gate,
+    .confines_itself = true,         .begin = begin,  .end = end, .explain = explain};

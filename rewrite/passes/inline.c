@@ -6,15 +6,16 @@
 #include "rewrite/passes.h"
 #include "rewrite/splice.h"
 
-static bool fits_callee(const Op *call) {
+static bool fits_callee(Rewriter *rewriter, const Op *call) {
     const Op *callee = callee_of(call, 0);
-    return can_splice(callee) && op_body(callee)->head->arg_count == call->operand_count &&
+    return can_splice(rewriter->state, callee) &&
+           op_body(callee)->head->arg_count == call->operand_count &&
            op_body(callee)->last->operand_count == call->result_count;
 }
 
 static bool is_inlinable(Rewriter *rewriter, const Op *op) {
     return call_kind(op) == CALL_PLAIN && !(op->flags & (OP_VERBATIM | OP_BROKEN)) &&
-           !is_node(op) && fits_callee(op);
+           !is_node(op) && fits_callee(rewriter, op);
 }
 
 /* The copies must not start before the call would have, or outside its frame and branch. */
@@ -52,9 +53,7 @@ static void inline_as_nodes(Op *node, const Op *call) {
 }
 
 static Value *converted(Op *before, Value *value, const Type *type) {
-    return types_agree(value->type, type)
-               ? value
-               : insert_tf_op(before, (NewOp){"Identity", {0}, &value, 1, &type, 1})->results;
+    return types_agree(value->type, type) ? value : convert_with(before, "Identity", value, type);
 }
 
 static void inline_as_ops(Op *call) {
@@ -84,9 +83,18 @@ static void inline_call(Rewriter *rewriter, Op *call) {
         inline_as_ops(call);
 }
 
+static void begin(Rewriter *rewriter) {
+    rewriter->state = mem_zeroed(1, sizeof(Recursion));
+}
+
+static void end(Rewriter *rewriter) {
+    recursion_free(rewriter->state);
+    free(rewriter->state);
+}
+
 static void explain(Rewriter *rewriter, Diagnostics *d) {
     each_nested (op, rewriter->module->root)
-        if (call_kind(op) == CALL_PLAIN && !fits_callee(op) &&
+        if (call_kind(op) == CALL_PLAIN && !fits_callee(rewriter, op) &&
             (!rewriter->only || op_outer(op) == op_outer(rewriter->only)))
             as_warning(d, report(d, op,
                                  "was not inlined: @%.*s must be here, be one block, fit the call "
@@ -101,4 +109,5 @@ static const Pattern patterns[] = {
     {0},
 };
 
-const Pass inline_pass = {"inline", "inline", patterns, .explain = explain};
+const Pass inline_pass = {"inline",       "inline",   patterns,
+                          .begin = begin, .end = end, .explain = explain};

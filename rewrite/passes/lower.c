@@ -6,6 +6,11 @@
 #include "rewrite/splice.h"
 #include "rewrite/surgery.h"
 
+typedef struct State {
+    Table copied; /* functions */
+    Recursion recursion;
+} State;
+
 typedef struct Lowering {
     Module *module;
     Op *node;
@@ -15,11 +20,12 @@ typedef struct Lowering {
     ValueList results, ends;
 } Lowering;
 
-static bool fits_callees(const Op *op) {
+static bool fits_callees(State *state, const Op *op) {
     for (uint32_t i = 0; i < callee_count(op); i++) {
         const Op *callee = callee_of(op, i);
         uint32_t results = call_kind(op) == CALL_WHILE && i == 0 ? 1 : op->result_count;
-        if (!can_splice(callee) || op_body(callee)->last->operand_count != results ||
+        if (!can_splice(&state->recursion, callee) ||
+            op_body(callee)->last->operand_count != results ||
             op_body(callee)->head->arg_count + first_call_argument(op) != op->operand_count)
             return false;
     }
@@ -27,9 +33,9 @@ static bool fits_callees(const Op *op) {
                                 (op->operand_count && op->operand_count == op->result_count));
 }
 
-static bool is_lowerable(const Op *op) {
+static bool is_lowerable(State *state, const Op *op) {
     return call_kind(op) > CALL_PLAIN && !(op->flags & (OP_VERBATIM | OP_BROKEN)) &&
-           fits_callees(op);
+           fits_callees(state, op);
 }
 
 static Str part_name(const Lowering *l, const char *role, size_t index) {
@@ -48,16 +54,11 @@ static void add_controls(Op *node, const ValueList *controls) {
         add_control(node, *control);
 }
 
-static Value *as_type(const Lowering *l, const char *kind, Value *value, const Type *type) {
-    return value->type == type
-               ? value
-               : insert_tf_op(l->node, (NewOp){kind, {0}, &value, 1, &type, 1})->results;
-}
-
 /* If and While take any tensor as true or false; a Switch takes only a boolean. */
 static Value *as_predicate(const Lowering *l, Value *value) {
     bool is_boolean = type_is(type_element(value->type), "i1") && value->type->rank <= 0;
-    return is_boolean ? value : as_type(l, "ToBool", value, type_named(l->module, "tensor<i1>"));
+    return is_boolean ? value
+                      : convert_with(l->node, "ToBool", value, type_named(l->module, "tensor<i1>"));
 }
 
 static const Type *result_type(const Lowering *l, size_t index) {
@@ -127,9 +128,10 @@ static void lower_branches(Lowering *l) {
     ValueList inputs = {0};
     for (uint32_t r = 0; r < results + needs_end; r++, inputs.count = 0) {
         for (uint32_t i = 0; i < count; i++)
-            vec_push(&inputs, r < results ? as_type(l, "Identity", branches[i].results.items[r],
-                                                    result_type(l, r))
-                                          : branches[i].results.items[r]);
+            vec_push(&inputs, r < results
+                                  ? convert_with(l->node, "Identity", branches[i].results.items[r],
+                                                 result_type(l, r))
+                                  : branches[i].results.items[r]);
         Op *merge = add_node(l, EXEC_MERGE, "Merge", r, inputs.items, count, NULL);
         vec_push(r < results ? &l->results : &l->ends,
                  r < results ? merge->results : control_result(merge));
@@ -160,7 +162,8 @@ static bool is_invariant(const Lowering *l, uint32_t index) {
 static Carried carry(const Lowering *l, uint32_t index, Str frame) {
     int64_t parallel =
         attr_to_int(op_attr(l->op, "parallel_iterations"), DEFAULT_PARALLEL_ITERATIONS);
-    Value *start = as_type(l, "Identity", op_operand(l->op, index), result_type(l, index));
+    Value *start =
+        convert_with(l->node, "Identity", op_operand(l->op, index), result_type(l, index));
     Carried c = {add_node(l, EXEC_ENTER, "Enter", index, &start, 1,
                           enter_attrs(l->module, frame, is_invariant(l, index), parallel))};
     add_controls(c.enter, &l->controls);
@@ -220,8 +223,9 @@ static void add_body(const Lowering *l, Carried *carried, Value *test) {
     for (uint32_t i = 0; i < l->op->operand_count; i++) {
         if (!carried[i].merge)
             continue;
-        Value *operands[] = {&carried[i].source->results[1],
-                             as_type(l, "Identity", splice.results.items[i], result_type(l, i))};
+        Value *operands[] = {
+            &carried[i].source->results[1],
+            convert_with(l->node, "Identity", splice.results.items[i], result_type(l, i))};
         add_controls(add_node(l, EXEC_SINK, "NextIteration", i, operands, 2, NULL),
                      &splice.controls);
     }
@@ -241,24 +245,26 @@ static void lower_loop(Lowering *l) {
     free(carried);
 }
 
-/* The pass. Its state is the set of functions that have been copied. */
+/* The pass. */
 
 /* A private function that has been copied is about to go, so work on it would be wasted. */
-static bool is_spent(Rewriter *rewriter, const Op *function) {
+static bool is_spent(State *state, const Op *function) {
     return function && op_attr(function, "sym_visibility") &&
-           set_slot(rewriter->state, function)->item;
+           set_slot(&state->copied, function)->item;
 }
 
 static bool is_lowerable_node(Rewriter *rewriter, const Op *op) {
     return is_node(op) && sound_body(op, EXEC_ISLAND) && op_wrapped(op) &&
-           !is_spent(rewriter, op_function(op)) && is_lowerable(op_wrapped(op));
+           is_lowerable(rewriter->state, op_wrapped(op)) &&
+           !is_spent(rewriter->state, op_function(op));
 }
 
 static void lower_node(Rewriter *rewriter, Op *node) {
+    State *state = rewriter->state;
     Lowering l = {rewriter->module, node, op_wrapped(node), op_node_name(node)};
     list_controls(node, &l.controls);
     for (uint32_t i = 0; i < callee_count(l.op); i++)
-        set_add(rewriter->state, callee_of(l.op, i));
+        set_add(&state->copied, callee_of(l.op, i));
     (call_kind(l.op) == CALL_WHILE ? lower_loop : lower_branches)(&l);
     replace_node_with_values(node, &l.results, &l.ends);
     vec_free(&l.controls);
@@ -266,15 +272,15 @@ static void lower_node(Rewriter *rewriter, Op *node) {
     vec_free(&l.ends);
 }
 
-static bool holds_lowerable(const Op *holder) {
+static bool holds_lowerable(Rewriter *rewriter, const Op *holder) {
     each_op (op, op_body(holder))
-        if (is_lowerable(op))
+        if (is_lowerable(rewriter->state, op))
             return true;
     return false;
 }
 
 static bool is_crowded_island(Rewriter *rewriter, const Op *op) {
-    return island_needs_splitting(op) && holds_lowerable(op);
+    return island_needs_splitting(op) && holds_lowerable(rewriter, op);
 }
 
 static void split(Rewriter *rewriter, Op *island) {
@@ -282,7 +288,8 @@ static void split(Rewriter *rewriter, Op *island) {
 }
 
 static bool is_plain_function(Rewriter *rewriter, const Op *op) {
-    return function_needs_wrapping(op) && !is_spent(rewriter, op) && holds_lowerable(op);
+    return function_needs_wrapping(op) && !is_spent(rewriter->state, op) &&
+           holds_lowerable(rewriter, op);
 }
 
 static void wrap(Rewriter *rewriter, Op *function) {
@@ -290,18 +297,20 @@ static void wrap(Rewriter *rewriter, Op *function) {
 }
 
 static void begin(Rewriter *rewriter) {
-    rewriter->state = mem_zeroed(1, sizeof(Table));
+    rewriter->state = mem_zeroed(1, sizeof(State));
 }
 
 static void end(Rewriter *rewriter) {
-    erase_unused_functions(rewriter->module, rewriter->state);
-    table_free(rewriter->state);
-    free(rewriter->state);
+    State *state = rewriter->state;
+    erase_unused_functions(rewriter->module, &state->copied);
+    table_free(&state->copied);
+    recursion_free(&state->recursion);
+    free(state);
 }
 
 static void explain(Rewriter *rewriter, Diagnostics *d) {
     each_nested (op, rewriter->module->root)
-        if (call_kind(op) > CALL_PLAIN && !is_lowerable(op) &&
+        if (call_kind(op) > CALL_PLAIN && !is_lowerable(rewriter->state, op) &&
             (!rewriter->only || op_outer(op) == op_outer(rewriter->only)))
             as_warning(d, report(d, op,
                                  "was not lowered: its functions must be here, be one block, fit "

@@ -5,16 +5,27 @@
 #include "tui/commands/handlers.h"
 #include "tui/targets.h"
 
-typedef bool NodeEdit(Session *s, NodeRef node, Args rest);
+/* One command's work on its nodes. */
+typedef struct Editing {
+    Session *s;
+    Args rest; /* the words after the nodes */
+    Batch batch;
+    NodeRefs sources; /* the nodes that those words name */
+    const Op *scope;  /* the function from which they were looked up */
+} Editing;
+
+typedef bool NodeEdit(Editing *e, NodeRef node);
 
 /* Applies an edit to each node that the first word stands for, or else to the cursor's. */
 static bool edit_each(Session *s, Args args, NodeEdit *edit) {
     NodeRefs targets = {0};
-    Args rest = {args.command, args.words + (args.count > 0), args.count - (args.count > 0)};
+    Editing e = {s, {args.command, args.words + (args.count > 0), args.count - (args.count > 0)}};
     bool ok = find_targets(s, args.count ? args.words[0] : STR("."), &targets);
     for (size_t i = 0; ok && i < targets.count && !interrupted; i++)
         if (op_is_live(targets.items[i].op))
-            ok = edit(s, targets.items[i], rest);
+            ok = edit(&e, targets.items[i]);
+    batch_finish(&e.batch);
+    vec_free(&e.sources);
     if (ok && targets.count > 1)
         remark(s, "Edited %zu nodes.", targets.count);
     if (ok && s->screen && targets.count == 1 && args.command->parameter != MOVES_CURSOR)
@@ -56,8 +67,8 @@ bool split_setting(Session *s, Str word, Str *name, Str *value) {
            fail(&s->error, "expected a name, '=' and a value, not %s", word.ptr);
 }
 
-static bool bind_one(Session *s, NodeRef node, Args rest) {
-    return bind_node(&s->flow, node, rest.words[0], &s->error);
+static bool bind_one(Editing *e, NodeRef node) {
+    return bind_node(&e->batch, &e->s->flow, node, e->rest.words[0], &e->s->error);
 }
 
 bool cmd_bind(Session *s, Args args) {
@@ -71,29 +82,35 @@ bool cmd_bind(Session *s, Args args) {
     return true;
 }
 
-static bool rewire_one(Session *s, NodeRef node, Args rest) {
+/* A lookup goes over the function, so it is made once for all the nodes in one. */
+static bool find_source(Editing *e, NodeRef node, Str word) {
+    if (e->sources.count && e->scope == op_function(node.op))
+        return true;
+    e->scope = op_function(node.op);
+    return session_find_node_near(e->s, node, word, vec_reach(&e->sources, 0));
+}
+
+static bool rewire_one(Editing *e, NodeRef node) {
     uint32_t index = 0;
-    NodeRef source;
-    if (!str_to_count(rest.words[0], &index))
-        return fail(&s->error, "INDEX is the number of an input, from 0, not %s",
-                    rest.words[0].ptr);
-    return session_find_node_near(s, node, rest.words[1], &source) &&
-           rewire_node(node, index, source, &s->error);
+    if (!str_to_count(e->rest.words[0], &index))
+        return fail(&e->s->error, "INDEX is the number of an input, from 0, not %s",
+                    e->rest.words[0].ptr);
+    return find_source(e, node, e->rest.words[1]) &&
+           rewire_node(node, index, e->sources.items[0], &e->s->error);
 }
 
-static bool wait_one(Session *s, NodeRef node, Args rest) {
-    NodeRef source;
-    return session_find_node_near(s, node, rest.words[0], &source) &&
-           (strcmp(rest.command->name, "wait") == 0 ? add_control_edge
-                                                    : remove_control_edge)(node, source, &s->error);
+static bool wait_one(Editing *e, NodeRef node) {
+    bool adds = strcmp(e->rest.command->name, "wait") == 0;
+    return find_source(e, node, e->rest.words[0]) &&
+           (adds ? add_control_edge : remove_control_edge)(node, e->sources.items[0], &e->s->error);
 }
 
-static bool bypass_one(Session *s, NodeRef node, Args rest) {
-    return bypass_node(node, &s->error);
+static bool bypass_one(Editing *e, NodeRef node) {
+    return bypass_node(&e->batch, node, &e->s->error);
 }
 
-static bool delete_one(Session *s, NodeRef node, Args rest) {
-    return delete_node(node, &s->error);
+static bool delete_one(Editing *e, NodeRef node) {
+    return delete_node(&e->batch, node, &e->s->error);
 }
 
 /* Custom ops are allowed, so `verify` would let a misspelt kind pass. */
@@ -109,47 +126,48 @@ static bool warn_if_custom(Session *s, const Op *op) {
     return true;
 }
 
-static bool kind_one(Session *s, NodeRef node, Args rest) {
-    return set_kind(node, rest.words[0], &s->error) && warn_if_custom(s, op_inner(node.op));
+static bool kind_one(Editing *e, NodeRef node) {
+    return set_kind(node, e->rest.words[0], &e->s->error) &&
+           warn_if_custom(e->s, op_inner(node.op));
 }
 
-static bool set_one(Session *s, NodeRef node, Args rest) {
+static bool set_one(Editing *e, NodeRef node) {
     Str name, value;
-    for (size_t i = 0; i < rest.count; i++)
-        if (!split_setting(s, rest.words[i], &name, &value) ||
-            !set_attribute(node, name, value, &s->error))
+    for (size_t i = 0; i < e->rest.count; i++)
+        if (!split_setting(e->s, e->rest.words[i], &name, &value) ||
+            !set_attribute(node, name, value, &e->s->error))
             return false;
     return true;
 }
 
-static bool unset_one(Session *s, NodeRef node, Args rest) {
-    return unset_attribute(node, rest.words[0], &s->error);
+static bool unset_one(Editing *e, NodeRef node) {
+    return unset_attribute(node, e->rest.words[0], &e->s->error);
 }
 
-static bool type_one(Session *s, NodeRef node, Args rest) {
+static bool type_one(Editing *e, NodeRef node) {
     if (!node.value)
-        return refuse(&s->error, node, "has no results");
-    const Type *type = (strcmp(rest.command->name, "shape") == 0 ? parse_shape : parse_short_type)(
-        session_module(s), rest.words[0], node.value->type, &s->error);
-    return type && set_type(node, type, &s->error);
+        return refuse(&e->s->error, node, "has no results");
+    const Type *type =
+        (strcmp(e->rest.command->name, "shape") == 0 ? parse_shape : parse_short_type)(
+            session_module(e->s), e->rest.words[0], node.value->type, &e->s->error);
+    return type && set_type(node, type, &e->s->error);
 }
 
-static bool rename_one(Session *s, NodeRef node, Args rest) {
-    return rename_node(node, rest.words[0], &s->error);
+static bool rename_one(Editing *e, NodeRef node) {
+    return rename_node(node, e->rest.words[0], &e->s->error);
 }
 
-static bool insert_one(Session *s, NodeRef node, Args rest) {
-    NodeRefs operands = {0};
-    bool ok = find_all(s, (Args){rest.command, rest.words + 1, rest.count - 1}, &operands) &&
-              insert_after_node(node, rest.words[0], operands.items, operands.count, &s->cursor,
-                                &s->error) &&
-              warn_if_custom(s, op_inner(s->cursor.op));
-    vec_free(&operands);
-    return ok;
+static bool insert_one(Editing *e, NodeRef node) {
+    Session *s = e->s;
+    Args operands = {e->rest.command, e->rest.words + 1, e->rest.count - 1};
+    return (e->sources.count || find_all(s, operands, &e->sources)) &&
+           insert_after_node(&e->batch, node, e->rest.words[0], e->sources.items, e->sources.count,
+                             &s->cursor, &s->error) &&
+           warn_if_custom(s, op_inner(s->cursor.op));
 }
 
-static bool duplicate_one(Session *s, NodeRef node, Args rest) {
-    return duplicate_node(node, &s->cursor, &s->error);
+static bool duplicate_one(Editing *e, NodeRef node) {
+    return duplicate_node(&e->batch, node, &e->s->cursor, &e->s->error);
 }
 
 bool cmd_edit_nodes(Session *s, Args args) {
@@ -198,8 +216,8 @@ bool cmd_fix(Session *s, Args args) {
     return count || all || refuse(&s->error, node, "has no problem with an evident cure");
 }
 
-static bool mark_one(Session *s, NodeRef node, Args rest) {
-    set_marked(s, node.op, !is_marked(s, node.op));
+static bool mark_one(Editing *e, NodeRef node) {
+    set_marked(e->s, node.op, !is_marked(e->s, node.op));
     return true;
 }
 

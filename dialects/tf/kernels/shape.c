@@ -36,9 +36,7 @@ static bool tell_rank(Call *call) {
 }
 
 static bool to_bool(Call *call) {
-    const Tensor *x = call->in[0];
-    return give(
-        call, tensor_scalar(DTYPE_BOOL, (Number){x->rank ? x->count > 0 : tensor_real(x, 0) != 0}));
+    return give(call, tensor_scalar(DTYPE_BOOL, (Number){tensor_is_true(call->in[0])}));
 }
 
 static bool give_in_shape(Call *call, const Shape *shape) {

@@ -61,6 +61,9 @@ typedef struct Scope {
 /* plan.c. With no roots, the plan is for what the block's terminator takes, and is kept. */
 const Plan *plan_block(Run *run, const Block *block, const NodeRef *roots, size_t root_count);
 void plans_free(Run *run);
+void index_feeds(Run *run);
+/* Borrowed; NULL if the value is not fed. */
+Tensor *fed_tensor(const Run *run, const Value *value);
 /* The node that stands for an argument or a feed, or NULL. */
 Node *given_node(const Run *run, const Value *value);
 uint32_t output_index(const Node *node, const Value *value);

@@ -42,7 +42,7 @@ bool choose_way(Run *run, const Op *op, const Tensor *selector, uint32_t ways, b
     if (is_index)
         *way = (uint32_t)MIN((uint64_t)selector->items[0].integer, ways - 1);
     else
-        *way = selector->rank && !is_switch ? selector->count > 0 : tensor_real(selector, 0) != 0;
+        *way = is_switch ? selector->items[0].integer != 0 : tensor_is_true(selector);
     return true;
 }
 

@@ -63,6 +63,7 @@ Run *run_create(const RunSpec *spec) {
         vec_push(&run->targets, (NodeRef){outermost_block(spec->function)->last});
     for (size_t i = 0; i < spec->feed_count; i++)
         vec_push(&run->feeds, (Feed){spec->feeds[i].value, tensor_share(spec->feeds[i].tensor)});
+    index_feeds(run);
     start(run);
     return run;
 }
@@ -74,6 +75,7 @@ void run_free(Run *run) {
     vec_each (feed, &run->feeds)
         tensor_release(feed->tensor);
     vec_free(&run->feeds);
+    table_free(&run->feeds_by_value);
     vec_free(&run->targets);
     vec_free(&run->picks);
     vec_free(&run->answers);

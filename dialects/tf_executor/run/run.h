@@ -110,6 +110,7 @@ typedef struct Run {
     RunSpec spec;
     Vec(NodeRef) targets;
     Vec(Feed) feeds;
+    Table feeds_by_value;
     Vec(Choice) picks, answers; /* what the user chose, in order */
 
     /* The rest starts afresh when the run goes back. */

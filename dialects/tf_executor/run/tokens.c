@@ -308,10 +308,8 @@ static Tensor *given_token(const Run *run, const Scope *scope, Value *value) {
     for (uint32_t i = 0; scope->task && i < scope->task->node->data_count; i++)
         if (scope->task->node->inputs[i].value == value)
             return tensor_share(scope->task->inputs[i]);
-    for (size_t i = 0; i < run->feeds.count; i++)
-        if (run->feeds.items[i].value == value)
-            return tensor_share(run->feeds.items[i].tensor);
-    return tensor_unknown(value);
+    Tensor *fed = fed_tensor(run, value);
+    return fed ? tensor_share(fed) : tensor_unknown(value);
 }
 
 static int by_position(const void *a, const void *b) {

@@ -1,0 +1,159 @@
+#include "rewrite/edits/batch.h"
+
+#include "ir/naming.h"
+#include "rewrite/edits.h"
+
+/* Names. */
+
+typedef struct Stem {
+    Str name;
+    uint64_t highest; /* N among the names NAME_N */
+    bool is_taken;
+} Stem;
+
+static Stem *stem_of(Batch *batch, Str name) {
+    Slot *slot = map_slot(&batch->names.stems, name);
+    if (!slot->item)
+        table_put(&batch->names.stems, slot,
+                  arena_copy(&batch->arena, &(Stem){name}, sizeof(Stem)));
+    return slot->item;
+}
+
+static void take_name(Batch *batch, Str name) {
+    const char *bar = memrchr(name.ptr, '_', name.len);
+    uint32_t number = 0;
+    stem_of(batch, name)->is_taken = true;
+    if (bar && str_to_count(str_between(bar + 1, str_end(name)), &number)) {
+        Stem *stem = stem_of(batch, str_between(name.ptr, bar));
+        stem->highest = MAX(stem->highest, number);
+    }
+}
+
+static void gather_names(Batch *batch, const Op *scope, Str prefix) {
+    table_free(&batch->names.stems);
+    batch->names = (TakenNames){scope, prefix};
+    for (const Op *op = scope; op; op = op_walk(op, scope)) {
+        Str name = op_outer(op) == op ? op_node_name(op) : (Str){0};
+        if (name.len && str_starts(name, prefix))
+            take_name(batch, name);
+    }
+}
+
+Str unused_name(Batch *batch, const Op *near, Str wanted) {
+    const Op *scope = op_function(near) ? op_function(near) : op_module(near)->root;
+    if (!wanted.len)
+        return wanted;
+    /* Most commands edit one node, and need no table of every name. */
+    if (scope != batch->names.scope)
+        gather_names(batch, scope, wanted);
+    else if (!str_starts(wanted, batch->names.prefix))
+        gather_names(batch, scope, STR(""));
+    Stem *stem = stem_of(batch, wanted);
+    Str name = stem->is_taken ? arena_printf(&op_module(near)->arena, "%.*s_%llu", STR_ARG(wanted),
+                                             (unsigned long long)++stem->highest)
+                              : wanted;
+    take_name(batch, name);
+    return name;
+}
+
+/* Retired values. */
+
+typedef struct Retired {
+    const Value *value;
+    size_t heir_count;
+    Value *heirs[];
+} Retired;
+
+static bool stands_for(const void *item, const void *key) {
+    return ((const Retired *)item)->value == key;
+}
+
+static Slot *retired_slot(Batch *batch, const Value *value) {
+    return table_find(&batch->retired, hash_mix(0, (uintptr_t)value), stands_for, value);
+}
+
+static void retire(Batch *batch, const Value *value, const ValueList *heirs) {
+    Retired *retired = arena_alloc(&batch->arena, sizeof(Retired) + heirs->count * sizeof(Value *));
+    retired->value = value;
+    vec_each (heir, heirs)
+        retired->heirs[retired->heir_count++] = *heir;
+    table_put(&batch->retired, retired_slot(batch, value), retired);
+}
+
+void retire_node(Batch *batch, Op *node, const ValueList *heirs) {
+    Op *halves[] = {node, next_iteration_partner(node)};
+    for (size_t i = 0; i < COUNT_OF(halves) && halves[i]; i++) {
+        const Value *control = control_result(halves[i]);
+        if (control && control->uses) {
+            retire(batch, control, heirs);
+            each_use (use, control)
+                vec_push(&batch->waiters, use->user);
+        }
+        edit_erase(halves[i]);
+    }
+}
+
+void retire_argument(Batch *batch, Value *argument) {
+    retire(batch, argument, &(ValueList){0});
+    vec_push(&batch->functions, value_block(argument)->region->op);
+}
+
+/* An heir may have been retired in its turn. */
+static void list_heirs(Batch *batch, const Op *waiter, const UseList *stale, ValueList *heirs) {
+    Table seen = {0};
+    ValueList found = {0};
+    each_operand (use, waiter)
+        set_add(&seen, use->value);
+    vec_each (use, stale)
+        vec_push(&found, (*use)->value);
+    for (size_t i = 0; i < found.count; i++) {
+        const Retired *retired = retired_slot(batch, found.items[i])->item;
+        if (!retired)
+            vec_push(heirs, found.items[i]);
+        for (size_t k = 0; retired && k < retired->heir_count; k++)
+            if (set_add(&seen, retired->heirs[k]))
+                vec_push(&found, retired->heirs[k]);
+    }
+    table_free(&seen);
+    vec_free(&found);
+}
+
+void settle_controls(Batch *batch, Op *waiter) {
+    UseList stale = {0};
+    ValueList heirs = {0};
+    each_operand (use, waiter)
+        if (type_is_control(use->type) && retired_slot(batch, use->value)->item)
+            vec_push(&stale, use);
+    if (stale.count && has_flexible_operands(waiter)) {
+        list_heirs(batch, waiter, &stale, &heirs);
+        exchange_operands(waiter, &stale, &heirs);
+    }
+    vec_free(&stale);
+    vec_free(&heirs);
+}
+
+static void settle_arguments(Batch *batch, Op *function) {
+    const BlockHead *head = op_body(function)->head;
+    ValueList kept = {0};
+    for (uint32_t i = 0; i < head->arg_count; i++)
+        if (!retired_slot(batch, &head->args[i])->item)
+            vec_push(&kept, &head->args[i]);
+    keep_arguments(function, &kept);
+    vec_free(&kept);
+}
+
+void batch_finish(Batch *batch) {
+    Table settled = {0};
+    vec_each (waiter, &batch->waiters)
+        if (op_is_live(*waiter) && set_add(&settled, *waiter))
+            settle_controls(batch, *waiter);
+    vec_each (function, &batch->functions)
+        if (set_add(&settled, *function))
+            settle_arguments(batch, *function);
+    table_free(&settled);
+    table_free(&batch->names.stems);
+    table_free(&batch->retired);
+    vec_free(&batch->waiters);
+    vec_free(&batch->functions);
+    arena_free(&batch->arena);
+}

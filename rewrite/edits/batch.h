@@ -1,0 +1,37 @@
+/* What the edits of one command share, so that none of them goes over a whole function or a long
+ * list of operands again. */
+#ifndef REWRITE_EDITS_BATCH_H
+#define REWRITE_EDITS_BATCH_H
+
+#include "ir/module.h"
+
+/* The names in one function that start with `prefix`. */
+typedef struct TakenNames {
+    const Op *scope;
+    Str prefix;
+    Table stems;
+} TakenNames;
+
+/* All zeroes is a batch that has done nothing. */
+typedef struct Batch {
+    TakenNames names;
+    Table retired;    /* controls of erased nodes, and arguments that are to go */
+    OpList waiters;   /* that still have retired controls */
+    OpList functions; /* that still have retired arguments */
+    Arena arena;
+} Batch;
+
+/* `wanted`, or that with a number, so that no node of the function has it. Empty stays empty. The
+ * name counts as taken from then on. */
+Str unused_name(Batch *batch, const Op *near, Str wanted);
+
+/* Erases a node with the other half of its pair. Whoever waits for it will wait for the heirs. */
+void retire_node(Batch *batch, Op *node, const ValueList *heirs);
+/* The argument must have no uses. */
+void retire_argument(Batch *batch, Value *argument);
+/* Brings one op's control operands up to date, ahead of the others. */
+void settle_controls(Batch *batch, Op *waiter);
+/* Removes the edges and arguments that are retired, and frees the batch. */
+void batch_finish(Batch *batch);
+
+#endif
