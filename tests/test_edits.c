@@ -161,6 +161,33 @@ static void an_edit_takes_marks_patterns_and_lists(void **state) {
     assert_contains(refusal(s, "unset zero,loop/two device"), "loop/two has no attribute device");
 }
 
+static void bypassing_many_nodes_hands_their_waiters_on(void **state) {
+    static const char *const orders[] = {"y,spare", "spare,y"};
+    for (size_t i = 0; i < COUNT_OF(orders); i++)
+        assert_edit_gives(text_of("duplicate spare; wait spare y; wait spare_1 spare; "
+                                  "wait spare_1 check; bypass %s",
+                                  orders[i]),
+                          "spare_1 = Neg(x, ^check, ^x, ^join)\n");
+    assert_edit_gives("wait y spare; wait y gain; delete spare,check", "Identity(join, ^gain)\n");
+}
+
+static void the_new_nodes_of_one_edit_get_different_names(void **state) {
+    Session *s = opened(COND);
+    perform(s, "rename gain spare_7; duplicate spare,y,spare,y,spare_7");
+    static const char *const names[] = {"spare_8", "spare_9", "y_1", "y_2", "spare_7_1"};
+    for (size_t i = 0; i < COUNT_OF(names); i++)
+        assert_int_equal(occurrences(nodes_now(s), text_of("\n%s = ", names[i])), 1);
+}
+
+static void several_arguments_go_in_one_edit(void **state) {
+    Session *s = opened_text("in.mlir", "func.func @main(%a: F, %b: F, %c: F) -> F attributes "
+                                        "{tf.entry_function = {inputs = \"a, b,c\"}} {\n"
+                                        "return %b : F\n}\n");
+    perform(s, "delete a,c");
+    assert_contains(text_now(s), "@main(%b: tensor<f32>)");
+    assert_contains(text_now(s), "inputs = \"b\"");
+}
+
 static void an_edit_that_cannot_be_made_says_why(void **state) {
     static const char *const cases[][2] = {
         {"rewire scaled 2 x", "has 2 inputs"},
@@ -295,6 +322,9 @@ int main(void) {
         TEST(inputs_and_outputs_cut_the_graph),
         TEST(a_name_means_its_op_and_not_the_merged_island),
         TEST(an_edit_takes_marks_patterns_and_lists),
+        TEST(bypassing_many_nodes_hands_their_waiters_on),
+        TEST(the_new_nodes_of_one_edit_get_different_names),
+        TEST(several_arguments_go_in_one_edit),
         TEST(an_edit_that_cannot_be_made_says_why),
         TEST(an_op_is_replaced_with_text),
         TEST(text_that_does_not_parse_changes_nothing),

@@ -1,4 +1,5 @@
 /* The passes that change a graph's structure. */
+#include "dialects/tf/recursion.h"
 #include "tests/support/editing.h"
 
 #define NEG(in) "\"tf.Neg\"(" in ") : (F) -> F"
@@ -179,6 +180,55 @@ static void stepping_a_pass_ends_where_running_it_does(void **state) {
     }
 }
 
+static void only_functions_on_a_cycle_are_recursive(void **state) {
+    /* The callees of a, b, c and so on. f joins a cycle that is found first; d lies between two. */
+    static const char *const callees[] = {"b", "cf", "bd", "eg", "e", "c", "z"};
+    static const bool recursive[] = {false, true, true, false, true, true, false};
+    Buf text = {0};
+    for (size_t i = 0; i < COUNT_OF(callees); i++) {
+        buf_printf(&text, "func.func @%c() {\n", (char)('a' + i));
+        for (const char *callee = callees[i]; *callee; callee++)
+            buf_printf(&text, "func.call @%c() : () -> ()\n", *callee);
+        buf_puts(&text, "return\n}\n");
+    }
+    const Module *module = parsed(kept(&text));
+    for (size_t first = 0; first < COUNT_OF(callees); first++) {
+        Recursion known = {0};
+        for (size_t step = 0; step < COUNT_OF(callees); step++) {
+            size_t i = (first + step) % COUNT_OF(callees);
+            const Op *function = symbol_lookup(module->root, (Str){&(char){(char)('a' + i)}, 1});
+            assert_int_equal(calls_itself(&known, function), recursive[i]);
+        }
+        recursion_free(&known);
+    }
+}
+
+static void a_reader_waits_once_for_each_island_that_was_split(void **state) {
+    const char *island = "%%%s:2 = tf_executor.island {\n" EFFECT("%s") "%%v = " NEG(
+        "%%a") " loc(\"%s\")\ntf_executor.yield %%v : F\n}\n";
+    const char *reader = "%sum:2 = tf_executor.island wraps \"tf.AddN\"(%y#0, %x#0, %y#0) : "
+                         "(F, F, F) -> F loc(\"sum\")";
+    Session *s =
+        opened_text("in.mlir", graph_with(text_of("%s%s%s", text_of(island, "x", "first", "x"),
+                                                  text_of(island, "y", "second", "y"), reader)));
+    const char *sum = strstr(after(s, "split"), "sum = AddN(y, x, y, ^");
+    assert_non_null(sum);
+    assert_int_equal(occurrences(sum, "^"), 2);
+}
+
+static void functionalizing_drops_unused_control_flow_from_every_function(void **state) {
+    const char *function =
+        graph_with("%s:3 = tf_executor.Switch %a, %p : F\n"
+                   "%m:3 = tf_executor.Merge %s#0, %s#1 : F\n"
+                   "%t:3 = tf_executor.Switch %m#0, %p : F\n"
+                   "%n:3 = tf_executor.Merge %t#0, %t#1 : F\n"
+                   "%r = tf_executor.island wraps " EFFECT("r") "tf_executor.fetch %r : C");
+    Session *s =
+        opened_text("in.mlir", text_of("%s%s", function, replaced(function, "@", "@other_")));
+    assert_string_equal(after(s, "functionalize"),
+                        "r = Effect()\nfetch(^r)\nr = Effect()\nfetch(^r)\n");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         TEST(coarsening_merges_islands_and_splitting_parts_them),
@@ -196,6 +246,9 @@ int main(void) {
         TEST(folding_picks_the_branch_of_an_if_or_a_case),
         TEST(simplifying_drops_only_edges_that_order_nothing),
         TEST(stepping_a_pass_ends_where_running_it_does),
+        TEST(only_functions_on_a_cycle_are_recursive),
+        TEST(a_reader_waits_once_for_each_island_that_was_split),
+        TEST(functionalizing_drops_unused_control_flow_from_every_function),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

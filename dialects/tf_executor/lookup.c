@@ -117,7 +117,8 @@ static bool search_in(Search *search, Op *root) {
 
 static Op *function_named(Module *module, Str name, Buf *error) {
     Suggestion suggestion = {.typed = name};
-    each_nested (op, module->root) {
+    for (Op *op = module->root; op;
+         op = (is_function(op) ? op_walk_past : op_walk)(op, module->root)) {
         if (!op_has(op_parent(op), TRAIT_SYMBOL_TABLE))
             continue;
         if (str_eq(op_symbol(op), name))

@@ -50,7 +50,9 @@ Str arena_str(Arena *arena, Str str) {
 }
 
 Str arena_vprintf(Arena *arena, const char *format, va_list arguments) {
-    Buf text = {0};
+    /* vsnprintf is slow on what does not fit. */
+    enum { USUAL_ROOM = 1000 };
+    Buf text = {.data = mem_resize(NULL, USUAL_ROOM), .capacity = USUAL_ROOM};
     buf_vprintf(&text, format, arguments);
     Str copy = arena_str(arena, buf_str(&text));
     buf_free(&text);

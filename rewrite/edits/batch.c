@@ -75,16 +75,23 @@ static Slot *retired_slot(Batch *batch, const Value *value) {
 static void retire(Batch *batch, const Value *value, const ValueList *heirs) {
     Retired *retired = arena_alloc(&batch->arena, sizeof(Retired) + heirs->count * sizeof(Value *));
     retired->value = value;
-    vec_each (heir, heirs)
+    vec_each (heir, heirs) {
         retired->heirs[retired->heir_count++] = *heir;
+        set_add(&batch->heirs, *heir);
+    }
     table_put(&batch->retired, retired_slot(batch, value), retired);
+}
+
+bool is_awaited(Batch *batch, const Op *node) {
+    const Value *control = control_result(node);
+    return control && (control->uses || set_slot(&batch->heirs, control)->item);
 }
 
 void retire_node(Batch *batch, Op *node, const ValueList *heirs) {
     Op *halves[] = {node, next_iteration_partner(node)};
     for (size_t i = 0; i < COUNT_OF(halves) && halves[i]; i++) {
-        const Value *control = control_result(halves[i]);
-        if (control && control->uses) {
+        if (is_awaited(batch, halves[i])) {
+            const Value *control = control_result(halves[i]);
             retire(batch, control, heirs);
             each_use (use, control)
                 vec_push(&batch->waiters, use->user);
@@ -153,6 +160,7 @@ void batch_finish(Batch *batch) {
     table_free(&settled);
     table_free(&batch->names.stems);
     table_free(&batch->retired);
+    table_free(&batch->heirs);
     vec_free(&batch->waiters);
     vec_free(&batch->functions);
     arena_free(&batch->arena);

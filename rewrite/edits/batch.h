@@ -16,6 +16,7 @@ typedef struct TakenNames {
 typedef struct Batch {
     TakenNames names;
     Table retired;    /* controls of erased nodes, and arguments that are to go */
+    Table heirs;      /* of those controls */
     OpList waiters;   /* that still have retired controls */
     OpList functions; /* that still have retired arguments */
     Arena arena;
@@ -25,6 +26,8 @@ typedef struct Batch {
  * name counts as taken from then on. */
 Str unused_name(Batch *batch, const Op *near, Str wanted);
 
+/* Whether anything waits for the node, or will when the batch is finished. */
+bool is_awaited(Batch *batch, const Op *node);
 /* Erases a node with the other half of its pair. Whoever waits for it will wait for the heirs. */
 void retire_node(Batch *batch, Op *node, const ValueList *heirs);
 /* The argument must have no uses. */

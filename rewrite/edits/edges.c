@@ -119,8 +119,6 @@ static void pass_controls_to_readers(Op *node) {
 
 /* Whoever waited for the node must still come after all its inputs. */
 static void list_heirs(Op *node, const UseList *operands, ValueList *heirs) {
-    if (!control_result(node) || !control_result(node)->uses)
-        return;
     vec_each (operand, operands) {
         Value *input = (*operand)->value;
         if (type_is_control(input->type))
@@ -146,10 +144,10 @@ bool bypass_node(Batch *batch, NodeRef node, Buf *error) {
               (data_count && value_op(operands.items[0]->value) != op) ||
               refuse(error, node, "has no input to pass on in its place");
     ValueList heirs = {0};
-    if (ok && is_node(op)) {
+    if (ok && is_node(op))
         pass_controls_to_readers(op);
+    if (ok && is_node(op) && is_awaited(batch, op))
         list_heirs(op, &operands, &heirs);
-    }
     for (uint32_t i = 0; ok && data_count && i < op->result_count; i++)
         if (!type_is_control(op->results[i].type))
             replace_and_propagate(

@@ -111,16 +111,13 @@ bool set_kind(NodeRef node, Str name, Buf *error) {
                       "can become only another plain op; for control flow, `insert` the new op and "
                       "`bypass` the old");
     edit_set_kind(op, kind);
-    const Attr *attrs = op->attrs;
-    each_entry (entry, attrs)
-        if (new &&tf_attr_named(old, entry->name) && !tf_attr_named(new, entry->name))
-            edit_set_attr(op, entry->name, NULL);
     /* What is a property of one kind need not be one of the other. */
-    attrs = op->attrs;
-    each_entry (entry, attrs) {
-        edit_set_attr(op, entry->name, NULL);
-        edit_set_attr(op, entry->name, entry->value);
-    }
+    EntryList kept = {0};
+    each_entry (entry, op->attrs)
+        if (!new || !tf_attr_named(old, entry->name) || tf_attr_named(new, entry->name))
+            vec_push(&kept, (Entry){entry->name, entry->value, IN_ATTRIBUTES});
+    edit_set_attrs(op, attr_dict(module, kept.items, kept.count));
+    vec_free(&kept);
     return true;
 }
 

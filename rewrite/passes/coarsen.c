@@ -127,8 +127,8 @@ static bool has_repeated_operand(const Op *op) {
 }
 
 static bool fetch_is_scattered(Rewriter *rewriter, const Op *graph) {
-    const Block *body = sound_body(graph, EXEC_GRAPH);
-    if (!body || position_of(rewriter->state, graph))
+    const Block *body = position_of(rewriter->state, graph) ? NULL : sound_body(graph, EXEC_GRAPH);
+    if (!body)
         return false;
     const Op *fetch = body->last, *island = fetch->prev;
     if (!sound_body(island, EXEC_ISLAND) || fetch->operand_count + 1 < island->result_count)

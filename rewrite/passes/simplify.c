@@ -4,24 +4,29 @@
 
 enum { MOST_SEARCHED = 64, MOST_NEW_EDGES = 64 };
 
-static Use *repeated_control(const Op *op) {
-    if (!is_node(op) || op->operand_count < 2 || !has_flexible_operands(op))
-        return NULL;
+static void list_repeated_controls(const Op *op, UseList *repeats) {
     Table seen = {0};
-    Use *found = NULL;
     each_operand (use, op)
         if (type_is_control(use->type) && !set_add(&seen, use->value))
-            found = use;
+            vec_push(repeats, use);
     table_free(&seen);
-    return found;
 }
 
 static bool has_repeated_control(Rewriter *rewriter, const Op *op) {
-    return repeated_control(op);
+    UseList repeats = {0};
+    if (is_node(op) && op->operand_count > 1 && has_flexible_operands(op))
+        list_repeated_controls(op, &repeats);
+    bool has_any = repeats.count > 0;
+    vec_free(&repeats);
+    return has_any;
 }
 
 static void drop_repeated_control(Rewriter *rewriter, Op *op) {
-    edit_drop_operand(repeated_control(op));
+    UseList repeats = {0};
+    list_repeated_controls(op, &repeats);
+    while (repeats.count)
+        edit_drop_operand(vec_pop(&repeats));
+    vec_free(&repeats);
 }
 
 static bool island_joins_controls(Rewriter *rewriter, const Op *op) {

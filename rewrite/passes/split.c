@@ -89,35 +89,58 @@ static void split_off(Split *split, Op *op, OpList *predecessors) {
     vec_free(&controls);
 }
 
-static bool reads_from(const Op *node, const Op *producer) {
-    each_operand (use, node)
-        if (value_op(use->value) == producer)
-            return true;
-    return false;
-}
-
 /* Whoever read a result of the island waited for all of it. The edges that say so are added at the
  * end, in the order of the islands, as TensorFlow does. */
 typedef struct Wait {
     Op *reader;
     Value *done;
+    size_t number;
 } Wait;
 typedef Vec(Wait) WaitList;
 
 static void hand_over_results(Op *island, Value *done, WaitList *waits) {
     for (uint32_t i = 0; i + 1 < island->result_count; i++) {
-        each_use (use, &island->results[i])
-            vec_push(waits, (Wait){op_ancestor_in(use->user, island->block), done});
+        each_use (use, &island->results[i]) {
+            Op *reader = op_ancestor_in(use->user, island->block);
+            if (reader)
+                vec_push(waits, (Wait){reader, done, waits->count});
+        }
         edit_replace_uses(&island->results[i], op_operand(op_body(island)->last, i));
     }
     edit_replace_uses(&island->results[island->result_count - 1], done);
 }
 
+/* The islands are split from last to first. */
+static int by_reader_then_island(const void *a, const void *b) {
+    const Wait *x = a, *y = b;
+    if (x->reader != y->reader)
+        return x->reader->id < y->reader->id ? -1 : 1;
+    return (x->number < y->number) - (x->number > y->number);
+}
+
+static void add_waits_of(Op *reader, const Wait *waits, size_t count) {
+    Table producers = {0};
+    ValueList controls = {0};
+    each_operand (use, reader)
+        if (value_op(use->value))
+            set_add(&producers, value_op(use->value));
+    for (size_t i = 0; i < count; i++)
+        if (set_add(&producers, value_op(waits[i].done)))
+            vec_push(&controls, waits[i].done);
+    if (controls.count)
+        exchange_operands(reader, &(UseList){0}, &controls);
+    table_free(&producers);
+    vec_free(&controls);
+}
+
 static void add_waits(WaitList *waits) {
-    while (waits->count) {
-        Wait wait = vec_pop(waits);
-        if (wait.reader && op_is_live(wait.reader) && !reads_from(wait.reader, value_op(wait.done)))
-            add_control(wait.reader, wait.done);
+    vec_sort(waits, by_reader_then_island);
+    for (size_t first = 0, end = 0; first < waits->count; first = end) {
+        Op *reader = waits->items[first].reader;
+        while (end < waits->count && waits->items[end].reader == reader)
+            end++;
+        if (op_is_live(reader) && has_flexible_operands(reader))
+            add_waits_of(reader, &waits->items[first], end - first);
     }
     vec_free(waits);
 }
