@@ -149,8 +149,7 @@ void use_unlink(Use *use);
 void op_link_operands(Op *op);
 void op_unlink_operands(Op *op);
 
-/* A loop over a large module mostly waits for memory, unless it asks ahead. gcc drops the call of
- * a function that only prefetches, so these are inlined first. */
+/* A loop over a large module mostly waits for memory, unless it asks ahead. */
 enum { LOOKAHEAD = 16 };
 
 static ALWAYS_INLINE void prefetch_op(const void *op) {
@@ -210,10 +209,16 @@ static inline Op *value_op(const Value *value) {
     return value && value->origin == FROM_OP ? (Op *)(value - value->index) - 1 : NULL;
 }
 
-/* The block of an argument; else NULL. */
-static inline Block *value_block(const Value *value) {
-    return value->origin == FROM_BLOCK ? ((const ValueRow *)(value - value->index) - 1)->owner.block
-                                       : NULL;
+/* The value must be an argument. */
+static inline Block *value_block(const Value *argument) {
+    return ((const ValueRow *)(argument - argument->index) - 1)->owner.block;
+}
+
+/* The op that has the value as a result, or in one of its blocks as an argument. The value must be
+ * defined. */
+static inline Op *value_owner(const Value *value) {
+    return value->origin == FROM_BLOCK ? value_block(value)->region->op
+                                       : (Op *)(value - value->index) - 1;
 }
 
 /* The node name that an undefined value was asked for by; else NULL. */

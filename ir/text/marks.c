@@ -1,5 +1,6 @@
 #include "ir/text/marks.h"
 
+#include "ir/text/name_table.h"
 #include "ir/text/scan.h"
 
 static void mark_inside(Marks *marks, const Op *op) {
@@ -35,7 +36,7 @@ static void mark_change(Marks *marks, const Change *change) {
 /* Names that clash. */
 
 static const Region *region_of(const Value *value) {
-    return (value->origin == FROM_OP ? value_op(value)->block : value_block(value))->region;
+    return (value->origin == FROM_BLOCK ? value_block(value) : value_owner(value)->block)->region;
 }
 
 static bool is_in_scope(const Value *value, const Region *region) {
@@ -46,22 +47,17 @@ static bool is_in_scope(const Value *value, const Region *region) {
 }
 
 static bool has_moved(const Marks *marks, const Value *value) {
-    const Op *op = value->origin == FROM_OP ? value_op(value) : value_block(value)->region->op;
+    const Op *op = value_owner(value);
     while (op && !(marks->by_op[op->id] & MARK_PLACED))
         op = op_parent(op);
     return op != NULL;
 }
 
-static bool same_name(const void *item, const void *key) {
-    return str_eq(scan_name(((const Value *)item)->name), *(const Str *)key);
-}
-
-static void define(Marks *marks, Table *names, Value *value) {
+static void define(Marks *marks, NameTable *names, Value *value) {
     if (!value->name || value->pack > 1)
         return;
-    Str name = scan_name(value->name);
-    Slot *slot = table_find(names, hash_str(name), same_name, &name);
-    Value *earlier = slot->item;
+    Definition *definition = name_table_add(names, scan_name(value->name));
+    Value *earlier = definition->value;
     bool clashes = earlier && is_in_scope(earlier, region_of(value)) &&
                    (has_moved(marks, earlier) || has_moved(marks, value));
     bool keeps_name =
@@ -70,11 +66,11 @@ static void define(Marks *marks, Table *names, Value *value) {
     if (clashes && loser)
         mark_with_users(marks, loser, MARK_EDITED | MARK_RENAMED);
     if (keeps_name)
-        table_put(names, slot, value);
+        definition->value = value;
 }
 
 /* Defines names in the order that a reader of the text would. */
-static void find_clashes(Marks *marks, Table *names, const Op *parent) {
+static void find_clashes(Marks *marks, NameTable *names, const Op *parent) {
     each_region (region, parent) {
         each_block (block, region) {
             for (uint32_t i = 0; i < block->head->arg_count; i++)
@@ -171,9 +167,9 @@ void marks_compute(Marks *marks, Module *module) {
             (change->kind == CHANGE_PLACE || change->kind == CHANGE_NAME) && op_is_live(change->op);
     }
     if (any_placed && module->has_namesakes) {
-        Table names = {0};
+        NameTable names = name_table_create(module->source.len);
         find_clashes(marks, &names, module->root);
-        table_free(&names);
+        name_table_free(&names);
     }
     if (module->leads.count || strstr(module->source.data, "//"))
         collect_stray_comments(marks, module);

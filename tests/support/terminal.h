@@ -23,6 +23,7 @@ typedef struct Launch {
     const char *const *arguments;   /* ends with NULL */
     const char *const *environment; /* NAME=VALUE, ending with NULL; or NULL */
     const char *input;              /* a file for standard input, or NULL */
+    const char *program;            /* islet if NULL */
 } Launch;
 
 #define KEY_UP "\033OA"
@@ -33,8 +34,15 @@ typedef struct Launch {
 Terminal *terminal_launch(Launch launch);
 /* Opens a file, and waits until it has been drawn and checked. */
 Terminal *terminal_open(const char *path, int columns, int rows);
+/* Opens it in a small window, and then in a large one. */
+#define each_size(terminal, path)                                                                 \
+    for (int is_large = 0; is_large < 2 && ((terminal) = terminal_open(path, is_large ? 160 : 80, \
+                                                                       is_large ? 50 : 24));      \
+         is_large++)
 void terminal_type(Terminal *terminal, const char *keys);
 void terminal_resize(Terminal *terminal, int columns, int rows);
+/* Tells only the program, since libvterm cannot shrink to one column, and waits for it to draw. */
+void terminal_claim_size(Terminal *terminal, int columns, int rows);
 /* Takes in what the program writes until it pauses for this long. */
 void terminal_settle(Terminal *terminal, int milliseconds);
 /* Waits for the program to end. A signal gives a negative status. */
