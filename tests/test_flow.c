@@ -212,6 +212,26 @@ static void a_log_leads_to_its_nodes(void **state) {
     assert_contains(run_islet("-c", text_of("errors %s", other), COND).err, "names no node");
 }
 
+static void assert_nesting_follows_parents(Module *module) {
+    Flow flow = {0};
+    flow_update(&flow, module);
+    vec_each (inner, &flow.contexts) {
+        vec_each (outer, &flow.contexts) {
+            const Context *above = *inner;
+            while (above && above != *outer)
+                above = above->parent;
+            assert_int_equal(context_within(*inner, *outer), above != NULL);
+        }
+    }
+    flow_free(&flow);
+}
+
+static void a_context_is_within_just_those_above_it(void **state) {
+    assert_nesting_follows_parents(session_module(opened(EXAMPLE)));
+    for (uint64_t seed = 0; seed < 200; seed++)
+        assert_nesting_follows_parents(parsed(random_executor_module(&(Random){seed})));
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         TEST(a_missing_enter_is_inserted),
@@ -229,6 +249,7 @@ int main(void) {
         TEST(an_op_without_effects_may_not_forbid_duplication),
         TEST(ops_that_a_converter_left_are_counted),
         TEST(a_log_leads_to_its_nodes),
+        TEST(a_context_is_within_just_those_above_it),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -427,6 +427,7 @@ void flow_update(Flow *flow, Module *module) {
         if (executor_op(op) == EXEC_GRAPH && op_body(op))
             analyse_graph(&analysis, op);
     }
+    number_contexts(flow);
     table_free(&analysis.constructs);
     vec_free(&analysis.inputs);
     vec_free(&analysis.unplaced);

@@ -20,6 +20,7 @@ typedef struct Context {
     uint32_t depth;       /* below its frame */
     uint32_t frame_depth; /* of a frame */
     uint32_t index;       /* of a branch; or the number of a cond's branches */
+    uint32_t first, last; /* its own number in a preorder walk, and the highest within it */
     struct Context *parent;
     struct Context *frame; /* the nearest frame or graph, itself included */
     Op *opener;            /* the graph, or the first Enter or Switch */
@@ -57,6 +58,8 @@ static inline const FlowNode *flow_node(const Flow *flow, const Op *node) {
 
 /* The context in which a value arrives at a node of `graph`. */
 Context *flow_value_context(const Flow *flow, const Op *graph, const Value *value);
+/* The last step of flow_update, which context_within relies on. */
+void number_contexts(Flow *flow);
 /* Whether `inner` is `outer` or lies within it. */
 bool context_within(const Context *inner, const Context *outer);
 /* Whether it is the cond on a LoopCond, or one of its branches. */

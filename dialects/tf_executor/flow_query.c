@@ -1,13 +1,48 @@
 /* Questions about contexts, and the local patterns that make a loop variable. */
 #include "dialects/tf_executor/flow.h"
 
+typedef struct Kin {
+    Context *next_child, *sibling;
+} Kin;
+
+static uint32_t number_from(Context *context, Kin *kin, uint32_t number) {
+    context->first = ++number;
+    while (context) {
+        Context *child = kin[context->id].next_child;
+        if (child) {
+            kin[context->id].next_child = kin[child->id].sibling;
+            child->first = ++number;
+        }
+        context->last = number;
+        context = child ? child : context->parent;
+    }
+    return number;
+}
+
+void number_contexts(Flow *flow) {
+    Kin *kin = mem_zeroed(flow->contexts.count + 1, sizeof(Kin));
+    for (size_t id = flow->contexts.count; id--;) {
+        Context *context = flow->contexts.items[id];
+        if (context->parent) {
+            kin[id].sibling = kin[context->parent->id].next_child;
+            kin[context->parent->id].next_child = context;
+        }
+    }
+    uint32_t number = 0;
+    vec_each (context, &flow->contexts)
+        if (!(*context)->parent)
+            number = number_from(*context, kin, number);
+    free(kin);
+}
+
 bool context_within(const Context *inner, const Context *outer) {
-    while (inner && inner != outer && (inner->frame != outer->frame || inner->depth > outer->depth))
-        inner = inner->parent;
-    return inner == outer;
+    return inner && outer ? outer->first <= inner->first && inner->first <= outer->last
+                          : inner == outer;
 }
 
 const Context *context_common(const Context *a, const Context *b) {
+    if (a->frame == b->frame && (context_within(a, b) || context_within(b, a)))
+        return a->depth < b->depth ? a : b;
     while (a != b && (a->depth || b->depth)) {
         const Context **deeper = a->depth > b->depth ? &a : &b;
         *deeper = (*deeper)->parent;

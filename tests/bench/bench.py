@@ -83,7 +83,7 @@ WORK: list[tuple[Callable[[int], str], str, list[str]]] = [
     (shapes.loops, ".mlir", [*FLOW, "print generic", "coarsen", "prune", "simplify"]),
     (shapes.long_loop, ".mlir", ["functionalize; lower", "draw-loop n5", "feed x=-1; iterate"]),
     (shapes.conds, ".mlir", FLOW),
-    (shapes.deep_conds, ".mlir", [*FLOW, "draw then0"]),
+    (shapes.deep_conds, ".mlir", [*FLOW, "draw-loop then0"]),
     (shapes.no_enters, ".mlir", ["fix all"]),
     (shapes.errors, ".mlir", ["verify", "print generic", "find is=error"]),
     (shapes.typos, ".mlir", ["verify", "print"]),

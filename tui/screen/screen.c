@@ -200,8 +200,14 @@ static void show_outcome(Screen *screen, Str command, bool ok) {
 }
 
 static void show_change(Screen *screen, Module *module) {
+    /* A diff takes the whole change back and makes it again. */
+    enum { MOST_CHANGES_UNASKED = 100000 };
+    size_t mark = journal_last_revision(&module->journal);
     Buf diff = {0};
-    diff_changes(&diff, module, journal_last_revision(&module->journal));
+    if (journal_mark(&module->journal) - mark > MOST_CHANGES_UNASKED)
+        buf_puts(&diff, "This was a large change; d shows its diff.\n");
+    else
+        diff_changes(&diff, module, mark);
     listing_free(&screen->change);
     listing_add_text(&screen->change, buf_str(&diff), true);
     buf_free(&diff);
