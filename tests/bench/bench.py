@@ -50,7 +50,7 @@ EDITS = [
     *("mark n5; unmark", "bypass n5; undo; redo; script {}.out", "extract {}.out.mlir n5"),
     "edit n5 " + shapes.op("n5", "Abs", "%n4"),
 ]
-EDITS_OF_ALL = ["bypass n*", "kind n* Abs", "set n* a=1", "insert n* Abs", "outputs n*"]
+EDITS_OF_ALL = ["bypass n*", "kind n* Abs", "insert n* Abs", "outputs n*"]
 PASSES = ["canonicalize", "coarsen", "prune", "simplify", "fold"]
 REWRITES = [
     *PASSES,
@@ -144,11 +144,12 @@ def time_prompt(command: str, islet: str, path: str) -> Measure:
         return (seconds, 0) if succeeded else FAILED
 
 
-def rows_for(commands: list[str]) -> dict[str, Row]:
+def rows_for(file: str, commands: list[str]) -> dict[str, Row]:
+    groups = KEYS if file == "chain.mlir" else {"all": " ".join(KEYS.values())}
     return {
         "first screen": time_opening,
         "keys: moving, at once": partial(time_keys, KEYS["moving"], True),
-        **{f"keys: {name}": partial(time_keys, keys, False) for name, keys in KEYS.items()},
+        **{f"keys: {name}": partial(time_keys, keys, False) for name, keys in groups.items()},
         **{f"-c {command}": partial(time_command, command) for command in commands},
         **{f":{command}": partial(time_prompt, command) for command in commands},
     }
@@ -197,7 +198,7 @@ def main() -> None:
     failed = False
     for make, suffix, commands in WORK:
         file = make.__name__ + suffix
-        rows = {f"{file:16} {name}": row for name, row in rows_for(commands).items()}
+        rows = {f"{file:16} {name}": row for name, row in rows_for(file, commands).items()}
         wanted = [label for label in rows if re.search(options.only, " ".join(label.split()))]
         with tempfile.TemporaryDirectory() as folder:
             paths = {size: f"{folder}/{size}/{file}" for size in options.sizes if wanted}
