@@ -72,7 +72,7 @@ static void record(Recorder *r, Op *op, Str scope) {
 static ItemInput input_of(Recorder *r, Value *value) {
     value = value_inside_island(value);
     bool is_argument = value->origin == FROM_BLOCK;
-    const Op *op = is_argument ? value_block(value)->region->op : value_op(value);
+    const Op *op = is_argument ? value_owner(value) : value_op(value);
     const Slot *slot = op && op_is_live(op) ? set_slot(&r->positions, op_outer(op)) : NULL;
     return (ItemInput){slot && slot->item ? &r->snapshot->items.items[slot->tag] : NULL,
                        type_is_control(value->type)

@@ -307,7 +307,7 @@ static void from_terminators(const Question *q, uint32_t result) {
 bool dimension_sources(Dimension dimension, Dimensions *sources) {
     Value *value = dimension.value;
     bool is_argument = value->origin == FROM_BLOCK;
-    Question q = {is_argument ? value_block(value)->region->op : value_op(value), dimension.axis,
+    Question q = {is_argument ? value_owner(value) : value_op(value), dimension.axis,
                   value->type->rank, sources};
     sources->count = 0;
     if (!q.op || is_function(q.op))

@@ -179,7 +179,7 @@ void edit_set_name(Value *value, const char *name) {
 }
 
 void edit_set_head(Block *block, const BlockHead *head) {
-    record((Change){CHANGE_HEAD, .op = block->region->op, .other.head = {block, head}});
+    record((Change){CHANGE_HEAD, .op = block_op(block), .other.head = {block, head}});
 }
 
 void journal_expect(Journal *journal, size_t count) {

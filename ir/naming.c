@@ -92,7 +92,7 @@ Str op_node_name(const Op *op) {
 
 Str argument_name(const Value *argument) {
     const Block *block = value_block(argument);
-    const Op *function = block->region->op;
+    const Op *function = block_op(block);
     if (block != op_body(function))
         return (Str){0};
     Str name = {0};

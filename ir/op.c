@@ -26,7 +26,7 @@ Op *op_create(const OpSpec *spec) {
         op->results[i] = (Value){.type = type, .index = i, .origin = FROM_OP};
     }
     each_region (region, op)
-        region->op = op;
+        region->offset = (uint32_t)((char *)region - (char *)op);
     return op;
 }
 
@@ -41,7 +41,7 @@ Block *region_add_block(Region *region) {
     Block **end = &region->first;
     while (*end)
         end = &(*end)->next;
-    *end = block_create(op_module(region->op));
+    *end = block_create(op_module(region_op(region)));
     (*end)->region = region;
     return *end;
 }
@@ -130,14 +130,14 @@ void op_place(Op *op, Block *block, Op *before) {
         *(before ? &before->prev : &block->last) = op;
     }
     /* A block has no region while the parser is still inside it. */
-    bool live = block && (!block->region || op_is_live(block->region->op));
+    bool live = block && (!block->region || op_is_live(block_op(block)));
     if (live != op_is_live(op))
         set_live(op, live);
 }
 
 /* The first op in `block` or in the blocks and regions that follow it. */
 static Op *first_op_from(const Region *region, const Block *block) {
-    const Region *end = op_regions(region->op) + region->op->region_count;
+    const Region *end = op_regions(region_op(region)) + region_op(region)->region_count;
     for (;;) {
         for (; block; block = block->next)
             if (block->first)
@@ -149,7 +149,7 @@ static Op *first_op_from(const Region *region, const Block *block) {
 }
 
 Op *op_walk_past(const Op *op, const Op *root) {
-    for (; op != root; op = op->block->region->op) {
+    for (; op != root; op = block_op(op->block)) {
         Op *next = op->next ? op->next : first_op_from(op->block->region, op->block->next);
         if (next)
             return next;

@@ -46,8 +46,8 @@ typedef struct BlockHead {
 } BlockHead;
 
 typedef struct Region {
-    Op *op;
     Block *first;
+    uint32_t offset; /* in memory, from its op */
     /* The region is [open, close) in the source, and what follows its last op begins at `tail`.
      * `tail` is 0 if it has no braces there. */
     uint32_t open, tail, close;
@@ -109,6 +109,14 @@ typedef struct OpSpec {
 
 static inline Region *op_regions(const Op *op) {
     return (Region *)(op->results + op->result_count);
+}
+
+static inline Op *region_op(const Region *region) {
+    return (Op *)((const char *)region - region->offset);
+}
+
+static inline Op *block_op(const Block *block) {
+    return region_op(block->region);
 }
 
 static inline Piece *op_pieces(const Op *op) {
@@ -180,7 +188,7 @@ static inline Module *op_module(const Op *op) {
 }
 
 static inline Op *op_parent(const Op *op) {
-    return op->block ? op->block->region->op : NULL;
+    return op->block ? block_op(op->block) : NULL;
 }
 
 static inline bool op_is_live(const Op *op) {
@@ -217,7 +225,7 @@ static inline Block *value_block(const Value *argument) {
 /* The op that has the value as a result, or in one of its blocks as an argument. The value must be
  * defined. */
 static inline Op *value_owner(const Value *value) {
-    return value->origin == FROM_BLOCK ? value_block(value)->region->op
+    return value->origin == FROM_BLOCK ? block_op(value_block(value))
                                        : (Op *)(value - value->index) - 1;
 }
 

@@ -63,7 +63,7 @@ static void note_definition(Diagnostics *d, Diagnostic *diagnostic, const Use *u
 
 /* Ops that islet does not know may hold graphs, in which order means nothing. */
 static bool order_matters(const Block *block) {
-    const Op *owner = block->region->op;
+    const Op *owner = block_op(block);
     return owner->kind->def && !op_has(owner, TRAIT_SYMBOL_TABLE);
 }
 
@@ -73,7 +73,7 @@ static const char *why_out_of_reach(const Verifier *v, const Use *use) {
     const Block *block = definer ? definer->block : value_block(use->value);
     for (; user->block->region != block->region; user = op_parent(user)) {
         if (op_has(op_parent(user), TRAIT_ISOLATED))
-            return op_contains(op_parent(user), block->region->op)
+            return op_contains(op_parent(user), block_op(block))
                        ? "which is defined inside another op and cannot be seen from here"
                        : "which is defined outside this function";
     }

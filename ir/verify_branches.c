@@ -65,7 +65,7 @@ void verify_branches(Diagnostics *d, const Region *region) {
     vec_each (node, &cfg.nodes) {
         Slot *slot = map_slot(&cfg.by_label, node->label);
         if (slot->item)
-            report(d, region->op, "has two blocks called ^%.*s", STR_ARG(node->label));
+            report(d, region_op(region), "has two blocks called ^%.*s", STR_ARG(node->label));
         table_put(&cfg.by_label, slot, node);
     }
     vec_each (node, &cfg.nodes)

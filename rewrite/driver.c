@@ -61,7 +61,7 @@ static void revisit_around(OpList *worklist, const Change *change) {
     if (change->kind == CHANGE_OPERAND || change->kind == CHANGE_OPERAND_RESTORE)
         revisit(worklist, value_op(change->other.use.value));
     if (change->kind == CHANGE_PLACE && change->other.place.block)
-        revisit(worklist, change->other.place.block->region->op);
+        revisit(worklist, block_op(change->other.place.block));
     if (!op->block)
         for (const Op *gone = op; gone; gone = op_walk(gone, op))
             each_operand (use, gone)

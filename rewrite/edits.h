@@ -52,4 +52,8 @@ bool rename_node(NodeRef node, Str name, Buf *error);
 /* Replaces the op with those of the text. `replacement` gets the one that stands for it. */
 bool replace_with_text(NodeRef node, Str text, NodeRef *replacement, Buf *error);
 
+/* Checks the ops that were made since a journal mark. An op of an unknown dialect may not show its
+ * types, and a new op must spell out those it uses. */
+bool changes_can_be_written(Module *module, size_t mark, Buf *error);
+
 #endif

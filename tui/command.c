@@ -1,9 +1,9 @@
 /* Splits a line into commands and words, and runs a command. */
 #include "tui/command.h"
 
-#include "ir/naming.h"
 #include "ir/order.h"
 #include "ir/support/suggest.h"
+#include "rewrite/edits.h"
 #include "tui/targets.h"
 
 #include <ctype.h>
@@ -135,32 +135,6 @@ static void write_for_script(Session *s, const Command *command, const Words *wo
     }
 }
 
-static const Use *untyped_use(const Op *op) {
-    each_operand (use, op)
-        if (use->type->kind == TYPE_UNKNOWN && !(op->flags & (OP_VERBATIM | OP_BROKEN)) && !op->end)
-            return use;
-    return NULL;
-}
-
-/* An op of an unknown dialect may not show its types, and a new op must spell out those it uses. */
-static bool can_be_written(Session *s, Module *module, size_t mark) {
-    const Journal *journal = &module->journal;
-    for (size_t i = mark; !module->is_graphdef && i < journal->changes.count; i++) {
-        const Change *change = &journal->changes.items[i];
-        if (change->kind != CHANGE_PLACE || change->other.place.block || !op_is_live(change->op))
-            continue;
-        const Use *use = untyped_use(change->op);
-        if (!use && op_body(change->op) && op_body(change->op)->last)
-            use = untyped_use(op_body(change->op)->last);
-        if (use) {
-            buf_puts(&s->error, "nothing was changed: the file does not state the type of ");
-            value_label(&s->error, module, value_inside_island(use->value));
-            return false;
-        }
-    }
-    return true;
-}
-
 static bool dispatch(Session *s, const Words *words, const Words *typed) {
     const Command *command = command_named(s, words->items[0]);
     if (!command)
@@ -177,7 +151,8 @@ static bool dispatch(Session *s, const Words *words, const Words *typed) {
     if (ok && journal_has_uncommitted(&module->journal) && command->completion == COMPLETE_NODE &&
         command->parameter != WHOLE_MODULE)
         sort_changed_blocks(module, mark);
-    return ok && (!journal_has_uncommitted(&module->journal) || can_be_written(s, module, mark));
+    return ok && (!journal_has_uncommitted(&module->journal) ||
+                  changes_can_be_written(module, mark, &s->error));
 }
 
 static void notice_change_on_disk(Session *s) {

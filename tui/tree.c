@@ -238,13 +238,13 @@ static void finish_rows(Tree *tree, Row *top) {
 /* Everything else. */
 
 static void add_block(Tree *tree, Row *row, const Block *block) {
-    const Op *owner = block->region->op;
+    const Op *owner = block_op(block);
     if (owner->region_count > 1 || block->region->first->next) {
         insert(row, new_row(tree, ROW_BLOCK, row->op), NULL);
         row->last->of.block = block;
     }
     for (uint32_t i = 0; i < block->head->arg_count; i++) {
-        insert(row, new_row(tree, ROW_ARGUMENT, block->region->op), NULL);
+        insert(row, new_row(tree, ROW_ARGUMENT, block_op(block)), NULL);
         row->last->of.argument = &block->head->args[i];
     }
     Table groups = {0};

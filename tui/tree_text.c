@@ -148,8 +148,9 @@ static void describe_argument(Tree *tree, const Row *row, RowText *text) {
 
 static void describe_block(Tree *tree, const Row *row, RowText *text) {
     const Region *region = row->of.block->region;
-    if (region->op->region_count > 1)
-        styledf(&text->name, STYLE_STRUCTURE, "region %td ", region - op_regions(region->op));
+    if (region_op(region)->region_count > 1)
+        styledf(&text->name, STYLE_STRUCTURE, "region %td ",
+                region - op_regions(region_op(region)));
     if (row->of.block->head->label.len)
         styledf(&text->name, STYLE_STRUCTURE, "^%.*s", STR_ARG(row->of.block->head->label));
 }

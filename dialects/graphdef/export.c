@@ -302,7 +302,7 @@ static bool *find_edited_functions(const Module *module) {
     vec_each (change, &module->journal.changes) {
         const Block *left = change->kind == CHANGE_PLACE ? change->other.place.block : NULL;
         const Op *functions[] = {op_function(change->op),
-                                 left ? op_function(left->region->op) : NULL};
+                                 left ? op_function(block_op(left)) : NULL};
         for (size_t i = 0; i < COUNT_OF(functions); i++)
             if (functions[i])
                 edited[functions[i]->id] = true;

@@ -55,7 +55,7 @@ bool has_effects(const Op *op) {
 static const void *resource_identity(Value *handle) {
     Value *origin = value_inside_island(value_origin(handle));
     const Op *op = value_op(origin),
-             *owner = origin->origin == FROM_BLOCK ? value_block(origin)->region->op : NULL;
+             *owner = origin->origin == FROM_BLOCK ? value_owner(origin) : NULL;
     if (is_function(owner)) {
         const Attr *id =
             dict_get(argument_attrs(owner, origin->index), "tf._resource_arg_unique_id");

@@ -25,7 +25,7 @@ static void mark_change(Marks *marks, const Change *change) {
     if (change->kind == CHANGE_PLACE) {
         mark(marks, op, MARK_PLACED);
         if (change->other.place.block)
-            mark_inside(marks, change->other.place.block->region->op);
+            mark_inside(marks, block_op(change->other.place.block));
     } else if (change->kind == CHANGE_NAME) {
         mark_with_users(marks, op, MARK_EDITED);
     } else {
@@ -40,8 +40,8 @@ static const Region *region_of(const Value *value) {
 }
 
 static bool is_in_scope(const Value *value, const Region *region) {
-    for (; region != region_of(value); region = region->op->block->region)
-        if (op_has(region->op, TRAIT_ISOLATED))
+    for (; region != region_of(value); region = region_op(region)->block->region)
+        if (op_has(region_op(region), TRAIT_ISOLATED))
             return false;
     return true;
 }

@@ -219,8 +219,9 @@ static void fill_operands(Op *op, const Parser *p) {
 static void fill_regions(Op *op, const Parser *p) {
     for (uint32_t i = 0; i < op->region_count; i++) {
         Region *region = &op_regions(op)[i];
-        *region = p->regions.items[p->draft->regions + i];
-        region->op = op;
+        Region read = p->regions.items[p->draft->regions + i];
+        read.offset = region->offset;
+        *region = read;
         each_block (block, region)
             block->region = region;
     }

@@ -177,7 +177,7 @@ static bool is_left_out(const Printer *p, const Op *op, unsigned style) {
 
 void print_blocks(Printer *p, const Region *region, unsigned style) {
     each_block (block, region) {
-        if (!copy_block_label(p, block) && region->op->block && needs_label(block, style))
+        if (!copy_block_label(p, block) && region_op(region)->block && needs_label(block, style))
             print_block_label(p, block);
         each_op (op, block) {
             if (is_left_out(p, op, style) || copy_op(p, op))

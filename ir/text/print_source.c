@@ -120,7 +120,7 @@ bool copy_block_label(Printer *p, const Block *block) {
     const BlockHead *head = block->head;
     if (p->form != FORM_SOURCE || !head->end)
         return false;
-    if (marks_of(&p->marks, block->region->op) & MARK_EDITED)
+    if (marks_of(&p->marks, block_op(block)) & MARK_EDITED)
         print_block_label(p, block);
     else
         copy_gap(p, head->lead, head->end);

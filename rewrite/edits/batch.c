@@ -102,7 +102,7 @@ void retire_node(Batch *batch, Op *node, const ValueList *heirs) {
 
 void retire_argument(Batch *batch, Value *argument) {
     retire(batch, argument, &(ValueList){0});
-    vec_push(&batch->functions, value_block(argument)->region->op);
+    vec_push(&batch->functions, value_owner(argument));
 }
 
 /* An heir may have been retired in its turn. */

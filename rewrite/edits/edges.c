@@ -11,7 +11,7 @@ static bool is_visible(const Value *value, const Op *user) {
     const Op *producer = value_op(value);
     const Block *block = producer ? producer->block : value_block(value);
     return block && op_ancestor_in(user, block) &&
-           op_function(block->region->op) == op_function(user);
+           op_function(block_op(block)) == op_function(user);
 }
 
 /* The result by which an island passes a value on; or else the value itself. */

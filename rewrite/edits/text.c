@@ -126,3 +126,28 @@ bool replace_with_text(NodeRef node, Str text, NodeRef *replacement, Buf *error)
     buf_free(&names.text);
     return ok;
 }
+
+static const Use *untyped_use(const Op *op) {
+    each_operand (use, op)
+        if (use->type->kind == TYPE_UNKNOWN && !(op->flags & (OP_VERBATIM | OP_BROKEN)) && !op->end)
+            return use;
+    return NULL;
+}
+
+bool changes_can_be_written(Module *module, size_t mark, Buf *error) {
+    const Journal *journal = &module->journal;
+    for (size_t i = mark; !module->is_graphdef && i < journal->changes.count; i++) {
+        const Change *change = &journal->changes.items[i];
+        if (change->kind != CHANGE_PLACE || change->other.place.block || !op_is_live(change->op))
+            continue;
+        const Use *use = untyped_use(change->op);
+        if (!use && op_body(change->op) && op_body(change->op)->last)
+            use = untyped_use(op_body(change->op)->last);
+        if (use) {
+            buf_puts(error, "nothing was changed: the file does not state the type of ");
+            value_label(error, module, value_inside_island(use->value));
+            return false;
+        }
+    }
+    return true;
+}

@@ -2,7 +2,8 @@
 
 A row gives milliseconds at each size, and what the last tenfold step multiplies them by. Under -c
 that is the whole process, followed by its peak memory. Each row of the screen has an islet of its
-own. A row whose command fails shows nan, and makes the exit status 1.
+own. A row that grows more than twelvefold is measured once more at the largest size. One whose
+command fails shows nan, and makes the exit status 1.
 """
 
 import argparse
@@ -93,6 +94,7 @@ WORK: list[tuple[Callable[[int], str], str, list[str]]] = [
 Measure = tuple[float, int]  # seconds, and peak kilobytes or 0
 Row = Callable[[str, str], Measure]  # of islet and a file
 FAILED = (math.nan, 0)
+MOST_GROWTH = 12
 
 
 def remove_outputs(path: str) -> None:
@@ -175,17 +177,17 @@ def measure(row: Row, islet: str, path: str) -> Measure:
         return FAILED
 
 
-def growth(values: list[float], sizes: list[int]) -> str:
+def growth(values: list[float], sizes: list[int]) -> float:
     if len(sizes) < 2 or not values[-2]:
-        return ""
-    return f"{(values[-1] / values[-2]) ** (1 / math.log10(sizes[-1] / sizes[-2])):7.1f}x"
+        return 0
+    return float((values[-1] / values[-2]) ** (1 / math.log10(sizes[-1] / sizes[-2])))
 
 
 def print_row(label: str, measures: list[Measure], sizes: list[int]) -> None:
     times, peaks = [measure[0] for measure in measures], [measure[1] / 1024 for measure in measures]
     row = f"{label[:63]:64}{''.join(f'{seconds * 1000:9.1f}' for seconds in times)}"
-    memory = f"{peaks[-1]:7.0f} MB{growth(peaks, sizes)}" if peaks[-1] else ""
-    print(row + growth(times, sizes) + memory, flush=True)
+    memory = f"{peaks[-1]:7.0f} MB{growth(peaks, sizes):7.1f}x" if peaks[-1] else ""
+    print(f"{row}{growth(times, sizes):7.1f}x{memory}", flush=True)
 
 
 def main() -> None:
@@ -208,6 +210,10 @@ def main() -> None:
                     pool.submit(write_input, options.islet, make, size, path).result()
             for label in wanted:
                 measures = [measure(rows[label], options.islet, path) for path in paths.values()]
+                # A virtual machine may have to fetch its memory from the host first.
+                if growth([seconds for seconds, _ in measures], options.sizes) > MOST_GROWTH:
+                    again = measure(rows[label], options.islet, paths[options.sizes[-1]])
+                    measures[-1] = min(measures[-1], again)
                 print_row(label.replace("{}", "F"), measures, options.sizes)
                 failed |= FAILED in measures
     sys.exit(failed)

@@ -168,7 +168,7 @@ SourceLine source_line_of(Op *op) {
     Module *module = op_module(op);
     op = op_outer(op);
     while (is_copied(module) && !op->end && op->block)
-        op = op->block->region->op;
+        op = block_op(op->block);
     if (!op->block)
         return source_first_line(module);
     return (SourceLine){module, op, is_copied(module) ? line_at(module, op->start) : 0};
