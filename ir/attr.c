@@ -131,6 +131,8 @@ bool attr_is_integer(const Attr *attr, const char *type) {
 }
 
 const Attr *dict_with(Module *module, const Attr *dict, Entry entry) {
+    if (dict && !entry.value && !dict_find(dict, entry.name))
+        return dict;
     EntryList entries = {0};
     bool found = false;
     for (uint32_t i = 0; dict && i < dict->count; i++) {

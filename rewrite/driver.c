@@ -125,8 +125,15 @@ void pass_preview(Buf *out, Rewriter rewriter, Match match) {
     journal->version = version;
 }
 
+static bool may_have_left_over(const Rewriter *rewriter) {
+    each_nested (op, rewriter->module->root)
+        if (!rewriter->pass->is_left_over || rewriter->pass->is_left_over(op))
+            return true;
+    return false;
+}
+
 void pass_explain(Rewriter rewriter, Diagnostics *d) {
-    if (!rewriter.pass->explain)
+    if (!rewriter.pass->explain || !may_have_left_over(&rewriter))
         return;
     d->check = rewriter.pass->command;
     begin(&rewriter);

@@ -38,6 +38,8 @@ typedef struct Pass {
     void (*end)(Rewriter *rewriter);
     /* Optional. Reports what the pass leaves undone, and why. */
     void (*explain)(Rewriter *rewriter, Diagnostics *d);
+    /* Optional. If no op is one that the pass should have removed, there is nothing to explain. */
+    bool (*is_left_over)(const Op *op);
 } Pass;
 
 typedef struct Match {

@@ -126,12 +126,24 @@ bool string_decode(Buf *out, Str escaped) {
     }
 }
 
+static bool needs_escape(char c) {
+    return (unsigned char)(c - ' ') >= 0x7F - ' ' || c == '"' || c == '\\';
+}
+
+/* With no early exit, the compiler takes many bytes at a time. */
+static bool has_escapes(Str bytes) {
+    unsigned char any = 0;
+    for (size_t i = 0; i < bytes.len; i++)
+        any |= needs_escape(bytes.ptr[i]);
+    return any;
+}
+
 void string_encode(Buf *out, Str bytes) {
     static const char digits[] = "0123456789ABCDEF";
     size_t plain = 0;
-    for (size_t i = 0; i < bytes.len; i++) {
+    for (size_t i = has_escapes(bytes) ? 0 : bytes.len; i < bytes.len; i++) {
         unsigned char c = (unsigned char)bytes.ptr[i];
-        if (c >= ' ' && c < 0x7F && c != '"' && c != '\\')
+        if (!needs_escape(bytes.ptr[i]))
             continue;
         char escape[] = {'\\', digits[c >> 4], digits[c & 15]};
         buf_add(out, (Str){bytes.ptr + plain, i - plain});

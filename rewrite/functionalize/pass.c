@@ -129,12 +129,16 @@ static void explain_construct(Rewriter *rewriter, Context *construct, Diagnostic
     survey_free(&survey);
 }
 
+static bool is_gate(const Op *op) {
+    return executor_op(op) >= EXEC_SWITCH && executor_op(op) <= EXEC_EXIT;
+}
+
 static void explain(Rewriter *rewriter, Diagnostics *d) {
     each_nested (op, rewriter->module->root) {
         if (construct_led_by(rewriter, op))
             explain_construct(rewriter, construct_led_by(rewriter, op), d);
         else if (!rewriter->only && is_node(op) && !construct_at(rewriter->state, op) &&
-                 executor_op(op) >= EXEC_SWITCH && executor_op(op) <= EXEC_EXIT)
+                 is_gate(op))
             as_warning(d, report(d, op, "is not converted, for it is part of no loop or cond"));
     }
 }
@@ -160,4 +164,5 @@ static const Pattern patterns[] = {
 
 const Pass functionalize_pass = {
     "tf-functionalize-control-flow", "functionalize", patterns,   .concerns = is_graph_or_gate,
-    .confines_itself = true,         .begin = begin,  .end = end, .explain = explain};
+    .confines_itself = true,         .begin = begin,  .end = end, .explain = explain,
+    .is_left_over = is_gate};

@@ -3,10 +3,16 @@
 #include "dialects/tf/types.h"
 #include "dialects/tf_executor/run/engine.h"
 
+typedef struct PlannedEdge {
+    Node *from;
+    Edge edge;
+} PlannedEdge;
+
 typedef struct Planner {
     Run *run;
     Plan *plan;
     Table outer; /* the given nodes of a block that is not the run's own */
+    Vec(PlannedEdge) edges;
     bool is_top;
 } Planner;
 
@@ -118,9 +124,14 @@ uint32_t output_index(const Node *node, const Value *value) {
     return node->op ? MIN(value->index, node->output_count - 1) : 0;
 }
 
-static void connect(Node *node, Node *from, Value *value) {
+static void add_edge(Planner *planner, Node *from, const Value *value, Node *to, uint32_t slot) {
+    vec_push(&planner->edges,
+             (PlannedEdge){from, {to, slot, output_index(from, value), from->edge_count++}});
+}
+
+static void connect(Planner *planner, Node *node, Node *from, Value *value) {
     node->inputs[node->input_count] = (Input){value, from};
-    vec_push(&from->edges, (Edge){node, node->input_count++, output_index(from, value)});
+    add_edge(planner, from, value, node, node->input_count++);
 }
 
 static bool takes_ref(const Node *node) {
@@ -147,11 +158,11 @@ static void connect_inputs(Planner *planner, Node *node, UseList *uses) {
                 continue;
             if ((*use)->value->origin == FROM_NOWHERE)
                 run_fail(planner->run, node->op, "has an input that nothing defines");
-            connect(node, need_value(planner, (*use)->value), (*use)->value);
+            connect(planner, node, need_value(planner, (*use)->value), (*use)->value);
         }
     }
     if (node->op->prev && executor_op(op_parent(node->op)) != EXEC_GRAPH)
-        connect(node, need_op(planner, node->op->prev), NULL);
+        connect(planner, node, need_op(planner, node->op->prev), NULL);
     node->takes_ref = node->data_count && takes_ref(node);
 }
 
@@ -177,8 +188,7 @@ static void need_results(Planner *planner, const Op *terminator) {
     each_operand (use, terminator) {
         Node *from = need_value(planner, use->value);
         if (!type_is_control(use->value->type))
-            vec_push(&from->edges,
-                     (Edge){NULL, planner->plan->result_count++, output_index(from, use->value)});
+            add_edge(planner, from, use->value, NULL, planner->plan->result_count++);
     }
     if (terminator->prev && executor_op(terminator) != EXEC_FETCH)
         need_op(planner, terminator->prev);
@@ -205,10 +215,15 @@ static int by_output_and_user(const void *a, const void *b) {
                                   : (x->serial < y->serial ? -1 : 1);
 }
 
-static void order_edges(Node *node) {
-    for (size_t i = 0; i < node->edges.count; i++)
-        node->edges.items[i].serial = (uint32_t)i;
-    vec_sort(&node->edges, by_output_and_user);
+static void hand_out_edges(Planner *planner) {
+    vec_each (node, &planner->plan->nodes)
+        (*node)->edges = arena_array(&planner->run->arena, Edge, (*node)->edge_count);
+    vec_each (planned, &planner->edges)
+        planned->from->edges[planned->edge.serial] = planned->edge;
+    vec_each (node, &planner->plan->nodes)
+        if ((*node)->edge_count > 1)
+            qsort((*node)->edges, (*node)->edge_count, sizeof(Edge), by_output_and_user);
+    vec_free(&planner->edges);
 }
 
 static bool is_plan_of(const void *item, const void *key) {
@@ -233,8 +248,7 @@ const Plan *plan_block(Run *run, const Block *block, const NodeRef *roots, size_
         if (planner.plan->nodes.items[i]->op)
             connect_inputs(&planner, planner.plan->nodes.items[i], &uses);
     count_enters(planner.plan);
-    vec_each (node, &planner.plan->nodes)
-        order_edges(*node);
+    hand_out_edges(&planner);
     vec_free(&uses);
     table_free(&planner.outer);
     return planner.plan;
@@ -242,13 +256,9 @@ const Plan *plan_block(Run *run, const Block *block, const NodeRef *roots, size_
 
 void plans_free(Run *run) {
     vec_each (node, &run->nodes) {
-        for (Task *task = (*node)->spare_tasks, *next = NULL; task; task = next) {
-            next = task->next;
-            free(task);
-        }
+
         for (uint32_t i = 0; i < (*node)->output_count; i++)
             tensor_release((*node)->outputs[i]);
-        vec_free(&(*node)->edges);
     }
     for (size_t i = 0; i < run->plans.capacity; i++)
         if (run->plans.slots[i].item)

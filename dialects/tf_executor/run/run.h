@@ -56,8 +56,6 @@ typedef struct Edge {
     uint32_t serial; /* among the edges of its node, as they were made */
 } Edge;
 
-typedef Vec(Edge) EdgeList;
-
 typedef struct Input {
     Value *value; /* NULL if it only keeps the order of a block */
     struct Node *from;
@@ -76,7 +74,8 @@ typedef struct Node {
     uint32_t enter_count;             /* of an Enter: how many its frame has */
     bool takes_ref, is_constant;
     Input *inputs;
-    EdgeList edges; /* in the order of the outputs */
+    Edge *edges; /* in the order of the outputs */
+    uint32_t edge_count;
     struct Task *spare_tasks;
 
     /* What it has done so far. */

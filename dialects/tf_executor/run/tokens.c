@@ -3,12 +3,13 @@
 
 /* Tasks. */
 
-static Task *task_create(Node *node, Iteration *iteration) {
+static Task *task_create(Activation *activation, Node *node, Iteration *iteration) {
     Task *task = node->spare_tasks;
     if (task)
         node->spare_tasks = task->next;
     else
-        task = mem_zeroed(1, sizeof(Task) + node->data_count * sizeof(Tensor *));
+        task = arena_alloc(&activation->run->arena,
+                           sizeof(Task) + node->data_count * sizeof(Tensor *));
     *task = (Task){node, iteration, .missing = node->input_count};
     if (node->which == EXEC_MERGE)
         task->missing -= node->data_count;
@@ -33,7 +34,7 @@ static Task *waiting_task(Activation *activation, Node *node, Iteration *iterati
         link = &(*link)->next;
     if (*link)
         return *link;
-    Task *task = *link = task_create(node, iteration);
+    Task *task = *link = task_create(activation, node, iteration);
     task->link = link;
     task->sibling = iteration->waiting;
     task->sibling_link = &iteration->waiting;
@@ -76,7 +77,7 @@ static void deliver_to_merge(Activation *activation, Task *task, uint32_t slot, 
     }
     if (task->missing || (!task->has_way && task->dead_data < node->data_count))
         return;
-    Task *ready = task_create(node, task->iteration);
+    Task *ready = task_create(activation, node, task->iteration);
     ready->way = task->way;
     ready->is_dead = !task->has_way;
     if (task->has_way)
@@ -93,7 +94,8 @@ static ALWAYS_INLINE void deliver(Activation *activation, Iteration *iteration, 
         return;
     }
     bool waits = node->input_count > 1 || node->which == EXEC_MERGE;
-    Task *task = waits ? waiting_task(activation, node, iteration) : task_create(node, iteration);
+    Task *task = waits ? waiting_task(activation, node, iteration)
+                       : task_create(activation, node, iteration);
     if (node->which == EXEC_MERGE) {
         deliver_to_merge(activation, task, edge->slot, token);
         return;
@@ -115,7 +117,8 @@ static ALWAYS_INLINE void deliver(Activation *activation, Iteration *iteration, 
 static void send_held(Activation *activation, Iteration *iteration, Held held) {
     Run *run = activation->run;
     Tensor *control = held.token == run->dead ? run->dead : run->control;
-    vec_each (edge, &held.node->edges)
+    for (const Edge *edge = held.node->edges, *end = edge + held.node->edge_count; edge < end;
+         edge++)
         if (!edge->output || edge->output == held.node->output_count - 1)
             deliver(activation, iteration, edge, edge->output ? control : held.token);
 }
@@ -286,7 +289,7 @@ void finish_task(Activation *activation, Task *task) {
     if (crossings[node->which])
         crossings[node->which](activation, iteration, (Held){node, dead ? dead : node->outputs[0]});
     else
-        vec_each (edge, &node->edges)
+        for (const Edge *edge = node->edges, *end = edge + node->edge_count; edge < end; edge++)
             deliver(activation, iteration, edge, dead ? dead : node->outputs[edge->output]);
     node->ready_count--;
     task_free(task);
@@ -326,7 +329,7 @@ Activation *activation_create(Run *run, const Plan *plan, const Scope *scope) {
             node->live_count++;
             send_held(activation, activation->root->oldest, (Held){node, node->outputs[0]});
         } else if (!node->input_count) {
-            make_ready(activation, task_create(node, activation->root->oldest));
+            make_ready(activation, task_create(activation, node, activation->root->oldest));
         }
     }
     vec_sort(&activation->ready, by_position);
