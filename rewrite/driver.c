@@ -90,7 +90,8 @@ static void list_ops(OpList *worklist, const Module *module, const Pass *pass) {
 size_t pass_run(Rewriter rewriter, size_t limit, Match *last) {
     const Journal *journal = &rewriter.module->journal;
     OpList worklist = {0};
-    if (limit == SIZE_MAX)
+    rewriter.runs_to_end = limit == SIZE_MAX;
+    if (rewriter.runs_to_end)
         journal_expect(&rewriter.module->journal, rewriter.module->op_count);
     list_ops(&worklist, rewriter.module, rewriter.pass);
     rewriter.worklist = &worklist;

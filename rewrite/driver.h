@@ -14,7 +14,8 @@ typedef struct Rewriter {
     void *state;                       /* the pass's own */
     const volatile sig_atomic_t *stop; /* set by Ctrl-C; or NULL */
     Pace *pace;                        /* of the search for matches; or NULL */
-    OpList *worklist;                  /* while the pass runs to its end; else NULL */
+    OpList *worklist;                  /* while pass_run is at work; else NULL */
+    bool runs_to_end; /* nobody looks at the steps, so one may do the work of several */
 } Rewriter;
 
 typedef struct Pattern {

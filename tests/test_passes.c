@@ -225,6 +225,8 @@ static void functionalizing_drops_unused_control_flow_from_every_function(void *
                    "%r = tf_executor.island wraps " EFFECT("r") "tf_executor.fetch %r : C");
     Session *s =
         opened_text("in.mlir", text_of("%s%s", function, replaced(function, "@", "@other_")));
+    assert_int_equal(occurrences(after(s, "step 1 functionalize"), "Switch"), 2);
+    perform(s, "undo");
     assert_string_equal(after(s, "functionalize"),
                         "r = Effect()\nfetch(^r)\nr = Effect()\nfetch(^r)\n");
 }

@@ -23,6 +23,13 @@ static void rows_fold_and_unfold(void **state) {
     }
 }
 
+static void the_cursor_stays_on_a_folded_loop_through_an_edit(void **state) {
+    Terminal *t = terminal_open(EXAMPLE, 80, 24);
+    terminal_type(t, "jjjjh:coarsen; undo\rH");
+    see(t, "no constants");
+    see_selected(t, "▸ ↻ loop");
+}
+
 static void edges_are_followed_and_retraced(void **state) {
     Terminal *t = NULL;
     each_size (t, EXAMPLE) {
@@ -175,6 +182,7 @@ static void the_terminal_is_always_restored(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         TEST(rows_fold_and_unfold),
+        TEST(the_cursor_stays_on_a_folded_loop_through_an_edit),
         TEST(edges_are_followed_and_retraced),
         TEST(errors_are_highlighted_counted_and_visited),
         TEST(a_rewrite_is_previewed_applied_undone_and_saved),

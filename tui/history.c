@@ -79,12 +79,13 @@ static StageChange find_change(StageHistory *history, const Module *module) {
     Comparison c = {0};
     Buf text = {0};
     bool has_earlier = module && compare_with_latest(&c, &history->latest, module);
+    if (module && module->syntax_errors.count)
+        styled(&text, STYLE_WARNING, STR("(has syntax errors: cut short?)  "));
     if (c.differs)
         write_summary(&text, &c);
     else
         styled(&text, STYLE_FAINT, str_of(has_earlier ? "no change" : "nothing to compare with"));
-    if (module && module->syntax_errors.count)
-        styled(&text, STYLE_WARNING, STR("  (has syntax errors: cut short?)"));
+
     StageChange change = {arena_str(&history->arena, buf_str(&text)), c.differs,
                           has_earlier && !c.differs};
     buf_free(&text);

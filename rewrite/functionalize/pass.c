@@ -68,7 +68,8 @@ static void drop_unneeded(Rewriter *rewriter, Op *graph) {
     Functionalizer *f = rewriter->state;
     OpList unneeded = {0};
     each_nested (op, rewriter->module->root)
-        if (op == graph || (executor_op(op) == EXEC_GRAPH && set_add(&f->tidied_graphs, op)))
+        if (op == graph || (rewriter->runs_to_end && executor_op(op) == EXEC_GRAPH &&
+                            set_add(&f->tidied_graphs, op)))
             find_unneeded(rewriter, op, &unneeded);
     while (unneeded.count)
         edit_erase(vec_pop(&unneeded));

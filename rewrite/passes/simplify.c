@@ -24,7 +24,7 @@ static bool has_repeated_control(Rewriter *rewriter, const Op *op) {
 static void drop_repeated_control(Rewriter *rewriter, Op *op) {
     UseList repeats = {0};
     list_repeated_controls(op, &repeats);
-    while (repeats.count)
+    for (bool more = true; more && repeats.count; more = rewriter->runs_to_end)
         edit_drop_operand(vec_pop(&repeats));
     vec_free(&repeats);
 }

@@ -45,6 +45,14 @@ static void follow_erasure(Screen *screen) {
         vec_push(lost, screen->cursor->op);
 }
 
+/* A heading stands for one of the nodes below it. If the cursor was on one, it stays there. */
+static Row *heading_like(Row *row, RowKind kind) {
+    for (Row *above = row; kind > ROW_BLOCK && above && above->parent; above = above->parent)
+        if (above->kind == kind && above->op == row->op)
+            return above;
+    return row;
+}
+
 void screen_sync(Screen *screen) {
     Session *s = screen->session;
     Module *module = session_module(s);
@@ -61,6 +69,8 @@ void screen_sync(Screen *screen) {
         tree_invalidate(&screen->tree);
     }
     OpList refuges = {0};
+    bool stays = same_module && screen->cursor && screen->cursor->op == s->cursor.op;
+    RowKind kind = stays ? screen->cursor->kind : ROW_OP;
     if (same_module) {
         list_refuges(screen, &refuges);
         follow_erasure(screen);
@@ -73,7 +83,7 @@ void screen_sync(Screen *screen) {
     screen->top = screen->cursor = NULL;
     screen->described = NULL;
     screen->is_marked = screen->has_marks = false;
-    Row *row = shown_row(&screen->tree, s->cursor);
+    Row *row = heading_like(shown_row(&screen->tree, s->cursor), kind);
     for (size_t i = 0; !row && i < refuges.count; i++)
         row = shown_row(&screen->tree, node_of_op(refuges.items[i]));
     screen_set_cursor(screen, row ? row : tree_first(&screen->tree));
