@@ -5,21 +5,13 @@ typedef struct Mapping {
     Value *to;
 } Mapping;
 
-static bool maps_from(const void *item, const void *key) {
-    return ((const Mapping *)item)->from == key;
-}
-
-static Slot *slot_of(ValueMap *map, const Value *from) {
-    return table_find(&map->pairs, hash_mix(0, (uintptr_t)from), maps_from, from);
-}
-
 void value_map_set(ValueMap *map, const Value *from, Value *to) {
-    table_put(&map->pairs, slot_of(map, from),
+    table_put(&map->pairs, pointer_slot(&map->pairs, from),
               arena_copy(&map->arena, &(Mapping){from, to}, sizeof(Mapping)));
 }
 
 Value *value_map_get(ValueMap *map, const Value *from) {
-    const Mapping *mapping = slot_of(map, from)->item;
+    const Mapping *mapping = pointer_slot(&map->pairs, from)->item;
     return mapping ? mapping->to : NULL;
 }
 

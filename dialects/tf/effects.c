@@ -66,10 +66,6 @@ static const void *resource_identity(Value *handle) {
     return op && tf_has(op, TF_KNOWN_EFFECTS) && !tf_has(op, TF_PURE) ? origin : NULL;
 }
 
-static bool has_identity(const void *item, const void *key) {
-    return ((const ResourceState *)item)->identity == key;
-}
-
 static void follow(const ResourceState *state, bool writes, OpList *predecessors) {
     for (size_t i = 0; writes && i < state->reads.count; i++)
         vec_push(predecessors, state->reads.items[i]);
@@ -79,8 +75,7 @@ static void follow(const ResourceState *state, bool writes, OpList *predecessors
 
 static void access_resource(EffectTracker *tracker, Op *op, const void *identity,
                             OpList *predecessors) {
-    Slot *slot =
-        table_find(&tracker->resources, hash_mix(0, (uintptr_t)identity), has_identity, identity);
+    Slot *slot = pointer_slot(&tracker->resources, identity);
     if (!slot->item)
         table_put(&tracker->resources, slot,
                   arena_copy(&tracker->arena, &(ResourceState){identity}, sizeof(ResourceState)));

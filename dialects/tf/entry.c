@@ -12,10 +12,6 @@ typedef struct NameList {
     Str names[];
 } NameList;
 
-static bool comes_from(const void *item, const void *key) {
-    return ((const NameList *)item)->text == key;
-}
-
 static NameList *split_names(Arena *arena, const Attr *text) {
     size_t most = 1;
     for (size_t i = 0; i < text->text.len; i++)
@@ -33,7 +29,7 @@ Str entry_name(const Op *function, const char *list, uint32_t index) {
     const Attr *text = dict_get(op_attr(function, ENTRY_FUNCTION), list);
     if (!attr_to_str(text).len)
         return (Str){0};
-    Slot *slot = table_find(&module->name_lists, hash_mix(0, (uintptr_t)text), comes_from, text);
+    Slot *slot = pointer_slot(&module->name_lists, text);
     if (!slot->item)
         table_put(&module->name_lists, slot, split_names(&module->arena, text));
     const NameList *split = slot->item;

@@ -18,20 +18,12 @@ typedef struct Search {
     OpList callees;
 } Search;
 
-static bool stands_for(const void *item, const void *key) {
-    return ((const Caller *)item)->function == key;
-}
-
-static Slot *slot_of(Recursion *known, const Op *function) {
-    return table_find(&known->functions, hash_mix(0, function->id), stands_for, function);
-}
-
 static Caller *discover(Search *search, const Op *function) {
     Recursion *known = search->known;
     size_t number = known->functions.count;
     Caller *caller = arena_new(&known->arena, Caller);
     *caller = (Caller){function, number, number, search->callees.count, .is_open = true};
-    table_put(&known->functions, slot_of(known, function), caller);
+    table_put(&known->functions, pointer_slot(&known->functions, function), caller);
     vec_push(&search->path, caller);
     vec_push(&search->open, caller);
     each_nested (op, function)
@@ -49,7 +41,8 @@ static void note_call(Caller *caller, const Caller *callee) {
 }
 
 static void follow(Search *search, const Op *function) {
-    const Caller *callee = function ? slot_of(search->known, function)->item : NULL;
+    const Caller *callee =
+        function ? pointer_slot(&search->known->functions, function)->item : NULL;
     if (callee)
         note_call(vec_last(&search->path), callee);
     else if (function)
@@ -66,7 +59,7 @@ static void retreat(Search *search) {
 
 bool calls_itself(Recursion *known, const Op *function) {
     Search search = {known};
-    const Caller *start = slot_of(known, function)->item;
+    const Caller *start = pointer_slot(&known->functions, function)->item;
     if (!start)
         start = discover(&search, function);
     while (search.path.count) {

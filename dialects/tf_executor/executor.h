@@ -37,6 +37,10 @@ static inline ExecutorOp sound_executor_op(const Op *op) {
     return which != NOT_EXECUTOR && op_is_well_formed(op) ? which : NOT_EXECUTOR;
 }
 
+static inline bool is_sound_switch(const Op *op) {
+    return sound_executor_op(op) == EXEC_SWITCH || sound_executor_op(op) == EXEC_SWITCH_N;
+}
+
 const OpKind *executor_kind(Module *module, ExecutorOp which);
 const Type *control_type(Module *module);
 const Type *token_type(Module *module);

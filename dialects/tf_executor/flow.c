@@ -7,11 +7,11 @@ typedef struct Analysis {
     const Op *graph;
     Table constructs; /* frames and conds, by what tells them apart */
     UseList inputs;
-    Vec(FlowNode *) unplaced;      /* on their turn, as a Source is until its Merge */
-    Table loop_names;              /* of LoopName */
-    const struct LoopName **loops; /* by the Merge of a variable */
+    OpList unplaced;  /* on their turn, as a Source is until its Merge */
+    Table loop_names; /* of LoopName */
+    Table variables;  /* of Variable */
     Arena arena;
-    Value **origins; /* by node, so that a long chain is followed once */
+    ValueMap origins;
 } Analysis;
 
 /* A frame name in one graph. */
@@ -22,56 +22,14 @@ typedef struct LoopName {
     bool is_loop;
 } LoopName;
 
-static bool is_switch(const Op *op) {
-    return sound_executor_op(op) == EXEC_SWITCH || sound_executor_op(op) == EXEC_SWITCH_N;
-}
+typedef struct Variable {
+    const Op *merge;
+    const LoopName *loop;
+} Variable;
 
-/* The value that this one merely passes on, or NULL. */
-static Value *passed_value(Value *value) {
-    const Op *op = value_op(value);
-    if (!op || type_is_control(value->type))
-        return NULL;
-    if (executor_op(op) == EXEC_ISLAND)
-        return value_inside_island(value) == value ? NULL : value_inside_island(value);
-    bool passes = is_switch(op) || sound_executor_op(op) == EXEC_ENTER || op_is(op, "tf.Identity");
-    return passes ? op_operand(op, 0) : NULL;
-}
-
-static Value *as_seen_in_graph(Value *value) {
-    Op *op = value_op(value), *outer = op ? op_outer(op) : NULL;
-    return outer != op && value->index < outer->result_count ? &outer->results[value->index]
-                                                             : value;
-}
-
-/* Broken input may pass a value round in a circle, which Brent's method detects. */
-static Value *find_origin(Value *value, Value *const *known) {
-    Value *lap = value;
-    for (size_t steps = 1;; steps++) {
-        Value *next = passed_value(value);
-        if (!next || next == lap)
-            return as_seen_in_graph(value);
-        if (known && known[value_op(value)->id])
-            return known[value_op(value)->id];
-        value = next;
-        if (!(steps & (steps - 1)))
-            lap = value;
-    }
-}
-
-Value *value_origin(Value *value) {
-    return find_origin(value, NULL);
-}
-
-static Value *cached_origin(Analysis *a, Value *value) {
-    Value *origin = find_origin(value, a->origins);
-    for (Value *next = NULL; (next = passed_value(value)) && !a->origins[value_op(value)->id];
-         value = next) {
-        if (executor_op(value_op(value)) != EXEC_ISLAND)
-            a->origins[value_op(value)->id] = origin;
-        else if (executor_op(value_op(next)) == EXEC_ISLAND)
-            break;
-    }
-    return origin;
+static const LoopName *loop_of_merge(Analysis *a, const Op *merge) {
+    const Variable *variable = pointer_slot(&a->variables, merge)->item;
+    return variable ? variable->loop : NULL;
 }
 
 /* Contexts. */
@@ -203,7 +161,7 @@ static Str name_scope(Str name) {
 /* Many conds may share a predicate. tf.cond gives each its own Identity of it, and puts that and
  * its first Switch in one name scope. */
 static Context *cond_of_switch(Analysis *a, Op *node, Context *context) {
-    Value *test = op_operand(node, 1), *origin = cached_origin(a, test);
+    Value *test = op_operand(node, 1), *origin = value_origin_cached(&a->origins, test);
     Context key = {.kind = CONTEXT_COND,
                    .parent = context,
                    .predicate = origin,
@@ -249,7 +207,9 @@ static void name_loop(Analysis *a, const Op *loop_cond) {
     best->is_loop = true;
     each_use (use, loop_cond->results)
         if (executor_op(use->user) == EXEC_SWITCH && loop_variable_of(use->user))
-            a->loops[loop_variable_of(use->user)->id] = best;
+            table_put(&a->variables, pointer_slot(&a->variables, loop_variable_of(use->user)),
+                      arena_copy(&a->arena, &(Variable){loop_variable_of(use->user), best},
+                                 sizeof(Variable)));
 }
 
 static void name_loops(Analysis *a) {
@@ -285,10 +245,8 @@ static Context *enter_frame(Analysis *a, const LoopName *name, Op *node, Context
 }
 
 static Context *frame_of_enter(Analysis *a, Op *node, Context *context) {
-    const Op *merge = loop_variable_of(node);
-    return enter_frame(a,
-                       merge && a->loops[merge->id] ? a->loops[merge->id] : name_of_enter(a, node),
-                       node, context);
+    const LoopName *loop = loop_of_merge(a, loop_variable_of(node));
+    return enter_frame(a, loop ? loop : name_of_enter(a, node), node, context);
 }
 
 static bool leads_to_exit(const Op *node) {
@@ -315,6 +273,18 @@ static Context *input_context(Analysis *a, const Op *node, const Value *value) {
                : context;
 }
 
+void flow_place(Flow *flow, const Op *node, FlowNode place) {
+    bool is_plain = place.context && !place.construct;
+    uint32_t index = is_plain ? place.context->place : 0;
+    if (!index) {
+        index = (uint32_t)flow->places.count;
+        vec_push(&flow->places, place);
+    }
+    if (is_plain)
+        place.context->place = index;
+    flow->place_of.items[node->id] = index;
+}
+
 static void place_merge(Analysis *a, Op *node, FlowNode *info) {
     Context *context = NULL;
     for (uint32_t i = 0, count = data_operand_count(node); i < count; i++) {
@@ -331,14 +301,14 @@ static void place_merge(Analysis *a, Op *node, FlowNode *info) {
         context = above(context);
     }
     info->context = context ? context : flow_node(a->flow, a->graph)->construct;
-    const LoopName *loop = a->loops[node->id];
+    const LoopName *loop = loop_of_merge(a, node);
     if (loop && (info->context->frame->kind != CONTEXT_FRAME ||
                  !str_eq(info->context->frame->name, loop->name)))
         info->context = enter_frame(a, loop, node, info->context);
     each_operand (use, node)
         if (executor_op(value_op(use->value)) == EXEC_SOURCE &&
             value_op(use->value)->block == node->block)
-            a->flow->nodes[value_op(use->value)->id].context = info->context;
+            flow_place(a->flow, value_op(use->value), (FlowNode){info->context});
 }
 
 static Context *context_of_inputs(Analysis *a, const Op *node) {
@@ -350,8 +320,7 @@ static Context *context_of_inputs(Analysis *a, const Op *node) {
     return context;
 }
 
-static void place_node(Analysis *a, Op *node) {
-    FlowNode *info = &a->flow->nodes[node->id];
+static void find_place(Analysis *a, Op *node, FlowNode *info) {
     ExecutorOp which = sound_executor_op(node);
     if (which == NOT_EXECUTOR || (which == EXEC_ISLAND && (op_inner(node)->flags & OP_BROKEN)))
         flow_node(a->flow, a->graph)->construct->is_unsound = true;
@@ -364,7 +333,7 @@ static void place_node(Analysis *a, Op *node) {
     Context *context = info->context = context_of_inputs(a, node);
     if (which == EXEC_FETCH)
         info->context = flow_node(a->flow, a->graph)->construct;
-    else if (is_switch(node))
+    else if (is_sound_switch(node))
         info->construct = cond_of_switch(a, node, context);
     else if (which == EXEC_ENTER)
         info->construct = frame_of_enter(a, node, context);
@@ -380,7 +349,8 @@ static void analyse_graph(Analysis *a, Op *graph) {
     size_t first = flow->contexts.count;
     Context *root =
         init_context(flow, arena_new(&flow->arena, Context), CONTEXT_GRAPH, NULL, graph);
-    flow->nodes[graph->id].construct = root;
+    flow_place(flow, graph, (FlowNode){flow_node(flow, graph)->context, root});
+    size_t first_place = flow->places.count;
     a->graph = graph;
     table_free(&a->constructs);
     table_free(&a->loop_names);
@@ -389,10 +359,13 @@ static void analyse_graph(Analysis *a, Op *graph) {
     each_op (node, op_body(graph)) {
         prefetch_inputs_beyond(node);
         root->is_unsound |= executor_op(node) == EXEC_GRAPH;
+        FlowNode place = {0};
         if (executor_op(node) != EXEC_GRAPH)
-            place_node(a, node);
-        if (!flow_node(flow, node)->context)
-            vec_push(&a->unplaced, &flow->nodes[node->id]);
+            find_place(a, node, &place);
+        if (place.context)
+            flow_place(flow, node, place);
+        else
+            vec_push(&a->unplaced, node);
     }
     bool any_joined = false;
     for (size_t i = first; i < flow->contexts.count; i++) {
@@ -401,26 +374,28 @@ static void analyse_graph(Analysis *a, Op *graph) {
         if (context->kind != CONTEXT_BRANCH)
             context->parent = above(context);
     }
-    vec_each (info, &a->unplaced)
-        if (!(*info)->context)
-            (*info)->context = root;
-    for (const Op *node = any_joined ? op_body(graph)->first : NULL; node; node = op_next(node)) {
-        FlowNode *info = &flow->nodes[node->id];
+    vec_each (node, &a->unplaced)
+        if (!flow_node(flow, *node)->context)
+            flow_place(flow, *node, (FlowNode){root});
+    for (size_t i = first_place; any_joined && i < flow->places.count; i++) {
+        FlowNode *info = &flow->places.items[i];
         *info = (FlowNode){canonical(info->context), canonical(info->construct)};
     }
 }
 
+void flow_cover(Flow *flow, const Module *module) {
+    (void)vec_reach(&flow->place_of, module->op_count - 1);
+    flow->op_count = module->op_count;
+}
+
 void flow_update(Flow *flow, Module *module) {
-    if (flow->nodes && flow->version == module->journal.version)
+    if (flow->places.count && flow->version == module->journal.version)
         return;
     flow_free(flow);
-    size_t size = module->op_count * sizeof *flow->nodes;
-    flow->nodes = memset(mem_bulk(size), 0, size);
+    vec_push(&flow->places, (FlowNode){0});
+    flow_cover(flow, module);
     flow->version = module->journal.version;
-    flow->op_count = module->op_count;
-    Analysis analysis = {.flow = flow,
-                         .loops = mem_zeroed(module->op_count, sizeof(LoopName *)),
-                         .origins = mem_zeroed(module->op_count, sizeof(Value *))};
+    Analysis analysis = {.flow = flow};
     uint32_t graphs_left = executor_kind(module, EXEC_GRAPH)->made_count;
     for (Op *op = module->root; op && graphs_left; op = op_walk(op, module->root)) {
         graphs_left -= executor_op(op) == EXEC_GRAPH;
@@ -433,12 +408,13 @@ void flow_update(Flow *flow, Module *module) {
     vec_free(&analysis.unplaced);
     table_free(&analysis.loop_names);
     arena_free(&analysis.arena);
-    free(analysis.loops);
-    free(analysis.origins);
+    table_free(&analysis.variables);
+    value_map_free(&analysis.origins);
 }
 
 void flow_free(Flow *flow) {
-    free(flow->nodes);
+    vec_free(&flow->places);
+    vec_free(&flow->place_of);
     vec_free(&flow->contexts);
     arena_free(&flow->arena);
     *flow = (Flow){0};

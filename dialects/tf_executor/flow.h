@@ -5,6 +5,7 @@
 #define DIALECTS_TF_EXECUTOR_FLOW_H
 
 #include "dialects/tf_executor/executor.h"
+#include "ir/clone.h"
 
 typedef enum ContextKind {
     CONTEXT_GRAPH,
@@ -20,6 +21,7 @@ typedef struct Context {
     uint32_t depth;       /* below its frame */
     uint32_t frame_depth; /* of a frame */
     uint32_t index;       /* of a branch; or the number of a cond's branches */
+    uint32_t place;       /* of its plain nodes, or 0 */
     uint32_t first, last; /* its own number in a preorder walk, and the highest within it */
     struct Context *parent;
     struct Context *frame; /* the nearest frame or graph, itself included */
@@ -41,8 +43,9 @@ typedef struct FlowNode {
 
 /* All zeroes is an analysis that has not run. */
 typedef struct Flow {
-    FlowNode *nodes;   /* by op */
-    uint32_t op_count; /* ops that were made later have none */
+    Vec(FlowNode) places;   /* the first is nowhere; the plain nodes of a context share one */
+    Vec(uint32_t) place_of; /* by op */
+    uint32_t op_count;      /* ops that were made later have none */
     Vec(Context *) contexts;
     uint64_t version;
     Arena arena;
@@ -53,8 +56,13 @@ void flow_update(Flow *flow, Module *module);
 void flow_free(Flow *flow);
 
 static inline const FlowNode *flow_node(const Flow *flow, const Op *node) {
-    return &flow->nodes[node->id];
+    return &flow->places.items[flow->place_of.items[node->id]];
 }
+
+/* For a pass that keeps the analysis true as it makes ops. The first takes in all that are new, as
+ * being nowhere. */
+void flow_cover(Flow *flow, const Module *module);
+void flow_place(Flow *flow, const Op *node, FlowNode place);
 
 /* The context in which a value arrives at a node of `graph`. */
 Context *flow_value_context(const Flow *flow, const Op *graph, const Value *value);
@@ -75,6 +83,8 @@ void branch_name(Buf *out, const Context *branch);
 
 /* Where a value comes from, seen through Identity, Enter and the data input of Switch. */
 Value *value_origin(Value *value);
+/* The same for many values. `known` starts empty, and sees that a long chain is followed once. */
+Value *value_origin_cached(ValueMap *known, Value *value);
 /* Whether it is a Merge with a back edge. */
 bool is_loop_merge(const Op *op);
 /* The Merge of the loop variable that a node is part of, or NULL. */

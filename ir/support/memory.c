@@ -5,8 +5,7 @@
 enum {
     FIRST_CHUNK = 16 << 10,
     HUGE_PAGE = 2 << 20,
-    LARGEST_SMALL_ARENA = 256 << 10, /* faulting in more costs more than clearing a huge page */
-    LARGEST_COPIED = 2 << 20,        /* a larger array grows in place, and is never there twice */
+    LARGEST_COPIED = 2 << 20, /* a larger array grows in place, and is never there twice */
 };
 
 typedef struct ArenaChunk {
@@ -62,9 +61,7 @@ void *vec_grow(void *items, size_t *capacity, size_t wanted, size_t item_size) {
 }
 
 void arena_refill(Arena *arena, size_t size) {
-    size_t usual = arena->total > LARGEST_SMALL_ARENA / 2
-                       ? HUGE_PAGE
-                       : MAX(arena->total * 2, (size_t)FIRST_CHUNK);
+    size_t usual = MIN(MAX(arena->total * 2, (size_t)FIRST_CHUNK), (size_t)HUGE_PAGE);
     size_t chunk_size = MAX(usual, size + 2 * sizeof(ArenaChunk));
     ArenaChunk *chunk = memset(mem_bulk(chunk_size), 0, chunk_size);
     *chunk = (ArenaChunk){arena->chunks, chunk_size};

@@ -82,11 +82,16 @@ typedef struct Arena {
     struct ArenaChunk *chunks;
     char *next;
     size_t left;
-    size_t total;
+    size_t total; /* decides the size of the next chunk */
 } Arena;
 
 void arena_refill(Arena *arena, size_t size);
 void arena_free(Arena *arena);
+
+/* Spares an arena that will take about this much the small chunks, whose pages are slow to get. */
+static inline void arena_expect(Arena *arena, size_t size) {
+    arena->total += size;
+}
 
 /* Zeroed and aligned for pointers and doubles. */
 static inline void *arena_alloc(Arena *arena, size_t size) {

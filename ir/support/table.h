@@ -73,6 +73,17 @@ static inline bool set_add(Table *table, const void *item) {
     return is_new;
 }
 
+static inline bool begins_with_pointer(const void *item, const void *key) {
+    const void *first = NULL;
+    memcpy(&first, item, sizeof first);
+    return first == key;
+}
+
+/* For tables whose items begin with their key, a pointer. */
+static inline Slot *pointer_slot(Table *table, const void *key) {
+    return table_find(table, hash_mix(0, (uintptr_t)key), begins_with_pointer, key);
+}
+
 /* For tables whose items begin with their key, a Str. */
 static inline bool key_matches(const void *item, const void *key) {
     return str_eq(*(const Str *)item, *(const Str *)key);

@@ -81,6 +81,7 @@ bool parse_module(Module *module, Buf *error) {
     Str source = buf_str(&module->source);
     const char *newline = str_find(source, STR("\n"));
     module->spelling.crlf = newline && newline > source.ptr && newline[-1] == '\r';
+    arena_expect(&module->arena, source.len);
     Parser parser, *p = &parser;
     parser_init(p, module, source);
     Scope outer = names_open_scope(p, module->root->kind);

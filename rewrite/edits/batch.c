@@ -64,14 +64,6 @@ typedef struct Retired {
     Value *heirs[];
 } Retired;
 
-static bool stands_for(const void *item, const void *key) {
-    return ((const Retired *)item)->value == key;
-}
-
-static Slot *retired_slot(Batch *batch, const Value *value) {
-    return table_find(&batch->retired, hash_mix(0, (uintptr_t)value), stands_for, value);
-}
-
 static void retire(Batch *batch, const Value *value, const ValueList *heirs) {
     Retired *retired = arena_alloc(&batch->arena, sizeof(Retired) + heirs->count * sizeof(Value *));
     retired->value = value;
@@ -79,7 +71,7 @@ static void retire(Batch *batch, const Value *value, const ValueList *heirs) {
         retired->heirs[retired->heir_count++] = *heir;
         set_add(&batch->heirs, *heir);
     }
-    table_put(&batch->retired, retired_slot(batch, value), retired);
+    table_put(&batch->retired, pointer_slot(&batch->retired, value), retired);
 }
 
 bool is_awaited(Batch *batch, const Op *node) {
@@ -114,7 +106,7 @@ static void list_heirs(Batch *batch, const Op *waiter, const UseList *stale, Val
     vec_each (use, stale)
         vec_push(&found, (*use)->value);
     for (size_t i = 0; i < found.count; i++) {
-        const Retired *retired = retired_slot(batch, found.items[i])->item;
+        const Retired *retired = pointer_slot(&batch->retired, found.items[i])->item;
         if (!retired)
             vec_push(heirs, found.items[i]);
         for (size_t k = 0; retired && k < retired->heir_count; k++)
@@ -129,7 +121,7 @@ void settle_controls(Batch *batch, Op *waiter) {
     UseList stale = {0};
     ValueList heirs = {0};
     each_operand (use, waiter)
-        if (type_is_control(use->type) && retired_slot(batch, use->value)->item)
+        if (type_is_control(use->type) && pointer_slot(&batch->retired, use->value)->item)
             vec_push(&stale, use);
     if (stale.count && has_flexible_operands(waiter)) {
         list_heirs(batch, waiter, &stale, &heirs);
@@ -143,7 +135,7 @@ static void settle_arguments(Batch *batch, Op *function) {
     const BlockHead *head = op_body(function)->head;
     ValueList kept = {0};
     for (uint32_t i = 0; i < head->arg_count; i++)
-        if (!retired_slot(batch, &head->args[i])->item)
+        if (!pointer_slot(&batch->retired, &head->args[i])->item)
             vec_push(&kept, &head->args[i]);
     keep_arguments(function, &kept);
     vec_free(&kept);

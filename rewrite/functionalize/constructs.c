@@ -37,12 +37,8 @@ static void file_node(Functionalizer *f, Op *node) {
 }
 
 static void cover_new_ops(Functionalizer *f) {
-    size_t capacity = f->nodes.capacity;
     (void)vec_reach(&f->nodes, f->module->op_count - 1);
-    if (f->nodes.capacity != capacity)
-        f->flow.nodes = mem_resize(f->flow.nodes, f->nodes.capacity * sizeof(FlowNode));
-    while (f->flow.op_count < f->nodes.count)
-        f->flow.nodes[f->flow.op_count++] = (FlowNode){0};
+    flow_cover(&f->flow, f->module);
 }
 
 void functionalizer_start(Functionalizer *f, Module *module) {
@@ -91,7 +87,7 @@ Op *first_live_gate(Functionalizer *f, const Context *context) {
 void add_beside(Survey *survey, Op *node) {
     Functionalizer *f = survey->f;
     cover_new_ops(f);
-    f->flow.nodes[node->id].context = survey->context->parent;
+    flow_place(&f->flow, node, (FlowNode){survey->context->parent});
     node_info(f, node)->rank = survey->rank;
     file_node(f, node);
 }

@@ -36,15 +36,11 @@ static Resource *resource_of(const Call *call) {
 
 /* Variables. One that was never assigned has whatever a checkpoint would put in it. */
 
-static bool has_identity(const void *item, const void *key) {
-    return ((const Resource *)item)->identity == key;
-}
-
 static bool variable(Call *call) {
     const Attr *name = op_attr(call->op, "shared_name");
     const void *identity = attr_to_str(name).len ? (const void *)name : call->op;
     Table *variables = &call->store->variables;
-    Slot *slot = table_find(variables, hash_mix(0, (uintptr_t)identity), has_identity, identity);
+    Slot *slot = pointer_slot(variables, identity);
     if (!slot->item)
         table_put(variables, slot, add_resource(call, identity));
     return give_resource(call, call->kernel->rule ? DTYPE_REF : DTYPE_HANDLE, slot->item);

@@ -82,23 +82,16 @@ static Node *need_op(Planner *planner, Op *op) {
     return run->node_of_op[op->id] = node;
 }
 
-static bool feeds_value(const void *item, const void *key) {
-    return ((const Feed *)item)->value == key;
-}
-
-static Slot *feed_slot(const Run *run, const Value *value) {
-    return table_find((Table *)&run->feeds_by_value, hash_mix(0, (uintptr_t)value), feeds_value,
-                      value);
-}
-
 void index_feeds(Run *run) {
     vec_each (feed, &run->feeds)
         if (!fed_tensor(run, feed->value))
-            table_put(&run->feeds_by_value, feed_slot(run, feed->value), feed);
+            table_put(&run->feeds_by_value,
+                      pointer_slot((Table *)&run->feeds_by_value, feed->value), feed);
 }
 
 Tensor *fed_tensor(const Run *run, const Value *value) {
-    const Feed *feed = run->feeds_by_value.count ? feed_slot(run, value)->item : NULL;
+    const Feed *feed =
+        run->feeds_by_value.count ? pointer_slot((Table *)&run->feeds_by_value, value)->item : NULL;
     return feed ? feed->tensor : NULL;
 }
 
