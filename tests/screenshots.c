@@ -29,7 +29,7 @@ static const Shot shots[] = {
     {"repair-fold", MODEL, 136, 26, ":bind is_training=false\r:rewrites fold\r"},
     {"repair-done", MODEL, 136, 16,
      ":bind is_training=false; fold; outputs scores; prune\r:goto noise/Merge\r"},
-    {"functionalize", "tui/lessons/07-loop.mlir", 136, 34, ":rewrites functionalize\r"},
+    {"functionalize", "tui/lessons/07-loop.mlir", 136, 30, ":functionalize\r+/While\r"},
     {"running", EXAMPLE, 136, 34,
      ":feed n=3; start; iterate\r" FRAME "." FRAME "." FRAME "." FRAME "." FRAME "t" FRAME "t" FRAME
      "t" FRAME "x"},

@@ -70,6 +70,14 @@ static void malformed_functions_fail_to_run(void **state) {
                     "malformed");
 }
 
+static void a_plain_op_may_declare_a_control_result(void **state) {
+    Session *s = opened_text("in.mlir", "func.func @main() -> F {\n"
+                                        "%few = \"tf.Odd\"() : () -> C\n"
+                                        "%many:5 = \"tf.Odd\"() : () -> (F, F, F, F, C)\n"
+                                        "return %many#3 : F\n}\n");
+    assert_contains(perform(s, "run"), "unknown");
+}
+
 static void breakpoints_stop_a_run(void **state) {
     Session *s = opened(COLLATZ);
     assert_contains(perform(s, "feed n=6; break loop/cond/triple; run"),
@@ -274,6 +282,7 @@ int main(void) {
         TEST(an_endless_loop_stops_at_the_limit),
         TEST(an_exit_that_fires_twice_is_an_error),
         TEST(malformed_functions_fail_to_run),
+        TEST(a_plain_op_may_declare_a_control_result),
         TEST(breakpoints_stop_a_run),
         TEST(parallel_iterations_bound_the_overlap),
         TEST(a_stuck_loop_is_traced_to_its_enter),

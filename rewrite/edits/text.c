@@ -53,8 +53,7 @@ static void bind_outside_values(Names *names, Op *root) {
 }
 
 /* A number at or past the first free one was made up by the printer, and may stand for any op. */
-static void drop_made_up_names(Op *root) {
-    const Module *module = op_module(root);
+static void drop_made_up_names(const Module *module, Op *root) {
     for (Op *op = root; op; op = op_walk(op, root)) {
         bool made_up = !module->source.len;
         each_result (value, op)
@@ -106,7 +105,7 @@ bool replace_with_text(NodeRef node, Str text, NodeRef *replacement, Buf *error)
             bind_outside_values(&names, *op);
         find_heirs(&names, old, &ops, &heirs);
         vec_each (op, &ops) {
-            drop_made_up_names(*op);
+            drop_made_up_names(names.module, *op);
             edit_insert_before(*op, old);
         }
         for (uint32_t i = 0; i < heirs.count; i++)

@@ -134,7 +134,7 @@ static bool compute(Run *run, Task *task) {
             return run_fail(run, node->op, "got two tokens on one edge in one iteration");
     read_refs(task);
     /* Not in place, as a recursive call fires this same node. */
-    Tensor *few[FEW] = {0}, **outputs = count <= FEW ? few : mem_zeroed(count, sizeof(Tensor *));
+    Tensor *few[FEW] = {0}, **outputs = count < FEW ? few : mem_zeroed(count + 1, sizeof(Tensor *));
     bool ok = rule->fire(run, task, outputs);
     for (uint32_t i = 0; i < count; i++) {
         if (ok)
@@ -143,6 +143,8 @@ static bool compute(Run *run, Task *task) {
         else
             tensor_release(outputs[i]);
     }
+    /* A plain op may declare a control as its last result, and its kernel then fills that too. */
+    tensor_release(outputs[count]);
     if (!node->outputs[count])
         node->outputs[count] = tensor_share(run->control);
     if (outputs != few)
