@@ -41,6 +41,10 @@ typedef struct OpDef {
     bool (*print)(Printer *printer, const Op *op);
     /* Called only for an op whose arities hold. */
     void (*verify)(Diagnostics *diagnostics, Op *op);
+    /* Optional. Whether `verify` looks at nothing but the op's attributes and declared types. */
+    bool (*stands_alone)(const Op *op);
+    /* Optional. Checks an op that stands directly in one of this kind. */
+    void (*verify_child)(Diagnostics *diagnostics, Op *child);
     struct {
         const char *old, *today;
     } renamed; /* an attribute that generic syntax once called by another name */
@@ -99,7 +103,7 @@ typedef struct OpKind {
     Str spelling;            /* how this file writes it in custom syntax */
                              /* What the parser expects to see again. */
     Precedent precedents[4]; /* the latest first */
-    struct OpKind *follower; /* in custom syntax */
+    struct OpKind *follower;
 } OpKind;
 
 #endif

@@ -1,9 +1,11 @@
 #include "ir/verify.h"
 #include "ir/dense.h"
+#include "ir/likeness.h"
 
 typedef struct Verifier {
     Diagnostics *d;
-    bool *defined; /* by op: the walk has passed it */
+    bool *defined;    /* by op: the walk has passed it */
+    const Op **sound; /* by likeness_place: recent ops that stand alone and have passed */
 } Verifier;
 
 const char *attr_kind_phrase(AttrKind kind) {
@@ -179,17 +181,29 @@ static void verify_constants(Diagnostics *d, Op *op) {
     }
 }
 
-static void verify_rules(Diagnostics *d, Op *op) {
+static void verify_own_rules(const Verifier *v, Op *op) {
+    const OpDef *def = op->kind->def;
+    const Op **sound = def && def->stands_alone ? &v->sound[likeness_place(op)] : NULL;
+    if (sound && !op->region_count && ops_are_alike(*sound, op))
+        return;
+    size_t problems = v->d->list.count;
+    verify_constants(v->d, op);
+    if (def && def->verify && op_is_well_formed(op))
+        def->verify(v->d, op);
+    if (sound && !op->region_count && v->d->list.count == problems && def->stands_alone(op))
+        *sound = op;
+}
+
+static void verify_rules(const Verifier *v, Op *op) {
+    Diagnostics *d = v->d;
     const OpDef *def = op->kind->def;
     if (op->flags & (OP_VERBATIM | OP_BROKEN))
         return;
-    verify_constants(d, op);
     if (def)
         verify_structure(d, op);
     else if (op->kind->dialect && op->kind->dialect->lists_all_ops)
         report(d, op, "is not an op of the %s dialect", op->kind->dialect->name);
-    if (def && def->verify && op_is_well_formed(op))
-        def->verify(d, op);
+    verify_own_rules(v, op);
     if (!op_has(op_parent(op), TRAIT_SYMBOL_TABLE))
         return;
     verify_symbol(d, op);
@@ -199,14 +213,20 @@ static void verify_rules(Diagnostics *d, Op *op) {
 }
 
 static void verify_regions(const Verifier *v, const Op *parent) {
+    const OpDef *def = parent->kind->def;
+    void (*verify_child)(Diagnostics *, Op *) =
+        def && def->verify_child && op_is_well_formed(parent) ? def->verify_child : NULL;
     each_region (region, parent) {
         each_block (block, region) {
             each_op_paced (op, block, v->d->pace) {
                 prefetch_inputs_beyond(op);
                 each_operand (use, op)
                     verify_use(v, use);
-                verify_rules(v->d, op);
-                verify_regions(v, op);
+                if (verify_child)
+                    verify_child(v->d, op);
+                verify_rules(v, op);
+                if (op->region_count)
+                    verify_regions(v, op);
                 v->defined[op->id] = true;
             }
         }
@@ -221,7 +241,8 @@ void verify_ir(Diagnostics *d, Module *module) {
         if (pace_step(d->pace) && error->op && op_is_live(error->op))
             report_sentence(d, error->op, "%s", error->message)->offset = error->offset;
     d->check = "ir";
-    Verifier verifier = {d, mem_zeroed(module->op_count, sizeof(bool))};
+    const Op *sound[LIKENESS_PLACES] = {0};
+    Verifier verifier = {d, mem_zeroed(module->op_count, sizeof(bool)), sound};
     verify_regions(&verifier, module->root);
     free(verifier.defined);
 }

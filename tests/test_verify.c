@@ -103,9 +103,23 @@ static void functions_are_checked(void **state) {
         assert_contains(problems_in(parsed(cases[i].text), CHECK_IR), cases[i].message);
 }
 
+static void ops_that_are_alike_are_each_checked_against_their_surroundings(void **state) {
+    const char *call = "func.func @main(%x: F) {\n"
+                       "\"tf.StatefulPartitionedCall\"(%x) {config = \"\", config_proto = \"\", "
+                       "executor_type = \"\", f = @f} : (F) -> ()\nreturn\n}\n";
+    const char *callee = "func.func @f(%y: F) {\nreturn\n}\n";
+    const char *text = text_of("module @a {\n%s%s}\nmodule @b {\n%s}\n", call, callee, call);
+    assert_int_equal(occurrences(problems_in(parsed(abbreviated(text)), CHECK_IR), "error:"), 1);
+
+    const char *wrong = "\"tf.Neg\"(%x, %x) : (F, F) -> F\n";
+    text = text_of("func.func @main(%%x: F) {\n%s%s%sreturn\n}\n", wrong, wrong, wrong);
+    assert_int_equal(occurrences(problems_in(parsed(abbreviated(text)), CHECK_IR), "error:"), 3);
+}
+
 int main(void) {
-    const struct CMUnitTest tests[] = {TEST(executor_rules_are_checked),
-                                       TEST(refs_shapes_and_subtypes_may_be_dropped),
-                                       TEST(values_must_be_in_reach), TEST(functions_are_checked)};
+    const struct CMUnitTest tests[] = {
+        TEST(ops_that_are_alike_are_each_checked_against_their_surroundings),
+        TEST(executor_rules_are_checked), TEST(refs_shapes_and_subtypes_may_be_dropped),
+        TEST(values_must_be_in_reach), TEST(functions_are_checked)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

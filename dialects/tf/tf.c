@@ -11,7 +11,8 @@ static const OpDef *find_op(Module *module, Str name, const void **info) {
                    .operands = AT_LEAST(0),
                    .results = AT_LEAST(0),
                    .regions = signature->regions,
-                   .verify = verify_tf_op};
+                   .verify = verify_tf_op,
+                   .stands_alone = tf_op_stands_alone};
     if (def->regions.max) {
         def->traits = TRAIT_ONE_BLOCK;
         def->terminator = "tf.Yield";

@@ -2,6 +2,7 @@
  * and a GraphDef to what the registry says. */
 #include "dialects/tf/verify.h"
 
+#include "dialects/tf/calls.h"
 #include "dialects/tf/entry.h"
 #include "dialects/tf/types.h"
 
@@ -62,6 +63,11 @@ static TypeSet registry_types(TfSide side, const TfOp *signature, const TfArg *a
     return stated && (!attr->types || (stated & attr->types)) ? stated : attr->types;
 }
 
+/* So it is in a function that has type attributes of its own. */
+static bool has_stand_in_types(const Op *op) {
+    return op_function(op) && op_attr(op_function(op), GENERIC_SIGNATURE);
+}
+
 static void verify_types(Diagnostics *d, Op *op, TfSide side, const TfOp *signature) {
     Module *module = op_module(op);
     uint32_t index = 0;
@@ -73,8 +79,7 @@ static void verify_types(Diagnostics *d, Op *op, TfSide side, const TfOp *signat
             bool is_foreign = type->kind == TYPE_UNKNOWN || (module->is_graphdef && !set_of(type));
             if (!allowed || is_foreign || (type->kind == TYPE_TENSOR && (allowed & set_of(type))))
                 continue;
-            /* In a function that has type attributes of its own, types are only stand-ins. */
-            if (op_function(op) && op_attr(op_function(op), GENERIC_SIGNATURE))
+            if (has_stand_in_types(op))
                 return;
             const char *wanted = __builtin_popcount(allowed) > 20
                                      ? "a TensorFlow type"
@@ -166,4 +171,8 @@ void verify_tf_op(Diagnostics *d, Op *op) {
         verify_tf_traits(d, op, signature);
     if (d->errors == errors)
         verify_tf_callees(d, op);
+}
+
+bool tf_op_stands_alone(const Op *op) {
+    return !call_kind(op) && !has_stand_in_types(op);
 }

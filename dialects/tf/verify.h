@@ -6,6 +6,8 @@
 #include "ir/verify.h"
 
 void verify_tf_op(Diagnostics *d, Op *op);
+/* Whether that looks at nothing around the op. */
+bool tf_op_stands_alone(const Op *op);
 void verify_tf_traits(Diagnostics *d, Op *op, const TfOp *signature);
 /* Calls, If, While and Case against their functions. */
 void verify_tf_callees(Diagnostics *d, Op *op);

@@ -17,6 +17,7 @@ const OpDef executor_ops[] = {
          .parse = parse_graph,
          .print = print_graph,
          .verify = verify_executor_op,
+         .verify_child = verify_graph_child,
          .summary =
              "A dataflow graph. Its nodes run in any order, each once its inputs have arrived."},
     [EXEC_FETCH] =

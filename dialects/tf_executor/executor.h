@@ -100,5 +100,6 @@ bool print_control_trigger(Printer *p, const Op *op);
 bool print_loop_cond(Printer *p, const Op *op);
 
 void verify_executor_op(Diagnostics *d, Op *op);
+void verify_graph_child(Diagnostics *d, Op *op);
 
 #endif

@@ -65,19 +65,17 @@ static void verify_fetched_values(Diagnostics *d, Op *graph, Op *fetch) {
     }
 }
 
+void verify_graph_child(Diagnostics *d, Op *op) {
+    if (executor_op(op) == EXEC_GRAPH)
+        report(d, op, "stands directly inside another graph; put it in an island");
+    else if (op->kind->dialect != op_parent(op)->kind->dialect && !(op->flags & OP_BROKEN))
+        report(d, op,
+               "stands directly inside a graph, where only executor ops may; put it in an island");
+}
+
 static void verify_graph(Diagnostics *d, Op *graph) {
     const Block *body = op_body(graph);
-    if (!body)
-        return;
-    each_op_paced (op, body, d->pace) {
-        if (executor_op(op) == EXEC_GRAPH)
-            report(d, op, "stands directly inside another graph; put it in an island");
-        else if (op->kind->dialect != graph->kind->dialect && !(op->flags & OP_BROKEN))
-            report(
-                d, op,
-                "stands directly inside a graph, where only executor ops may; put it in an island");
-    }
-    if (sound_executor_op(body->last) == EXEC_FETCH)
+    if (body && sound_executor_op(body->last) == EXEC_FETCH)
         verify_fetched_values(d, graph, body->last);
 }
 

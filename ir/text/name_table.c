@@ -33,8 +33,13 @@ static size_t number_in(Str name) {
 
 static Definition *find_numbered(NameTable *table, Str name) {
     size_t number = number_in(name);
-    Definition *place = number < table->most_numbered ? vec_reach(&table->numbered, number) : NULL;
-    return place && (!place->value || has_name(place, &name)) ? place : NULL;
+    enum { MADE_AT_ONCE = 64 };
+    if (number >= table->most_numbered)
+        return NULL;
+    if (number >= table->numbered.count)
+        (void)vec_reach(&table->numbered, number + MADE_AT_ONCE);
+    Definition *place = &table->numbered.items[number];
+    return !place->value || has_name(place, &name) ? place : NULL;
 }
 
 /* Constants stand at the top of a graph, in about the order of their users. So after one that was

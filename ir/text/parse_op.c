@@ -85,13 +85,51 @@ static void set_precedent(const Op *op, Str text) {
     precedents[0] = (Precedent){text, op};
 }
 
+/* The kind that followed the last one before is the likeliest, and needs no lookup. Returns it if
+ * its name stands at `at`. */
+static OpKind *expected_kind(const Parser *p, const OpKind *last, const char *at) {
+    OpKind *kind = last && !p->error ? last->follower : NULL;
+    return kind && str_starts(str_between(at, p->end), kind->name) ? kind : NULL;
+}
+
+static OpKind *look_up_kind(Parser *p, OpKind *last, Str name) {
+    OpKind *kind = module_kind(p->module, name);
+    if (last && is_bare_word(kind->name))
+        last->follower = kind;
+    return kind;
+}
+
+static OpKind *parse_generic_kind(Parser *p) {
+    OpKind *kind = expected_kind(p, p->last_generic, p->at + 1);
+    if (kind && p->at[kind->name.len + 1] == '"') {
+        parse_advance(p, p->at + kind->name.len + 2);
+        return kind;
+    }
+    Str name = parse_string(p);
+    kind = look_up_kind(p, p->last_generic, name);
+    if (name.len != kind->name.len && p->base)
+        note_spelling(p->module, kind, name);
+    return kind;
+}
+
+/* NULL after an error. */
+static OpKind *parse_custom_kind(Parser *p) {
+    OpKind *kind = expected_kind(p, p->last_custom, p->at);
+    if (kind && kind->spelling.len && !char_is(p->at[kind->name.len], CHAR_WORD)) {
+        parse_advance(p, p->at + kind->name.len);
+        return kind;
+    }
+    Str name = parse_word_or_string(p, "an op");
+    kind = p->error ? NULL : look_up_kind(p, p->last_custom, name);
+    if (kind && !kind->spelling.len && p->base)
+        note_spelling(p->module, kind, name);
+    return kind;
+}
+
 static void parse_generic(Parser *p) {
     Draft *draft = p->draft;
     draft->flags |= OP_GENERIC;
-    Str name = parse_string(p);
-    draft->kind = module_kind(p->module, name);
-    if (name.len != draft->kind->name.len && p->base)
-        note_spelling(p->module, (OpKind *)draft->kind, name);
+    draft->kind = p->last_generic = parse_generic_kind(p);
     parse_operands_in_parentheses(p);
     const char *tail = p->at;
     if (p->base && !p->error && follow_precedent(p))
@@ -120,28 +158,9 @@ static bool is_stray_word(const Parser *p, const OpKind *kind) {
     return !p->base && !kind->spelling.len && !str_find(kind->name, STR("."));
 }
 
-/* The kind that followed the previous one last time is the likeliest, and needs no lookup. */
-static OpKind *parse_kind(Parser *p) {
-    OpKind *kind = p->last_kind && !p->error ? p->last_kind->follower : NULL;
-    if (kind && str_starts(str_between(p->at, p->end), kind->name) &&
-        !char_is(p->at[kind->name.len], CHAR_WORD)) {
-        parse_advance(p, p->at + kind->name.len);
-        return p->last_kind = kind;
-    }
-    Str name = parse_word_or_string(p, "an op");
-    if (p->error)
-        return NULL;
-    kind = module_kind(p->module, name);
-    if (!kind->spelling.len && p->base)
-        note_spelling(p->module, kind, name);
-    if (p->last_kind)
-        p->last_kind->follower = kind;
-    return p->last_kind = kind;
-}
-
 static void parse_custom(Parser *p) {
     const char *start = p->at;
-    const OpKind *kind = p->draft->kind = parse_kind(p);
+    const OpKind *kind = p->draft->kind = p->last_custom = parse_custom_kind(p);
     if (!kind)
         return;
     if (kind->def && kind->def->parse)

@@ -78,7 +78,7 @@ struct Parser {
     Vec(Piece) pieces;
     Vec(int64_t) dims;
     Names names;
-    OpKind *last_kind; /* in custom syntax */
+    OpKind *last_generic, *last_custom; /* by their syntax */
     Table known_dicts; /* by their text: most ops repeat the attributes of another */
     Buf decoded;
     Arena arena;

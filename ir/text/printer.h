@@ -11,7 +11,8 @@ struct Printer {
     Form form;
     Spelling spelling;
     Marks marks;
-    const Op *located; /* a wrapper whose location was written with the op inside it */
+    const Op *located;  /* a wrapper whose location was written with the op inside it */
+    struct Tail *tails; /* by likeness_place; or NULL */
     int indent;
     int shift;           /* how far copied lines move to the right, since their op has moved */
     size_t next_comment; /* of the marks' stray comments */
