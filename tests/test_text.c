@@ -166,8 +166,8 @@ static void an_op_that_resembles_the_last_keeps_its_own_parts(void **state) {
 }
 
 static void names_that_end_in_one_number_are_told_apart(void **state) {
-    static const char *const names[] = {"7",   "07",         "a7",
-                                        "b_7", "1000000007", "99999999999999999999"};
+    static const char *const names[] = {"7",  "07", "007", "0",          "00",
+                                        "70", "a7", "b_7", "1000000007", "99999999999999999999"};
     Buf text = {0};
     for (size_t i = 0; i < COUNT_OF(names); i++)
         buf_printf(&text, "%%%s = \"t.make\"() : () -> i%zu\n", names[i], i + 1);

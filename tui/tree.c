@@ -222,10 +222,10 @@ static void remove_if_hidden(Tree *tree, Row *row) {
         tree->by_op[row->op->id] = NULL;
 }
 
-/* Gives the new rows below `top` their depths. A heading goes when its last row has gone. */
-static void finish_rows(Tree *tree, Row *top) {
+/* A heading goes when its last row has gone. */
+static void remove_hidden_rows(Tree *tree, Row *top) {
     for (Row *row = top->first; row;) {
-        row->depth = row->parent == &tree->root ? 0 : row->parent->depth + 1;
+
         Row *next = row->first;
         for (; !next && row != top; row = row->parent) {
             next = row->next;
@@ -267,7 +267,9 @@ static Row *first_child(Tree *tree, Row *row) {
             each_block (block, region)
                 add_block(tree, row, block);
     }
-    finish_rows(tree, row);
+    const Arrangement *arrangement = tree->arrangement;
+    if (arrangement && (arrangement->hides_trivia || arrangement->filter.len))
+        remove_hidden_rows(tree, row);
     return row->first;
 }
 
@@ -444,6 +446,17 @@ Row *tree_find(Tree *tree, NodeRef node) {
             if (child->kind == ROW_ARGUMENT && child->of.argument == node.value)
                 return child;
     return row == &tree->root ? NULL : row;
+}
+
+uint32_t row_depth(Row *row) {
+    uint32_t level = 0;
+    const Row *known = row;
+    for (; !known->level && known->parent; known = known->parent)
+        level++;
+    level += known->level;
+    for (uint32_t own = level; row != known; row = row->parent)
+        row->level = own--;
+    return level - 1;
 }
 
 NodeRef row_node(const Row *row) {

@@ -29,7 +29,7 @@ typedef struct Row {
         const Block *block;
         const struct Group *group;
     } of;
-    uint32_t depth;
+    uint32_t level;  /* one more than its depth; 0 until that is asked for */
     uint32_t number; /* of a variable; or how many a loop has, or how many nodes a group has */
     uint32_t errors, warnings;            /* its own and those below it */
     uint32_t first_problem, own_problems; /* an index into the session's list, and a count */
@@ -89,6 +89,8 @@ Row *tree_previous(Tree *tree, Row *row, Reach reach);
  * that the arrangement hides gets a stand-in, so that other views can put the cursor on it. */
 Row *tree_find(Tree *tree, NodeRef node);
 NodeRef row_node(const Row *row);
+/* How many rows it is inside. */
+uint32_t row_depth(Row *row);
 
 /* A row's columns, styled. */
 typedef struct RowText {

@@ -4,6 +4,7 @@
 
 enum {
     FIRST_CHUNK = 16 << 10,
+    LARGEST_PAGE = 64 << 10, /* of the ordinary ones, on any machine */
     HUGE_PAGE = 2 << 20,
     LARGEST_COPIED = 2 << 20, /* a larger array grows in place, and is never there twice */
 };
@@ -36,9 +37,7 @@ void *mem_bulk(size_t size) {
     void *memory = NULL;
     if (posix_memalign(&memory, HUGE_PAGE, size) != 0)
         out_of_memory();
-#ifdef MADV_HUGEPAGE
     madvise(memory, size, MADV_HUGEPAGE);
-#endif
     return memory;
 }
 
@@ -60,10 +59,25 @@ void *vec_grow(void *items, size_t *capacity, size_t wanted, size_t item_size) {
     return items;
 }
 
+/* Fresh pages are zeroed already, and clearing them again costs as much as the first time. */
+static ArenaChunk *map_chunk(size_t size) {
+    char *start =
+        mmap(NULL, size + HUGE_PAGE, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    if (start == MAP_FAILED)
+        out_of_memory();
+    size_t slack = -(uintptr_t)start % HUGE_PAGE;
+    munmap(start, slack);
+    munmap(start + slack + size, HUGE_PAGE - slack);
+    madvise(start + slack, size, MADV_HUGEPAGE);
+    return (ArenaChunk *)(void *)(start + slack);
+}
+
 void arena_refill(Arena *arena, size_t size) {
     size_t usual = MIN(MAX(arena->total * 2, (size_t)FIRST_CHUNK), (size_t)HUGE_PAGE);
     size_t chunk_size = MAX(usual, size + 2 * sizeof(ArenaChunk));
-    ArenaChunk *chunk = memset(mem_bulk(chunk_size), 0, chunk_size);
+    if (chunk_size >= HUGE_PAGE)
+        chunk_size += -chunk_size % LARGEST_PAGE;
+    ArenaChunk *chunk = chunk_size < HUGE_PAGE ? mem_zeroed(1, chunk_size) : map_chunk(chunk_size);
     *chunk = (ArenaChunk){arena->chunks, chunk_size};
     arena->chunks = chunk;
     arena->next = (char *)(chunk + 1);
@@ -75,7 +89,10 @@ void arena_free(Arena *arena) {
     while (arena->chunks) {
         ArenaChunk *chunk = arena->chunks;
         arena->chunks = chunk->next;
-        free(chunk);
+        if (chunk->size >= HUGE_PAGE)
+            munmap(chunk, chunk->size);
+        else
+            free(chunk);
     }
     *arena = (Arena){0};
 }

@@ -115,7 +115,7 @@ bool cmd_tree(Session *s, Args args) {
     RowText text = {0};
     for (Row *row = tree_first(&tree); row; row = tree_next(&tree, row, REACH_ALL)) {
         row_text(&tree, row, &text);
-        size_t indent = 2 * MIN(row->depth, DEEPEST),
+        size_t indent = 2 * MIN(row_depth(row), DEEPEST),
                used = indent + text_width(buf_str(&text.name));
         buf_spaces(line, indent);
         buf_add(line, buf_str(&text.name));

@@ -48,8 +48,8 @@ static Columns plan_columns(const Screen *screen, int width) {
         columns = (Columns){.name = (width - GUTTER) * 42 / 100, .type = width / 4};
     columns.what = width - GUTTER - columns.name - columns.type;
     uint32_t room = (uint32_t)columns.name / 4;
-    if (screen->cursor->depth > room)
-        columns.hidden_depth = screen->cursor->depth - room;
+    if (row_depth(screen->cursor) > room)
+        columns.hidden_depth = row_depth(screen->cursor) - room;
     return columns;
 }
 
@@ -86,9 +86,9 @@ static Highlight highlight_of(const Screen *screen, const Row *row) {
 static void draw_row(Screen *screen, Box box, const Columns *columns, Row *row, RowText *text) {
     Highlight highlight = highlight_of(screen, row);
     bool folds = row_can_fold(row), open = folds && row_is_open(&screen->tree, row);
-    int indent =
-        MIN(2 * (int)(row->depth - MIN(row->depth, columns->hidden_depth)), columns->name * 2 / 3) +
-        2;
+    int indent = MIN(2 * (int)(row_depth(row) - MIN(row_depth(row), columns->hidden_depth)),
+                     columns->name * 2 / 3) +
+                 2;
     row_text(&screen->tree, row, text);
     if (session_run(screen->session)) {
         text->type.len = 0;
