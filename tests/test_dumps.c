@@ -136,8 +136,16 @@ static void tfrt_ops_have_real_attributes(void **state) {
                     "op_attrs");
 }
 
+static void colour_codes_outside_a_log_are_named(void **state) {
+    const char *proto = scratch_file("graph.pbtxt", "\033[32mnode\033[0m {\n  name: \"x\"\n}\n");
+    assert_contains(run_islet("-c", "verify", proto).err, "colour codes");
+    const char *mlir = scratch_file("module.mlir", "\033[1mmodule\033[0m {\n}\n");
+    assert_contains(run_islet("-c", "verify", mlir).err, "found a terminal's colour code");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
+        TEST(colour_codes_outside_a_log_are_named),
         TEST(a_log_opens_as_stages),
         TEST(a_log_may_be_captured_from_a_terminal),
         TEST(saving_a_stage_spares_its_log),

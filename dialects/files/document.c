@@ -121,6 +121,16 @@ static void find_stages(Document *document) {
     buf_free(document->stages.count ? &original : &plain);
 }
 
+/* They would hide its first word, and it would pass for MLIR full of errors. */
+static bool is_coloured_text_proto(Str text) {
+    enum { HEAD = 4096 };
+    Buf plain = {0};
+    strip_terminal_codes(&plain, (Str){text.ptr, MIN(text.len, HEAD)});
+    bool is_proto = container_text_schema(str_of(buf_cstr(&plain))) != NULL;
+    buf_free(&plain);
+    return is_proto;
+}
+
 static bool open_file(Document *document, const char *path, Buf *error) {
     Stage stage = {.title = file_base_name(path),
                    .path = path,
@@ -134,6 +144,10 @@ static bool open_file(Document *document, const char *path, Buf *error) {
     find_stages(document);
     if (document->stages.count)
         return true;
+    if (is_coloured_text_proto(buf_str(contents)))
+        return fail(
+            error,
+            "this text proto has a terminal's colour codes in it; write it again without colour");
     if (str_ends(str_of(path), STR(".log")))
         return fail(error,
                     "this log holds no IR; open the model instead, and give the log with --log");

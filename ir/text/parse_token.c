@@ -52,6 +52,10 @@ void parse_expected(Parser *p, const char *what) {
         parse_fail(p, "expected %s, but the %s ends", what, *p->at ? "line" : "text");
         return;
     }
+    if (*p->at == '\033') {
+        parse_fail(p, "expected %s, but found a terminal's colour code", what);
+        return;
+    }
     const char *end = scan_while(p->at + 1, char_is(*p->at, CHAR_NESTING) ? 0 : CHAR_NAME);
     while ((*end & 0xC0) == 0x80)
         end++;

@@ -201,6 +201,12 @@ const Attr *draft_attr(const Parser *p, const char *name);
 
 Op *parse_op(Parser *p, Block *block, const char *lead);
 void parse_verbatim(Parser *p, const char *name_start);
+/* These read an op's name. The second returns NULL after an error. */
+OpKind *parse_generic_kind(Parser *p);
+OpKind *parse_custom_kind(Parser *p);
+/* Reads the attributes and signature, if they repeat those of a recent op letter for letter. */
+bool follow_precedent(Parser *p);
+void set_precedent(const Op *op, Str text);
 
 Scope names_open_scope(Parser *p, const OpKind *owner);
 void names_close_scope(Parser *p, Scope *outer);

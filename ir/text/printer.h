@@ -62,6 +62,10 @@ void print_attrs(Printer *p, const Op *op, const char *prefix, const char *const
 
 void print_new_line(Printer *p);
 void print_statement(Printer *p, const Op *op);
+void print_generic(Printer *p, const Op *op);
+/* A cache of what follows the operands of recent ops. */
+struct Tail *tails_create(void);
+void tails_free(struct Tail *tails);
 void print_results(Printer *p, const Op *op);
 void print_block_label(Printer *p, const Block *block);
 void print_blocks(Printer *p, const Region *region, unsigned style);

@@ -67,9 +67,11 @@ Key screen_await_key(Screen *screen) {
     if (screen->is_untouched)
         screen_go_to_first_error(screen);
     show(screen);
-    while (screen->view->work && !terminal_key_is_due() && screen->view->work(screen))
-        show(screen);
     search_prepare(&screen->index, &screen->tree, &pace);
     call_index_update(&screen->session->exploring.calls, session_module(screen->session), &pace);
-    return pace.is_stopped ? work.key : terminal_read_key();
+    if (pace.is_stopped)
+        return work.key;
+    while (screen->view->work && !terminal_key_is_due() && screen->view->work(screen))
+        show(screen);
+    return terminal_read_key();
 }
