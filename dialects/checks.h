@@ -4,6 +4,7 @@
 
 #include "dialects/tf_executor/flow.h"
 #include "ir/kind_counts.h"
+#include "ir/verify.h"
 
 enum Check {
     CHECK_IR = 1 << 0,
@@ -18,7 +19,7 @@ extern const char *const check_names[];
 
 /* The `code` of a diagnostic whose cure is evident. */
 enum Fault {
-    FAULT_MISSING_ENTER = 1,
+    FAULT_MISSING_ENTER = FAULT_USED_EARLY + 1,
     FAULT_MISSING_EXIT,
     FAULT_FRAME_NAME, /* its `related` op is an Enter with the right name */
     FAULT_PLAIN_FOR_REF,

@@ -29,18 +29,23 @@ static bool add_arc(Arcs *arcs, Portion *portion, Arc arc) {
     return true;
 }
 
+/* Of an island of several ops, it is the op that computes the value. */
+static NodeRef source_of(Value *value) {
+    Op *op = value_op(value);
+    if (op && op_is_live(op) && op_wrapped(op))
+        return (NodeRef){op, value};
+    return node_of_value(value_inside_island(value));
+}
+
 static bool add_operands(Arcs *arcs, Portion *portion, const Op *op) {
-    UseList uses = {0};
-    bool fits = true;
-    numbered_operands(op, &uses);
-    for (size_t i = 0; fits && i < uses.count; i++) {
-        Value *value = uses.items[i]->value;
-        bool is_wrapped = value_op(value) && op_wrapped(value_op(value));
-        NodeRef input = node_of_value(is_wrapped ? value : value_inside_island(value));
-        fits = !input.op || add_arc(arcs, portion, (Arc){input, kind_of(uses.items[i])});
+    NumberedOperands operands = numbered_operands_of(op);
+    for (uint32_t i = 0; i < operands.count; i++) {
+        const Use *use = numbered_operand(operands, i);
+        NodeRef input = source_of(use->value);
+        if (input.op && !add_arc(arcs, portion, (Arc){input, kind_of(use)}))
+            return false;
     }
-    vec_free(&uses);
-    return fits;
+    return true;
 }
 
 bool arcs_upstream(NodeRef node, Portion portion, Arcs *arcs) {
@@ -87,8 +92,9 @@ bool arcs_downstream(NodeRef node, Portion portion, Arcs *arcs) {
 /* Routes. */
 
 typedef struct Visit {
-    Arc arc;
-    size_t user; /* the visit that led to it */
+    NodeRef node;
+    uint32_t user; /* the visit that led to it */
+    uint8_t kind;  /* of the arc from there */
     bool is_input;
 } Visit;
 
@@ -105,10 +111,10 @@ static bool is_input(NodeRef node) {
                : str_starts(op_inner(node.op)->kind->name, STR("tf.Placeholder"));
 }
 
-static void visit(Search *search, Arc arc, size_t user) {
+static void visit(Search *search, Arc arc, uint32_t user) {
     bool is_argument = node_is_argument(arc.node), *seen = &search->seen_ops[arc.node.op->id];
     if (is_argument ? set_add(&search->seen_arguments, arc.node.value) : !*seen)
-        vec_push(&search->visits, (Visit){arc, user, is_input(arc.node)});
+        vec_push(&search->visits, (Visit){arc.node, user, (uint8_t)arc.kind, is_input(arc.node)});
     *seen |= !is_argument;
 }
 
@@ -117,10 +123,10 @@ static size_t search_upstream(Search *search, NodeRef to, const void *goal, bool
     Arcs inputs = {0};
     search->seen_ops = mem_zeroed(op_module(to.op)->op_count, sizeof(bool));
     vec_reserve(&search->visits, op_module(to.op)->op_count);
-    visit(search, (Arc){to, ARC_DATA}, SIZE_MAX);
-    size_t at = 0;
+    visit(search, (Arc){to, ARC_DATA}, UINT32_MAX);
+    uint32_t at = 0;
     for (; at < search->visits.count; at++) {
-        NodeRef node = search->visits.items[at].arc.node;
+        NodeRef node = search->visits.items[at].node;
         if (node_identity(node) == goal)
             break;
         prefetch_behind(node.op);
@@ -137,7 +143,7 @@ static size_t search_upstream(Search *search, NodeRef to, const void *goal, bool
 static bool take_route(Search *search, size_t from, Arcs *route) {
     vec_reserve(route, search->visits.count);
     for (size_t at = from; at < search->visits.count; at = search->visits.items[at].user)
-        vec_push(route, search->visits.items[at].arc);
+        vec_push(route, (Arc){search->visits.items[at].node, search->visits.items[at].kind});
     vec_free(&search->visits);
     free(search->seen_ops);
     table_free(&search->seen_arguments);
@@ -160,7 +166,7 @@ bool route_from_input(NodeRef to, NodeRefs *inputs, Arcs *route) {
     size_t nearest = search_upstream(&search, to, NULL, true);
     for (size_t at = 0; at < search.visits.count; at++) {
         if (search.visits.items[at].is_input) {
-            vec_push(inputs, search.visits.items[at].arc.node);
+            vec_push(inputs, search.visits.items[at].node);
             nearest = MIN(nearest, at);
         }
     }

@@ -36,12 +36,13 @@ struct Module {
     Vec(Str) locations;
     Vec(uint32_t) leads; /* one more than the offset; 0 for the usual one */
 
-    Buf source;          /* terminated; empty if the module was not read from text */
-    uint32_t first_line; /* of the source, in the file that it is part of */
-    bool is_graphdef;    /* not read from MLIR, so the rules of its own format hold too */
-    bool is_excerpt;     /* a part cut from a larger module, so symbols may be missing */
-    bool is_fragment;    /* one op cut from a function, so values and its parent are missing too */
-    bool has_namesakes;  /* two values may have one name, so moving one may make them clash */
+    Buf source;           /* terminated; empty if the module was not read from text */
+    uint32_t first_line;  /* of the source, in the file that it is part of */
+    bool is_graphdef;     /* not read from MLIR, so the rules of its own format hold too */
+    bool is_excerpt;      /* a part cut from a larger module, so symbols may be missing */
+    bool is_fragment;     /* one op cut from a function, so values and its parent are missing too */
+    bool has_namesakes;   /* two values may have one name, so moving one may make them clash */
+    bool may_be_unsorted; /* some op has been seen to use a value that is defined later */
     Spelling spelling;
     uint64_t first_free_number; /* no value in the source is called %N for N at or above this */
     Vec(Alias *) alias_order;

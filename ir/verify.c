@@ -1,11 +1,15 @@
 #include "ir/verify.h"
 #include "ir/dense.h"
 #include "ir/likeness.h"
+#include "ir/order.h"
 
 typedef struct Verifier {
     Diagnostics *d;
     bool *defined;    /* by op: the walk has passed it */
     const Op **sound; /* by likeness_place: recent ops that stand alone and have passed */
+    /* For uses that come too early. By op, and made on first need. */
+    uint8_t *sort_states;
+    Table examined, cyclic; /* blocks */
 } Verifier;
 
 const char *attr_kind_phrase(AttrKind kind) {
@@ -84,13 +88,33 @@ static const char *why_out_of_reach(const Verifier *v, const Use *use) {
     return user == definer ? "which is its own result" : "before that is defined";
 }
 
+static bool sorting_would_help(Verifier *v, const Use *use) {
+    const Op *definer = value_op(use->value);
+    if (!definer || !op_ancestor_in(use->user, definer->block) ||
+        op_function(use->user) != op_function(definer))
+        return false;
+    if (!v->sort_states)
+        v->sort_states = mem_zeroed(op_module(definer)->op_count, 1);
+    if (set_add(&v->examined, definer->block) &&
+        block_has_cycle(definer->block, v->sort_states, v->d->pace))
+        set_add(&v->cyclic, definer->block);
+    return !set_slot(&v->cyclic, definer->block)->item;
+}
+
+static void report_out_of_reach(Verifier *v, const Use *use, const char *why) {
+    Diagnostic *diagnostic = report_use(v->d, use, "uses %s, %s", label_of_use(v->d, use), why);
+    note_definition(v->d, diagnostic, use);
+    if (sorting_would_help(v, use))
+        diagnostic->code = FAULT_USED_EARLY;
+}
+
 /* Two operands that have changed places are one slip. */
 static bool follows_swapped_operand(const Use *use) {
     const Use *previous = use > use->user->operands ? use - 1 : NULL;
     return previous && previous->type == use->value->type && previous->value->type == use->type;
 }
 
-static void verify_use(const Verifier *v, const Use *use) {
+static void verify_use(Verifier *v, const Use *use) {
     Diagnostics *d = v->d;
     const Value *value = use->value;
     if (value->origin == FROM_NOWHERE) {
@@ -104,7 +128,7 @@ static void verify_use(const Verifier *v, const Use *use) {
     }
     const char *why = why_out_of_reach(v, use);
     if (why)
-        note_definition(d, report_use(d, use, "uses %s, %s", label_of_use(d, use), why), use);
+        report_out_of_reach(v, use, why);
     else if (!types_agree(use->type, value->type) && !follows_swapped_operand(use))
         note_definition(d,
                         report_use(d, use, "expects %s to be %s, but it is %s",
@@ -212,7 +236,7 @@ static void verify_rules(const Verifier *v, Op *op) {
             (*dialect)->verify_attributes(d, op);
 }
 
-static void verify_regions(const Verifier *v, const Op *parent) {
+static void verify_regions(Verifier *v, const Op *parent) {
     const OpDef *def = parent->kind->def;
     void (*verify_child)(Diagnostics *, Op *) =
         def && def->verify_child && op_is_well_formed(parent) ? def->verify_child : NULL;
@@ -245,4 +269,7 @@ void verify_ir(Diagnostics *d, Module *module) {
     Verifier verifier = {d, mem_zeroed(module->op_count, sizeof(bool)), sound};
     verify_regions(&verifier, module->root);
     free(verifier.defined);
+    free(verifier.sort_states);
+    table_free(&verifier.examined);
+    table_free(&verifier.cyclic);
 }

@@ -139,6 +139,20 @@ static void move_controls_last(const Diagnostic *d, const Flow *flow) {
     vec_free(&values);
 }
 
+/* Order. */
+
+static bool uses_too_early(const Diagnostic *d) {
+    return d->code == FAULT_USED_EARLY;
+}
+
+/* What it needs in its turn follows when the round sorts the block. */
+static void move_definition_up(const Diagnostic *d, const Flow *flow) {
+    Op *definer = value_op(d->use->value);
+    Op *user = definer && definer->block ? op_ancestor_in(d->op, definer->block) : NULL;
+    if (user)
+        edit_insert_before(definer, user);
+}
+
 /* Refs. */
 
 static const char *plain_counterpart(const Op *op) {
@@ -208,6 +222,7 @@ static const Fix fixes[] = {
     {"correct the frame's name", misnames_frame, correct_frame_name},
     {"drop the control input", waits_for_nothing, drop_dangling_controls},
     {"move the control operands last", has_control_first, move_controls_last},
+    {"move the definition up", uses_too_early, move_definition_up},
     {"make it a plain op", reads_frozen_ref, make_plain},
     {"wrap the function in one graph", is_not_one_graph, make_one_graph},
     {"split the island", is_not_one_op, make_one_op_each},

@@ -56,6 +56,13 @@ static void nodes_are_found_by_any_of_their_names(void **state) {
     assert_contains(run_islet("-c", "show loop/Less:1", EXAMPLE).err, "has 1 output");
 }
 
+static void a_user_that_reads_twice_is_told_apart(void **state) {
+    const char *shown = output_of("rewire loop/count 0 loop/one; show loop/one", EXAMPLE);
+    assert_contains(shown, "loop/count as input 0");
+    assert_contains(shown, "loop/count as input 1");
+    assert_lacks(output_of("show loop/one", EXAMPLE), "as input");
+}
+
 static void the_tree_nests_loops_and_conds(void **state) {
     const char *tree = output_of("tree", EXAMPLE);
     const char *rows[] = {"\n    ↻ loop ",
@@ -148,6 +155,7 @@ int main(void) {
         TEST(diagnostics_come_as_json_lines),
         TEST(a_script_runs_like_commands),
         TEST(nodes_are_found_by_any_of_their_names),
+        TEST(a_user_that_reads_twice_is_told_apart),
         TEST(the_tree_nests_loops_and_conds),
         TEST(a_chosen_rewrite_can_be_applied),
         TEST(saving_keeps_permissions_and_links),

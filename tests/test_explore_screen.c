@@ -63,6 +63,10 @@ static void the_stage_list_tells_what_changed(void **state) {
         terminal_type(t, "+j");
         see_selected(t, "SymbolDCE");
         see_selected(t, "no change");
+        terminal_type(t, "?");
+        see(t, "Moving around");
+        terminal_type(t, "q");
+        see_selected(t, "SymbolDCE");
         terminal_type(t, "=");
         see(t, "no differences to show");
         terminal_type(t, "-G=");

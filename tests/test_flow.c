@@ -54,6 +54,19 @@ static void control_operands_are_dropped_or_moved(void **state) {
     assert_string_equal(problems_now(s), "");
 }
 
+static void definitions_are_moved_up_unless_they_form_a_cycle(void **state) {
+    const char *text =
+        graph_with("%y:2 = tf_executor.island wraps \"tf.Neg\"(%v) : (F) -> F loc(\"y\")\n"
+                   "%u:2 = tf_executor.island wraps \"tf.Abs\"(%a) : (F) -> F loc(\"u\")\n"
+                   "%v:2 = tf_executor.island wraps \"tf.Exp\"(%u) : (F) -> F loc(\"v\")");
+    assert_cured(opened_text("in.mlir", text), "y uses v, before that is defined",
+                 "u = Abs(%a)\nv = Exp(u)\ny = Neg(v)");
+    Session *s = opened_text("cycle.mlir", replaced(text, "Abs\"(%a)", "Abs\"(%y)"));
+    assert_contains(perform(s, "fix all"), "No problem has an evident cure");
+    perform(s, "rewire u 0 %b");
+    assert_string_equal(problems_now(s), "");
+}
+
 static void refs_to_a_frozen_variable_become_plain(void **state) {
     Session *s = opened(FROZEN);
     assert_contains(problems_now(s), "gate needs a ref to a variable, but mean is a constant");
@@ -238,6 +251,7 @@ int main(void) {
         TEST(a_missing_exit_is_inserted),
         TEST(a_frame_name_is_corrected),
         TEST(control_operands_are_dropped_or_moved),
+        TEST(definitions_are_moved_up_unless_they_form_a_cycle),
         TEST(refs_to_a_frozen_variable_become_plain),
         TEST(a_function_is_made_fit_for_export),
         TEST(every_obstacle_to_export_is_reported),

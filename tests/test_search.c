@@ -1,6 +1,7 @@
-/* Searching the tree, and keys that come while a large module is still being checked. */
-#include "tests/support/random.h"
+/* Searching the tree, and keys that come while a large module is still being worked on. */
+#include "tests/support/editing.h"
 #include "tests/support/terminal.h"
+#include "tui/detail.h"
 #include "tui/search.h"
 
 enum { LARGE = 12000 };
@@ -60,6 +61,57 @@ static void the_index_finds_what_a_walk_finds(void **state) {
     flow_free(&flow);
 }
 
+/* Also has each row described, which reads the analysis that the rows were made from. */
+static const char *ops_with_rows(Session *s, Tree *tree) {
+    Buf flags = {0};
+    buf_spaces(&flags, tree->module->op_count);
+    for (Row *row = tree_first(tree); row; row = tree_next(tree, row, REACH_ALL)) {
+        Listing lines = {0};
+        if (row->kind != ROW_GROUP)
+            describe_row(&(Detail){&lines, s, tree->flow, EDGES_AT_A_GLANCE}, tree, row);
+        listing_free(&lines);
+        if (row->kind != ROW_OP)
+            continue;
+        assert_ptr_equal(tree_find(tree, node_of_op(row->op)), row);
+        flags.data[row->op->id]++;
+    }
+    return kept(&flags);
+}
+
+static size_t patch_after_random_edits(Random *random, Session *s) {
+    Module *module = session_module(s);
+    Arrangement arrangement = {(Grouping)random_below(random, GROUPING_COUNT)};
+    Tree tree = {&arrangement}, fresh = {&arrangement};
+    Flow flow = {0};
+    size_t patches = 0;
+    for (int i = 0; i < 12; i++) {
+        if (i && tree_patch(&tree)) {
+            patches++;
+        } else if (tree.version != module->journal.version) {
+            flow_update(&flow, module);
+            tree_update(&tree, module, &flow);
+        }
+        tree_update(&fresh, module, session_flow(s));
+        assert_string_equal(ops_with_rows(s, &tree), ops_with_rows(s, &fresh));
+        attempt(s, random_edit(random, module));
+    }
+    tree_free(&tree);
+    tree_free(&fresh);
+    flow_free(&flow);
+    return patches;
+}
+
+static void a_patched_tree_has_a_row_for_the_same_ops_as_a_new_one(void **state) {
+    enum { SEEDS = 60 };
+    static const char *const paths[] = {EXAMPLE, COND, MIXED};
+    size_t patches = 0;
+    for (uint64_t seed = 0; seed < SEEDS; seed++) {
+        patches += patch_after_random_edits(&(Random){seed}, opened(paths[seed % COUNT_OF(paths)]));
+        end_test(NULL);
+    }
+    assert_true(patches > SEEDS);
+}
+
 static bool give_up(void *calls) {
     ++*(int *)calls;
     return false;
@@ -109,6 +161,22 @@ static void an_edit_during_the_check_starts_it_anew(void **state) {
     see_selected(t, "n11995");
 }
 
+static void edits_follow_each_other_before_the_tree_is_made_anew(void **state) {
+    Terminal *t = opened_with_keys(":goto n5\nDDDujj:insert . Exp\n");
+    see(t, "1 error");
+    see_selected(t, "n9/Exp");
+    see_no(t, "n6 ");
+    see(t, "n7 ");
+    terminal_type(t, "B/n9/\r");
+    see(t, "no row has");
+}
+
+static void a_new_cond_gets_its_heading_without_a_key(void **state) {
+    Terminal *t = opened_with_keys(":insert n5 Switch %p\n");
+    see(t, "◇");
+    see_selected(t, "n5/Switch");
+}
+
 static void a_key_that_needs_the_problems_waits_for_them(void **state) {
     see_selected(opened_with_keys("jE"), "n11995");
 }
@@ -116,10 +184,13 @@ static void a_key_that_needs_the_problems_waits_for_them(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         TEST(the_index_finds_what_a_walk_finds),
+        TEST(a_patched_tree_has_a_row_for_the_same_ops_as_a_new_one),
         TEST(a_check_that_is_stopped_goes_no_further),
         TEST(a_large_module_opens_at_its_first_error),
         TEST(keys_are_answered_during_the_check),
         TEST(an_edit_during_the_check_starts_it_anew),
+        TEST(edits_follow_each_other_before_the_tree_is_made_anew),
+        TEST(a_new_cond_gets_its_heading_without_a_key),
         TEST(a_key_that_needs_the_problems_waits_for_them),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

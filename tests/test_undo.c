@@ -10,6 +10,8 @@ static bool try_edit(Session *s, const char *command) {
         assert_string_equal(text_now(s), before);
     if (strstr(problems_now(s), "error") == NULL)
         assert_string_equal(problems_in(parsed(text_now(s)), CHECK_IR), "");
+    if (!session_module(s)->may_be_unsorted)
+        assert_lacks(problems_now(s), "before that is defined");
     return strcmp(text_now(s), before) != 0;
 }
 

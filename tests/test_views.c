@@ -173,6 +173,14 @@ static void the_mouse_selects_follows_and_scrolls(void **state) {
     }
 }
 
+static void a_click_on_the_tree_moves_the_source_beside_it(void **state) {
+    Terminal *t = terminal_open(EXAMPLE, 160, 50);
+    terminal_type(t, "@");
+    see(t, "func.func");
+    press(t, 0, "loop/cond/halve  ");
+    see_selected(t, "tf.FloorDiv");
+}
+
 static void a_name_goes_to_the_clipboard(void **state) {
     Terminal *t = terminal_open(EXAMPLE, 80, 24);
     terminal_type(t, ":goto zero\rY");
@@ -226,6 +234,7 @@ int main(void) {
         TEST(the_source_is_walked_from_either_end),
         TEST(a_wide_window_has_the_tree_beside_the_source),
         TEST(the_mouse_selects_follows_and_scrolls),
+        TEST(a_click_on_the_tree_moves_the_source_beside_it),
         TEST(a_name_goes_to_the_clipboard),
         TEST(the_c_locale_gets_ascii),
         TEST(a_dumb_terminal_is_refused),

@@ -57,6 +57,12 @@ void preview_attr(Buf *out, Module *module, const Attr *attr) {
 
 /* Where it runs. */
 
+static const Context *context_of(const Detail *detail, const Op *op) {
+    const Op *node = enclosing_node(op);
+    return node && node->id < detail->flow->op_count ? flow_node(detail->flow, node)->context
+                                                     : NULL;
+}
+
 static void describe_test(Detail *detail, const Context *branch) {
     bool is_loop = context_is_loop_test(branch);
     Value *predicate = context_predicate(branch);
@@ -95,7 +101,9 @@ static bool is_at_fault(const Detail *detail, const Use *use) {
     return false;
 }
 
-static void describe_edge(Detail *detail, const Use *use, bool is_input, uint32_t number) {
+/* `is_twin` says that the user reads the value more than once. */
+static void describe_edge(Detail *detail, const Use *use, bool is_input, uint32_t number,
+                          bool is_twin) {
     Buf *line = start_line(detail);
     Style style = is_at_fault(detail, use)     ? STYLE_ERROR
                   : type_is_control(use->type) ? STYLE_CONTROL
@@ -110,12 +118,19 @@ static void describe_edge(Detail *detail, const Use *use, bool is_input, uint32_
     else
         styled_op(line, style,
                   op_has(use->user, TRAIT_TERMINATOR) ? use->user : op_outer(use->user));
+    if (is_twin)
+        styledf(line, STYLE_FAINT, " as input %u", use_index(use));
     buf_char(line, MARKUP_RIGHT);
     if (type_is_control(use->type) || type_is_token(use->type))
         styled(line, STYLE_FAINT, str_of(type_is_token(use->type) ? "back edge" : "control"));
     else
         styled_type(line, use->value->type);
     end_line(detail, is_input ? node_of_value(use->value) : node_of_op(op_outer(use->user)));
+}
+
+static bool are_twins(const UseList *uses, size_t first, size_t second) {
+    const Use *a = uses->items[first], *b = second < uses->count ? uses->items[second] : NULL;
+    return b && a->user == b->user && a->value == b->value && !type_is_control(a->type);
 }
 
 static void describe_edges(Detail *detail, UseList *uses, bool are_inputs) {
@@ -126,7 +141,9 @@ static void describe_edges(Detail *detail, UseList *uses, bool are_inputs) {
         describe_edge(detail, uses->items[i], are_inputs,
                       are_inputs                        ? i
                       : value_op(uses->items[i]->value) ? uses->items[i]->value->index
-                                                        : 0);
+                                                        : 0,
+                      !are_inputs &&
+                          (are_twins(uses, i, i + 1) || (i && are_twins(uses, i, i - 1))));
     if (uses->count > range->count) {
         styled(start_line(detail), STYLE_FAINT, STR("… and more"));
         end_line(detail, (NodeRef){0});
@@ -264,10 +281,10 @@ static void describe_run(Detail *detail, Op *op) {
 }
 
 static void describe_op(Detail *detail, Op *op) {
-    const Op *inner = op_inner(op), *node = enclosing_node(op);
+    const Op *inner = op_inner(op);
     styled_op(&detail->out->draft, STYLE_STRONG, op);
     listing_add(detail->out, STYLE_KIND, "  %s", inner->kind->name.ptr);
-    const Context *context = node ? flow_node(session_flow(detail->session), node)->context : NULL;
+    const Context *context = context_of(detail, op);
     if (context)
         describe_context(detail, context, MOST_CONDITIONS);
     describe_run(detail, op);
@@ -300,9 +317,7 @@ void describe_node(Detail *detail, NodeRef node) {
 }
 
 void describe_when(Detail *detail, NodeRef node) {
-    const Op *in_graph = enclosing_node(node.op);
-    const Context *context =
-        in_graph ? flow_node(session_flow(detail->session), in_graph)->context : NULL;
+    const Context *context = context_of(detail, node.op);
     styled_op(&detail->out->draft, STYLE_STRONG, node.op);
     listing_add(detail->out, STYLE_PLAIN,
                 context && context->kind != CONTEXT_GRAPH

@@ -15,6 +15,7 @@ enum { EDGES_AT_A_GLANCE = 100, EDGES_IN_FOCUS = 2000 };
 typedef struct Detail {
     Listing *out;
     Session *session;
+    const Flow *flow;        /* may be from before the last edit */
     size_t most_edges;       /* of each direction */
     LineRange inputs, users; /* filled in */
     const char *heading;     /* for the next line */

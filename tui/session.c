@@ -68,6 +68,18 @@ Pace until_interrupted(void) {
     return (Pace){is_not_interrupted};
 }
 
+bool session_analyse(Session *s, Pace *pace) {
+    Module *module = session_module(s);
+    Flow flow = {0};
+    if (!flow_is_current(&s->flow, module))
+        flow_analyse(&flow, module, pace);
+    /* A key that was answered meanwhile may have needed one, and holds on to it. */
+    if (!pace_is_stopped(pace) && !flow_is_current(&s->flow, module))
+        SWAP(s->flow, flow);
+    flow_free(&flow);
+    return !pace_is_stopped(pace);
+}
+
 const Flow *session_flow(Session *s) {
     flow_update(&s->flow, session_module(s));
     return &s->flow;

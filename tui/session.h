@@ -70,6 +70,8 @@ void session_replace_document(Session *s, Document document);
 bool session_problems_are_current(const Session *s);
 /* Brings the problems up to date, or returns false if the pace stops that. */
 bool session_check(Session *s, Pace *pace);
+/* The same for the loops and conds. */
+bool session_analyse(Session *s, Pace *pace);
 /* These bring an analysis up to date and return it. */
 const Diagnostics *session_problems(Session *s);
 const Flow *session_flow(Session *s);

@@ -1,9 +1,10 @@
 /* The module as a tree of rows, with loops and conds from the flow analysis. Rows are made when
- * their parent is first looked into, and all are thrown away when the module changes. */
+ * their parent is first looked into, and all are made anew when the module changes. */
 #ifndef TUI_TREE_H
 #define TUI_TREE_H
 
 #include "dialects/tf_executor/flow.h"
+#include "ir/support/pace.h"
 #include "tui/exploring.h"
 #include "tui/listing.h"
 
@@ -51,11 +52,15 @@ typedef struct Tree {
     Arrangement *arrangement; /* or NULL; call tree_invalidate when it changes */
     Module *module;
     const Flow *flow;
+    Pace *pace; /* or NULL; once it has stopped, rows are missing */
     uint64_t version;
+    size_t journal_mark;
+    bool is_patched;     /* by tree_patch, so `flow` is of the module before that */
     uint64_t generation; /* grows whenever the rows are thrown away */
     Arena arena;
-    Row root;
+    Row *root;
     Row **by_op;
+    size_t op_capacity;
     struct ContextRows *by_context;
     const Op *main;
     /* What the user has folded outlives the rows. By op, a bit for each row that it can stand for.
@@ -64,8 +69,14 @@ typedef struct Tree {
     Vec(uint16_t) toggled;
 } Tree;
 
-/* Returns whether the rows had to be thrown away. */
-bool tree_update(Tree *tree, Module *module, const Flow *flow);
+/* Throws the rows away, unless they are up to date. */
+void tree_update(Tree *tree, Module *module, const Flow *flow);
+/* The quick way to show a small edit: rows go with their ops, and come beside those of their
+ * neighbours in the text. Loops, conds and groups stay as they were until the next update. If it
+ * returns false, the tree must be updated before any other use. */
+bool tree_patch(Tree *tree);
+/* Takes over the rows of another tree of the same module, and leaves it the old ones to free. */
+void tree_exchange_rows(Tree *tree, Tree *other);
 /* Makes the next update throw them away. */
 void tree_invalidate(Tree *tree);
 void tree_free(Tree *tree);
@@ -85,6 +96,9 @@ Row *tree_first(Tree *tree);
 Row *tree_last(Tree *tree, Reach reach);
 Row *tree_next(Tree *tree, Row *row, Reach reach);
 Row *tree_previous(Tree *tree, Row *row, Reach reach);
+/* The row after `row` among those that have been made below `top`. */
+Row *row_walk(const Row *row, const Row *top);
+
 /* The row of an argument or op, or of the nearest op around it that has one; or NULL. A node
  * that the arrangement hides gets a stand-in, so that other views can put the cursor on it. */
 Row *tree_find(Tree *tree, NodeRef node);

@@ -239,6 +239,8 @@ static void place_nodes(Scope *scope, Block *block) {
                 place_source(input, block);
             else if (input && !input->is_visited)
                 vec_push(&stack, input);
+            else if (input && input->op && !input->op->block)
+                scope->module->may_be_unsorted = true;
         }
     }
     vec_free(&stack);

@@ -148,13 +148,20 @@ Value *value_inside_island(Value *value) {
     return yielded ? body->last->operands[value->index].value : value;
 }
 
-void numbered_operands(const Op *op, UseList *operands) {
-    operands->count = 0;
+NumberedOperands numbered_operands_of(const Op *op) {
     op = executor_op(op) == EXEC_SOURCE && next_iteration_partner(op) ? next_iteration_partner(op)
                                                                       : op;
-    const Op *parts[] = {op_wrapped(op), op};
-    for (size_t i = 0; i < COUNT_OF(parts); i++)
-        for (uint32_t k = executor_op(parts[i]) == EXEC_SINK;
-             parts[i] && k < parts[i]->operand_count; k++)
-            vec_push(operands, &parts[i]->operands[k]);
+    const Op *wrapped = op_wrapped(op);
+    uint32_t tokens = executor_op(op) == EXEC_SINK && op->operand_count;
+    uint32_t inner_count = wrapped ? wrapped->operand_count : 0;
+    return (NumberedOperands){wrapped ? wrapped->operands : NULL,
+                              tokens ? op->operands + 1 : op->operands, inner_count,
+                              inner_count + op->operand_count - tokens};
+}
+
+void numbered_operands(const Op *op, UseList *operands) {
+    NumberedOperands all = numbered_operands_of(op);
+    operands->count = 0;
+    for (uint32_t i = 0; i < all.count; i++)
+        vec_push(operands, numbered_operand(all, i));
 }

@@ -70,6 +70,20 @@ void node_inputs(const Op *node, UseList *inputs);
 /* Replaces the list with an op's operands as users number them: those of the op that it wraps and
  * then its own, and for either half of a NextIteration those of the Sink, less the token. */
 void numbered_operands(const Op *op, UseList *operands);
+
+/* The same without a copy. */
+typedef struct NumberedOperands {
+    Use *inner, *outer;
+    uint32_t inner_count, count;
+} NumberedOperands;
+
+NumberedOperands numbered_operands_of(const Op *op);
+
+static inline Use *numbered_operand(NumberedOperands operands, uint32_t index) {
+    return index < operands.inner_count ? &operands.inner[index]
+                                        : &operands.outer[index - operands.inner_count];
+}
+
 /* The value that an island's result passes on; any other value itself. */
 Value *value_inside_island(Value *value);
 

@@ -4,6 +4,7 @@
 
 typedef struct Analysis {
     Flow *flow;
+    Pace *pace;
     const Op *graph;
     Table constructs; /* frames and conds, by what tells them apart */
     UseList inputs;
@@ -214,7 +215,7 @@ static void name_loop(Analysis *a, const Op *loop_cond) {
 
 static void name_loops(Analysis *a) {
     OpList loop_conds = {0};
-    each_op (node, op_body(a->graph)) {
+    each_op_paced (node, op_body(a->graph), a->pace) {
         if (sound_executor_op(node) == EXEC_ENTER)
             name_of_enter(a, node)->enter_count++;
         else if (sound_executor_op(node) == EXEC_LOOP_COND)
@@ -356,7 +357,7 @@ static void analyse_graph(Analysis *a, Op *graph) {
     table_free(&a->loop_names);
     name_loops(a);
     a->unplaced.count = 0;
-    each_op (node, op_body(graph)) {
+    each_op_paced (node, op_body(graph), a->pace) {
         prefetch_inputs_beyond(node);
         root->is_unsound |= executor_op(node) == EXEC_GRAPH;
         FlowNode place = {0};
@@ -388,16 +389,14 @@ void flow_cover(Flow *flow, const Module *module) {
     flow->op_count = module->op_count;
 }
 
-void flow_update(Flow *flow, Module *module) {
-    if (flow->places.count && flow->version == module->journal.version)
-        return;
-    flow_free(flow);
+void flow_analyse(Flow *flow, Module *module, Pace *pace) {
     vec_push(&flow->places, (FlowNode){0});
     flow_cover(flow, module);
     flow->version = module->journal.version;
-    Analysis analysis = {.flow = flow};
+    Analysis analysis = {.flow = flow, .pace = pace};
     uint32_t graphs_left = executor_kind(module, EXEC_GRAPH)->made_count;
-    for (Op *op = module->root; op && graphs_left; op = op_walk(op, module->root)) {
+    for (Op *op = module->root; op && graphs_left && pace_step(pace);
+         op = op_walk(op, module->root)) {
         graphs_left -= executor_op(op) == EXEC_GRAPH;
         if (executor_op(op) == EXEC_GRAPH && op_body(op))
             analyse_graph(&analysis, op);
@@ -410,6 +409,13 @@ void flow_update(Flow *flow, Module *module) {
     arena_free(&analysis.arena);
     table_free(&analysis.variables);
     value_map_free(&analysis.origins);
+}
+
+void flow_update(Flow *flow, Module *module) {
+    if (flow_is_current(flow, module))
+        return;
+    flow_free(flow);
+    flow_analyse(flow, module, NULL);
 }
 
 void flow_free(Flow *flow) {

@@ -6,6 +6,7 @@
 
 #include "dialects/tf_executor/executor.h"
 #include "ir/clone.h"
+#include "ir/support/pace.h"
 
 typedef enum ContextKind {
     CONTEXT_GRAPH,
@@ -53,7 +54,13 @@ typedef struct Flow {
 
 /* Analyses every graph, unless the module has not changed since the last time. */
 void flow_update(Flow *flow, Module *module);
+/* The same for one that has not run. If the pace stops it, it can only be freed. */
+void flow_analyse(Flow *flow, Module *module, Pace *pace);
 void flow_free(Flow *flow);
+
+static inline bool flow_is_current(const Flow *flow, const Module *module) {
+    return flow->places.count && flow->version == module->journal.version;
+}
 
 static inline const FlowNode *flow_node(const Flow *flow, const Op *node) {
     return &flow->places.items[flow->place_of.items[node->id]];

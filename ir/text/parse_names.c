@@ -78,6 +78,7 @@ static void resolve_forward_uses(Parser *p, Str name, Value *first) {
     Pair *pair = p->names.pending.count ? map_get(&p->names.pending, name) : NULL;
     if (!pair)
         return;
+    p->module->may_be_unsorted |= pair->value != NULL;
     for (const Forward *forward = pair->value; forward; forward = forward->next) {
         Value *value = pack_member(first, MAX(forward->stand_in->pack, 1U) - 1);
         while (value && forward->stand_in->uses)

@@ -4,6 +4,7 @@
 
 #include "dialects/tf_executor/flow.h"
 #include "ir/clone.h"
+#include "ir/order.h"
 #include "rewrite/surgery.h"
 
 typedef struct Construct {
@@ -29,7 +30,7 @@ typedef struct Functionalizer {
     Vec(NodeInfo) nodes;   /* by op */
     uint32_t stamps;
     Vec(bool) is_needed; /* by op, in the graphs that have been tidied */
-    OpList changed_graphs;
+    BlockList changed_bodies;
     Table function_names, tidied_graphs;
     Arena arena;
 } Functionalizer;

@@ -1,8 +1,6 @@
 /* Which nodes belong to which construct. */
 #include "rewrite/functionalize/construct.h"
 
-#include "ir/order.h"
-
 Context *context_owner(const Context *context) {
     if (context->kind == CONTEXT_GRAPH)
         return NULL;
@@ -61,7 +59,7 @@ void functionalizer_start(Functionalizer *f, Module *module) {
 }
 
 void functionalizer_free(Functionalizer *f) {
-    sort_bodies(f->module, &f->changed_graphs);
+    sort_blocks(f->module, &f->changed_bodies);
     for (size_t i = 0; i < f->flow.contexts.count; i++) {
         vec_free(&f->constructs[i].gates);
         vec_free(&f->constructs[i].members);
@@ -70,7 +68,7 @@ void functionalizer_free(Functionalizer *f) {
     flow_free(&f->flow);
     vec_free(&f->nodes);
     table_free(&f->function_names);
-    vec_free(&f->changed_graphs);
+    vec_free(&f->changed_bodies);
     vec_free(&f->is_needed);
     table_free(&f->tidied_graphs);
     arena_free(&f->arena);
@@ -128,6 +126,6 @@ void remove_surveyed(Survey *survey) {
     double step = (survey->next_rank - survey->rank) / (double)(survey->delayed.count + 1);
     for (size_t i = 0; i < survey->delayed.count; i++)
         node_info(f, survey->delayed.items[i])->rank = survey->rank + step * (double)(i + 1);
-    if (!f->changed_graphs.count || vec_last(&f->changed_graphs) != survey->graph)
-        vec_push(&f->changed_graphs, survey->graph);
+    if (!f->changed_bodies.count || vec_last(&f->changed_bodies) != op_body(survey->graph))
+        vec_push(&f->changed_bodies, op_body(survey->graph));
 }

@@ -32,7 +32,9 @@ KEYS = {
     "tracing": "G k k a j l h + - \x1b g j j j A j l h + G - \x1b",
     "calls": "g j j j K J",
     "problems": "e e E p j G \x1b",
+    "editing": "g j j j j j j B j D u u U u m m",
     "arranging": "H H # # # #",
+    "path": "G k k O \x1b",
     # No node has a q in its name, so a search for one looks at all of them.
     "search": "/q\r /n1q\r /Negq\r /%q\r /out\r n N",
 }

@@ -184,7 +184,7 @@ bool cmd_reload(Session *s, Args args) {
 }
 
 bool cmd_quit(Session *s, Args args) {
-    if (s->screen && screen_close_view(s->screen))
+    if (s->screen && screen_go_back(s->screen))
         return true;
     const Stage *stage = document_stage(&s->document);
     bool unsaved = false;

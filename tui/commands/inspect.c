@@ -83,7 +83,7 @@ bool cmd_why(Session *s, Args args) {
     NodeRef node;
     if (!session_find_node(s, args.count ? args.words[0] : STR("."), &node))
         return false;
-    describe_when(&(Detail){.out = &s->results, .session = s}, node);
+    describe_when(&(Detail){&s->results, s, session_flow(s)}, node);
     if (session_run(s))
         list_causes(&s->results, session_run(s), node);
     return true;
@@ -103,7 +103,7 @@ bool cmd_show(Session *s, Args args) {
     NodeRef node;
     if (!session_find_node(s, args.count ? args.words[0] : STR("."), &node))
         return false;
-    describe_node(&(Detail){.out = &s->results, .session = s, .most_edges = SIZE_MAX}, node);
+    describe_node(&(Detail){&s->results, s, session_flow(s), .most_edges = SIZE_MAX}, node);
     return true;
 }
 

@@ -25,7 +25,7 @@ bool cmd_collapse(Session *s, Args args) {
         return true;
     if (row_can_fold(row) && row_is_open(&screen->tree, row))
         row_set_open(&screen->tree, row, false);
-    else if (row->parent != &screen->tree.root)
+    else if (row->parent != screen->tree.root)
         screen_set_cursor(screen, row->parent);
     return true;
 }
@@ -100,6 +100,7 @@ static bool go_to_match(Session *s, int direction) {
     Screen *screen = s->screen;
     if (!screen->search.len)
         return fail(&s->error, "nothing has been searched for; press / first");
+    screen_settle(screen, NULL);
     Row *row = next_match(screen, screen->cursor, direction, until_interrupted());
     screen_jump_to_row(screen, row);
     if (interrupted)
@@ -139,6 +140,7 @@ static void search_as_typed(void *context, Str text) {
 bool cmd_find(Session *s, Args args) {
     Screen *screen = s->screen;
     screen_close_view(screen);
+    screen_settle(screen, NULL);
     Search search = {screen, screen->cursor, {0}};
     buf_add(&search.toggled, (Str){(char *)screen->tree.toggled.items,
                                    screen->tree.toggled.count * sizeof(uint16_t)});
@@ -200,7 +202,7 @@ bool cmd_next_problem(Session *s, Args args) {
 }
 
 bool cmd_close(Session *s, Args args) {
-    screen_close_view(s->screen);
+    screen_go_back(s->screen);
     return true;
 }
 

@@ -31,7 +31,7 @@ static const Command moving[] = {
     {"previous-problem", "", "E", cmd_next_problem, "Go to the previous error or warning.",
      .parameter = -1},
     {"problems", "", "p", cmd_problems, "List all errors and warnings."},
-    {"close", "", "Esc", cmd_close, "Return to the tree."},
+    {"close", "", "Esc", cmd_close, "Leave a list or a view."},
     {"prompt", "", ":", cmd_prompt,
      "Type a command. Tab completes, Up recalls and Ctrl-R searches the history."},
     {"keymap", "emacs|vi", NULL, cmd_keymap,

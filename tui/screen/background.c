@@ -48,8 +48,12 @@ static void count_lines(Module *module, Pace *pace) {
         module_index_lines(module, (uint32_t)at);
 }
 
+bool screen_is_large(const Screen *screen) {
+    return session_module(screen->session)->op_count > OPS_CHECKED_AT_ONCE;
+}
+
 void screen_mark_if_small(Screen *screen) {
-    if (session_module(screen->session)->op_count <= OPS_CHECKED_AT_ONCE)
+    if (!screen_is_large(screen))
         screen_mark(screen, NULL);
 }
 
@@ -60,6 +64,11 @@ Key screen_await_key(Screen *screen) {
     Pace pace = {answer_keys, &work};
     if (!screen->is_marked) {
         show(screen);
+        if (!screen_settle(screen, &pace))
+            return work.key;
+        if (work.generation != screen->tree.generation)
+            show(screen);
+        work.generation = screen->tree.generation;
         count_lines(session_module(screen->session), &pace);
         if (!screen_mark(screen, &pace))
             return work.key;

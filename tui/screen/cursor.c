@@ -6,7 +6,8 @@ void screen_set_cursor(Screen *screen, Row *row) {
         return;
     tree_reveal(&screen->tree, row);
     screen->cursor = row;
-    screen->session->cursor = row_node(row);
+    /* In a patched tree, a heading may stand for an op that is gone. */
+    screen->session->cursor = op_is_live(row->op) ? row_node(row) : (NodeRef){0};
 }
 
 void screen_jump_to_row(Screen *screen, Row *row) {
@@ -22,7 +23,7 @@ void screen_jump(Screen *screen, NodeRef node) {
 
 /* Where the cursor can go if its op is erased: a neighbour, or whatever was around it. */
 static void list_refuges(Screen *screen, OpList *refuges) {
-    for (Row *row = screen->cursor; row && row != &screen->tree.root; row = row->parent) {
+    for (Row *row = screen->cursor; row && row != screen->tree.root; row = row->parent) {
         const Row *near[] = {row, row->next, row->prev};
         for (size_t i = 0; i < COUNT_OF(near); i++)
             if (near[i])
@@ -53,13 +54,63 @@ static Row *heading_like(Row *row, RowKind kind) {
     return row;
 }
 
+/* What is needed to find the cursor's row again among new ones. */
+typedef struct Place {
+    OpList refuges;
+    RowKind kind;
+} Place;
+
+static Place leave_rows(Screen *screen) {
+    Session *s = screen->session;
+    Place place = {0};
+    if (screen->tree.module == session_module(s)) {
+        if (screen->cursor && screen->cursor->op == s->cursor.op)
+            place.kind = screen->cursor->kind;
+        list_refuges(screen, &place.refuges);
+        follow_erasure(screen);
+    } else {
+        screen->jumps.count = 0;
+    }
+    screen->top = screen->cursor = NULL;
+    screen->described = NULL;
+    screen->is_marked = false;
+    return place;
+}
+
+static void return_to_rows(Screen *screen, Place place) {
+    Tree *tree = &screen->tree;
+    if (!tree->is_patched) {
+        search_free(&screen->index);
+        flow_free(&screen->outdated_flow);
+        screen->has_marks = false;
+    }
+    Row *row = heading_like(shown_row(tree, screen->session->cursor), place.kind);
+    for (size_t i = 0; !row && i < place.refuges.count; i++)
+        row = shown_row(tree, node_of_op(place.refuges.items[i]));
+    screen_set_cursor(screen, row ? row : tree_first(tree));
+    vec_free(&place.refuges);
+}
+
+/* The rows point into the analysis that they were made from, so that is put aside for them. */
+static bool patch_rows(Screen *screen) {
+    Session *s = screen->session;
+    Tree *tree = &screen->tree;
+    bool has_flow = tree->is_patched || s->flow.version == tree->version;
+    if (tree->module != session_module(s) || !screen_is_large(screen) || !has_flow ||
+        !tree_patch(tree))
+        return false;
+    if (tree->flow == &s->flow)
+        SWAP(s->flow, screen->outdated_flow);
+    tree->flow = &screen->outdated_flow;
+    return true;
+}
+
 void screen_sync(Screen *screen) {
     Session *s = screen->session;
     Module *module = session_module(s);
-    bool same_module = screen->tree.module == module;
     screen->is_marked &= screen->marked_checks == s->checks && screen->marked_pass == s->pass &&
                          session_problems_are_current(s);
-    if (same_module && screen->tree.version == module->journal.version) {
+    if (screen->tree.module == module && screen->tree.version == module->journal.version) {
         if (screen->cursor && s->cursor.op != screen->cursor->op)
             screen_set_cursor(screen, tree_find(&screen->tree, s->cursor));
         if (!screen->cursor || !screen->cursor->is_hidden || screen->view->title)
@@ -68,39 +119,38 @@ void screen_sync(Screen *screen) {
         arrangement_show(screen->tree.arrangement, row_node(screen->cursor));
         tree_invalidate(&screen->tree);
     }
-    OpList refuges = {0};
-    bool stays = same_module && screen->cursor && screen->cursor->op == s->cursor.op;
-    RowKind kind = stays ? screen->cursor->kind : ROW_OP;
-    if (same_module) {
-        list_refuges(screen, &refuges);
-        follow_erasure(screen);
-    } else {
-        screen->jumps.count = 0;
-    }
-    screen->tree.arrangement = &s->exploring.arrangement;
-    search_free(&screen->index);
-    tree_update(&screen->tree, module, session_flow(s));
-    screen->top = screen->cursor = NULL;
-    screen->described = NULL;
-    screen->is_marked = screen->has_marks = false;
-    Row *row = heading_like(shown_row(&screen->tree, s->cursor), kind);
-    for (size_t i = 0; !row && i < refuges.count; i++)
-        row = shown_row(&screen->tree, node_of_op(refuges.items[i]));
-    screen_set_cursor(screen, row ? row : tree_first(&screen->tree));
-    vec_free(&refuges);
+    Place place = leave_rows(screen);
+    if (!patch_rows(screen))
+        tree_update(&screen->tree, module, session_flow(s));
+    return_to_rows(screen, place);
     if (screen->view == &results_view || screen->view == &detail_view || screen_shows_trace(screen))
         screen_close_view(screen);
 }
 
+bool screen_settle(Screen *screen, Pace *pace) {
+    enum { LEVELS_TO_A_GRAPH = 4 };
+    Session *s = screen->session;
+    if (!screen->tree.is_patched || !session_analyse(s, pace))
+        return !pace_is_stopped(pace);
+    Tree fresh = {.arrangement = screen->tree.arrangement, .pace = pace};
+    tree_update(&fresh, session_module(s), &s->flow);
+    Row *row = tree_find(&fresh, s->cursor);
+    for (int i = 0; row && i < LEVELS_TO_A_GRAPH; i++)
+        row = tree_next(&fresh, row, REACH_ALL);
+    if (!pace_is_stopped(pace)) {
+        Place place = leave_rows(screen);
+        tree_exchange_rows(&screen->tree, &fresh);
+        return_to_rows(screen, place);
+    }
+    tree_free(&fresh);
+    return !pace_is_stopped(pace);
+}
+
 /* Only rows that were built can have marks. */
 static void clear_marks(Row *root) {
-    for (Row *row = root; row;) {
+    for (Row *row = root; row; row = row_walk(row, root)) {
         row->errors = row->warnings = row->own_problems = 0;
         row->has_error = row->has_warning = row->has_rewrite = false;
-        Row *next = row->first;
-        for (; !next && row; row = row->parent)
-            next = row->next;
-        row = next;
     }
 }
 
@@ -136,10 +186,10 @@ bool screen_mark(Screen *screen, Pace *pace) {
     if (pace_is_stopped(pace))
         return false;
     screen_sync(screen);
-    if (screen->is_marked || !session_check(s, pace))
+    if (screen->is_marked || !screen_settle(screen, pace) || !session_check(s, pace))
         return screen->is_marked && !pace_is_stopped(pace);
     if (screen->has_marks)
-        clear_marks(&screen->tree.root);
+        clear_marks(screen->tree.root);
     screen->has_marks = true;
     for (uint32_t i = 0; i < s->problems.list.count && pace_step(pace); i++)
         mark_problem(&screen->tree, s->problems.list.items[i], i);
@@ -171,8 +221,10 @@ void screen_describe(Screen *screen, bool all_edges) {
         screen->detail.most_edges >= most_edges)
         return;
     listing_free(&screen->detail_lines);
-    screen->detail = (Detail){
-        .out = &screen->detail_lines, .session = screen->session, .most_edges = most_edges};
+    screen->detail = (Detail){.out = &screen->detail_lines,
+                              .session = screen->session,
+                              .flow = screen->tree.flow,
+                              .most_edges = most_edges};
     screen->described = screen->cursor;
     if (screen->cursor && screen->cursor->kind == ROW_GROUP)
         describe_group(&screen->detail_lines, screen->cursor);

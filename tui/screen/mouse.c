@@ -13,6 +13,13 @@ static void click_in_list(Screen *screen, Pager *pager, int y, int x) {
         screen->view->move(screen, (long)item - (long)pager->selected);
 }
 
+static Row *row_at(Screen *screen, int y) {
+    Row *row = screen->top;
+    for (int i = screen->area.y; row && i < y; i++)
+        row = tree_next(&screen->tree, row, REACH_VISIBLE);
+    return row;
+}
+
 static void click_in_tree(Screen *screen, int y, int x) {
     size_t line = 0;
     const Box details = screen->detail_pager.shown.box;
@@ -26,9 +33,7 @@ static void click_in_tree(Screen *screen, int y, int x) {
     if (is_on_details || (screen->view == &tree_view && screen->change.lines.count &&
                           y >= screen->area.y + screen->area.height / 2 - 1))
         return;
-    Row *row = screen->top;
-    for (int i = screen->area.y; row && i < y; i++)
-        row = tree_next(&screen->tree, row, REACH_VISIBLE);
+    Row *row = row_at(screen, y);
     if (!screen_close_view(screen) && row == screen->cursor)
         tree_view.choose(screen);
     else
@@ -42,6 +47,8 @@ static void click(Screen *screen, int y, int x) {
         screen->view->click(screen, y, x);
     else if (screen->view == &tree_view || screen->view == &detail_view)
         click_in_tree(screen, y, x);
+    else if (screen->view == &source_view && x < screen->pager.shown.box.x - 1)
+        screen_set_cursor(screen, row_at(screen, y));
     else
         click_in_list(screen, &screen->pager, y, x);
 }

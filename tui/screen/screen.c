@@ -11,7 +11,7 @@ static void write_path(Buf *out, Screen *screen, Row *row) {
     enum { DEEPEST = 6 };
     Row *path[DEEPEST];
     size_t count = 0;
-    for (; row && row != &screen->tree.root && count < DEEPEST; row = row->parent)
+    for (; row && row != screen->tree.root && count < DEEPEST; row = row->parent)
         path[count++] = row;
     RowText text = {0};
     while (count--) {
@@ -181,6 +181,14 @@ bool screen_close_view(Screen *screen) {
     return was_open;
 }
 
+bool screen_go_back(Screen *screen) {
+    if (screen->view != &results_view)
+        return screen_close_view(screen);
+    screen->view = screen->covered.view;
+    screen->pager = screen->covered.pager;
+    return true;
+}
+
 static void show_outcome(Screen *screen, Str command, bool ok) {
     Session *s = screen->session;
     if (!ok || s->remark.len) {
@@ -196,6 +204,10 @@ static void show_outcome(Screen *screen, Str command, bool ok) {
     s->results = (Listing){0};
     screen->results_title.len = 0;
     buf_add(&screen->results_title, command);
+    if (screen->view != &results_view) {
+        screen->covered.view = screen->view;
+        screen->covered.pager = screen->pager;
+    }
     screen_show(screen, &results_view);
 }
 
@@ -272,6 +284,7 @@ static void free_screen(Screen *screen) {
     graph_view_free(screen);
     source_view_free(screen);
     tree_free(&screen->tree);
+    flow_free(&screen->outdated_flow);
     search_free(&screen->index);
     vec_free(&screen->stages.rows);
     vec_free(&screen->jumps);
@@ -287,7 +300,10 @@ static void free_screen(Screen *screen) {
 bool screen_run(Session *s, Str opening, Buf *error) {
     if (!terminal_start(error))
         return false;
-    Screen screen = {.session = s, .view = &tree_view, .cursor_y = terminal_size().height / 3};
+    Screen screen = {.session = s,
+                     .view = &tree_view,
+                     .tree.arrangement = &s->exploring.arrangement,
+                     .cursor_y = terminal_size().height / 3};
     s->screen = &screen;
     screen_sync(&screen);
     screen.is_untouched = !opening.len && s->document.stages.count == 1;

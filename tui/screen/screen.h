@@ -32,8 +32,9 @@ struct Screen {
     struct SourceView *source;
 
     Tree tree;
-    Row *top, *cursor; /* NULL only in an empty module */
-    int cursor_y;      /* below the top */
+    Flow outdated_flow; /* of a patched tree */
+    Row *top, *cursor;  /* NULL only in an empty module */
+    int cursor_y;       /* below the top */
     Vec(NodeRef) jumps;
     Buf search;
     SearchIndex index;
@@ -54,6 +55,10 @@ struct Screen {
     Listing results;
     Buf results_title;
     Pager pager; /* of whichever list is shown */
+    struct {
+        const View *view;
+        Pager pager;
+    } covered; /* by the results */
 
     struct {
         size_t selected; /* the stage, since rows come and go */
@@ -81,9 +86,16 @@ void screen_execute(Screen *screen, Str line);
 void screen_show(Screen *screen, const View *view);
 /* Returns to the tree, or returns false if it is shown already. */
 bool screen_close_view(Screen *screen);
+/* The same, except that results give way to the view that they covered. */
+bool screen_go_back(Screen *screen);
 
-/* Brings the tree up to date with the module, and the cursor with the session's. */
+/* Whether there are so many ops that slow work is left for when no key waits. */
+bool screen_is_large(const Screen *screen);
+/* Brings the tree up to date with the module, and the cursor with the session's. A large tree may
+ * only be patched. */
 void screen_sync(Screen *screen);
+/* Makes the rows of a patched tree anew. Returns false if the pace stops that. */
+bool screen_settle(Screen *screen, Pace *pace);
 /* Brings the problems and the rewrites, and their marks in the tree, up to date. Returns false if
  * the pace stops that. */
 bool screen_mark(Screen *screen, Pace *pace);

@@ -24,7 +24,7 @@ typedef struct Comparison {
     Module *module;
     Op *functions[SIDES];
     PortList inputs, outputs;
-    Table is_input;
+    Table is_input, by_name;
     uint64_t random;
     Arena arena;
 } Comparison;
@@ -38,12 +38,42 @@ static Port port_for(Comparison *c, Value *value, enum Side side) {
     return port;
 }
 
-static Value *value_named(Comparison *c, enum Side side, Str name) {
-    NodeRef near = {c->functions[side]}, found = {0};
-    Buf ignored = {0};
-    bool exists = node_lookup(c->module, &near, name, &found, &ignored);
-    buf_free(&ignored);
-    return exists && op_function(found.op) == c->functions[side] ? found.value : NULL;
+/* `x` and `x:0` are one name, and so are `%x` and `%x#0`. */
+static Str plain_name(Str name) {
+    name.len -= str_ends(name, STR(":0")) || str_ends(name, STR("#0")) ? 2 : 0;
+    return name;
+}
+
+static void offer_value(Comparison *c, Value *value, Buf *name) {
+    name->len = 0;
+    value_label(name, c->module, value);
+    Pair *pair = map_get(&c->by_name, plain_name(buf_str(name)));
+    /* A merged island has the location of one of its ops, and the name belongs to that op. */
+    if (pair &&
+        (!pair->value || (value_op(pair->value) && value_op(pair->value) != value_op(value) &&
+                          op_contains(value_op(pair->value), value_owner(value)))))
+        pair->value = value;
+}
+
+/* One walk finds the values that have the names of all ports. */
+static void look_up_names(Comparison *c, enum Side side) {
+    table_free(&c->by_name);
+    vec_each (port, &c->inputs)
+        map_pair(&c->by_name, &c->arena, plain_name(port->name));
+    vec_each (port, &c->outputs)
+        map_pair(&c->by_name, &c->arena, plain_name(port->name));
+    Buf name = {0};
+    const BlockHead *head = op_body(c->functions[side])->head;
+    for (uint32_t i = 0; i < head->arg_count; i++)
+        offer_value(c, &head->args[i], &name);
+    each_nested (op, c->functions[side])
+        for (uint32_t i = 0; op_outer(op) == op && i < op->result_count; i++)
+            offer_value(c, &op->results[i], &name);
+    buf_free(&name);
+}
+
+static Value *value_named(Comparison *c, Str name) {
+    return ((Pair *)map_get(&c->by_name, plain_name(name)))->value;
 }
 
 static void add_input(Comparison *c, Value *value, enum Side side, Tensor *fixed) {
@@ -78,16 +108,16 @@ static void find_outputs(Comparison *c) {
 
 static void match_opened(Comparison *c) {
     find_inputs(c, OPENED);
+    look_up_names(c, OPENED);
     vec_each (input, &c->inputs)
         if (!input->values[OPENED])
-            input->values[OPENED] = value_named(c, OPENED, input->name);
+            input->values[OPENED] = value_named(c, input->name);
     ValueList results = {0};
     function_targets(c->functions[OPENED], &results);
     bool by_position = !c->spec->target_count && results.count == c->outputs.count;
     vec_each (output, &c->outputs) {
-        Value *named = by_position && str_starts(output->name, STR("%"))
-                           ? NULL
-                           : value_named(c, OPENED, output->name);
+        Value *named =
+            by_position && str_starts(output->name, STR("%")) ? NULL : value_named(c, output->name);
         output->values[OPENED] =
             named || !by_position ? named : results.items[output - c->outputs.items];
     }
@@ -95,8 +125,9 @@ static void match_opened(Comparison *c) {
 }
 
 static void find_bound_values(Comparison *c) {
+    look_up_names(c, NOW);
     vec_each (input, &c->inputs) {
-        Value *now = input->values[NOW] ? NULL : value_named(c, NOW, input->name);
+        Value *now = input->values[NOW] ? NULL : value_named(c, input->name);
         const Op *op = now ? value_op(value_inside_island(now)) : NULL;
         if (op_has(op, TRAIT_CONSTANT) && !input->fixed)
             input->fixed = tensor_from_attr(op_attr(op, "value"));
@@ -272,6 +303,7 @@ Verdict compare_with_opened(const RunSpec *spec, Buf *report) {
     vec_free(&c.inputs);
     vec_free(&c.outputs);
     table_free(&c.is_input);
+    table_free(&c.by_name);
     arena_free(&c.arena);
     return verdict;
 }
