@@ -17,6 +17,7 @@ enum Trait {
     TRAIT_WRAPPER = 1 << 4,      /* stands for the op inside it when it holds only one */
     TRAIT_CONSTANT = 1 << 5,     /* its result is its `value` attribute */
     TRAIT_OBSOLETE = 1 << 6,     /* means nothing, and today's syntax leaves it out */
+    TRAIT_LISTED = 1 << 7,       /* in the module's `listed`, so that it is found without a walk */
 };
 
 typedef struct Arity {

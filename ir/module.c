@@ -36,6 +36,7 @@ void module_free(Module *module) {
     buf_free(&module->source);
     buf_free(&module->scratch);
     vec_free(&module->alias_order);
+    vec_free(&module->listed);
     vec_free(&module->ancestors);
     vec_free(&module->locations);
     vec_free(&module->leads);

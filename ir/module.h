@@ -30,6 +30,7 @@ struct Module {
     const Dialect *const *dialects; /* ends with NULL */
     Op *root;                       /* stands for the file, and holds its top-level ops */
     uint32_t op_count;              /* of all ever created: the size of a side table */
+    OpList listed;                  /* all ever created with TRAIT_LISTED */
     Journal journal;
     /* By op, and only as long as they need to be, since many modules have none of these. */
     Vec(uint32_t) ancestors; /* 0 for none */

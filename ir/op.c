@@ -10,6 +10,8 @@ Op *op_create(const OpSpec *spec) {
     op->kind = spec->kind;
     ((OpKind *)spec->kind)->made_count++;
     op->id = module->op_count++;
+    if (op_has(op, TRAIT_LISTED))
+        vec_push(&module->listed, op);
     op->attrs = spec->attrs ? spec->attrs : module->no_attrs;
     if (spec->location.len)
         op_set_location(op, spec->location);

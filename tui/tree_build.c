@@ -156,10 +156,14 @@ static void build_graph(Tree *tree, Row *row) {
     GraphRows g = {.tree = tree, .graph = row};
     const Block *body = op_body(row->op);
     Op *fetch = executor_op(body->last) == EXEC_FETCH ? body->last : NULL;
-    each_op_paced (node, body, tree->pace) {
-        prefetch_inputs_beyond(node);
-        if (node != fetch)
-            add_node(&g, node);
+    const OpList *nodes = &tree->flow->nodes;
+    for (size_t i = flow_node(tree->flow, row->op)->construct->first_node;
+         i < nodes->count && nodes->items[i]->block == body && pace_step(tree->pace); i++) {
+        const Op *ahead = nodes->items[MIN(i + 2 * LOOKAHEAD, nodes->count - 1)];
+        __builtin_prefetch(ahead);
+        __builtin_prefetch(&ahead->flags);
+        if (nodes->items[i] != fetch)
+            add_node(&g, nodes->items[i]);
     }
     for (size_t i = 0; i < g.constructs.count; i++)
         place_construct(&g, g.constructs.items[i]);

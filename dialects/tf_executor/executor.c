@@ -51,8 +51,8 @@ const OpDef executor_ops[] = {
          .print = print_merge,
          .summary =
              "Passes on its first live input, and that input's index. It is dead only if all are."},
-    [EXEC_ENTER] = {NODE("Enter"), .operands = AT_LEAST(1), .results = EXACTLY(2),
-                    .parse = parse_enter_op, .print = print_enter,
+    [EXEC_ENTER] = {NODE("Enter"), .traits = TRAIT_LISTED, .operands = AT_LEAST(1),
+                    .results = EXACTLY(2), .parse = parse_enter_op, .print = print_enter,
                     .summary = "Takes a value into a loop's frame: to the first iteration, or to "
                                "every one if it is constant."},
     [EXEC_SOURCE] = {NODE("NextIteration.Source"), .results = EXACTLY(3), .parse = parse_source,
@@ -68,8 +68,8 @@ const OpDef executor_ops[] = {
         {NODE("ControlTrigger"), .operands = AT_LEAST(0), .results = EXACTLY(1),
          .parse = parse_control_trigger, .print = print_control_trigger,
          .summary = "Waits for its control inputs, and is live even if they are dead."},
-    [EXEC_LOOP_COND] = {NODE("LoopCond"), .operands = AT_LEAST(1), .results = EXACTLY(2),
-                        .parse = parse_loop_cond, .print = print_loop_cond,
+    [EXEC_LOOP_COND] = {NODE("LoopCond"), .traits = TRAIT_LISTED, .operands = AT_LEAST(1),
+                        .results = EXACTLY(2), .parse = parse_loop_cond, .print = print_loop_cond,
                         .summary = "Marks the predicate that decides whether the loop goes on."},
     [NOT_EXECUTOR] = {0},
 };

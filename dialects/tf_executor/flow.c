@@ -178,12 +178,17 @@ static Context *cond_of_switch(Analysis *a, Op *node, Context *context) {
     return find_construct(a, key, node);
 }
 
+static bool same_loop_name(const void *item, const void *key) {
+    const LoopName *a = item, *b = key;
+    return a->enter->block == b->enter->block && str_eq(a->name, b->name);
+}
+
 static LoopName *name_of_enter(Analysis *a, const Op *enter) {
-    Str name = attr_to_str(op_attr(enter, "frame_name"));
-    Slot *slot = map_slot(&a->loop_names, name);
+    LoopName key = {attr_to_str(op_attr(enter, "frame_name")), .enter = (Op *)enter};
+    Slot *slot = table_find(&a->loop_names, hash_mix(hash_str(key.name), (uintptr_t)enter->block),
+                            same_loop_name, &key);
     if (!slot->item)
-        table_put(&a->loop_names, slot,
-                  arena_copy(&a->arena, &(LoopName){name, .enter = (Op *)enter}, sizeof(LoopName)));
+        table_put(&a->loop_names, slot, arena_copy(&a->arena, &key, sizeof key));
     return slot->item;
 }
 
@@ -213,16 +218,20 @@ static void name_loop(Analysis *a, const Op *loop_cond) {
                                  sizeof(Variable)));
 }
 
-static void name_loops(Analysis *a) {
+static void name_loops(Analysis *a, const OpList *listed) {
     OpList loop_conds = {0};
-    each_op_paced (node, op_body(a->graph), a->pace) {
-        if (sound_executor_op(node) == EXEC_ENTER)
+    for (size_t i = 0; i < listed->count && pace_step(a->pace); i++) {
+        Op *node = listed->items[i];
+        prefetch_op(listed->items[MIN(i + LOOKAHEAD, listed->count - 1)]);
+        ExecutorOp which = op_is_live(node) ? sound_executor_op(node) : NOT_EXECUTOR;
+        if (which == EXEC_ENTER)
             name_of_enter(a, node)->enter_count++;
-        else if (sound_executor_op(node) == EXEC_LOOP_COND)
+        else if (which == EXEC_LOOP_COND && executor_op(op_parent(node)) == EXEC_GRAPH)
             vec_push(&loop_conds, node);
     }
-    vec_each (loop_cond, &loop_conds)
-        name_loop(a, *loop_cond);
+    for (size_t i = 0; i < loop_conds.count && pace_step(a->pace); i++) {
+        name_loop(a, loop_conds.items[i]);
+    }
     vec_free(&loop_conds);
 }
 
@@ -354,11 +363,11 @@ static void analyse_graph(Analysis *a, Op *graph) {
     size_t first_place = flow->places.count;
     a->graph = graph;
     table_free(&a->constructs);
-    table_free(&a->loop_names);
-    name_loops(a);
+    root->first_node = (uint32_t)flow->nodes.count;
     a->unplaced.count = 0;
     each_op_paced (node, op_body(graph), a->pace) {
         prefetch_inputs_beyond(node);
+        vec_push(&flow->nodes, node);
         root->is_unsound |= executor_op(node) == EXEC_GRAPH;
         FlowNode place = {0};
         if (executor_op(node) != EXEC_GRAPH)
@@ -394,6 +403,7 @@ void flow_analyse(Flow *flow, Module *module, Pace *pace) {
     flow_cover(flow, module);
     flow->version = module->journal.version;
     Analysis analysis = {.flow = flow, .pace = pace};
+    name_loops(&analysis, &module->listed);
     uint32_t graphs_left = executor_kind(module, EXEC_GRAPH)->made_count;
     for (Op *op = module->root; op && graphs_left && pace_step(pace);
          op = op_walk(op, module->root)) {
@@ -422,6 +432,7 @@ void flow_free(Flow *flow) {
     vec_free(&flow->places);
     vec_free(&flow->place_of);
     vec_free(&flow->contexts);
+    vec_free(&flow->nodes);
     arena_free(&flow->arena);
     *flow = (Flow){0};
 }

@@ -24,6 +24,7 @@ typedef struct Context {
     uint32_t index;       /* of a branch; or the number of a cond's branches */
     uint32_t place;       /* of its plain nodes, or 0 */
     uint32_t first, last; /* its own number in a preorder walk, and the highest within it */
+    uint32_t first_node;  /* of a graph, in the list of nodes */
     struct Context *parent;
     struct Context *frame; /* the nearest frame or graph, itself included */
     Op *opener;            /* the graph, or the first Enter or Switch */
@@ -48,6 +49,7 @@ typedef struct Flow {
     Vec(uint32_t) place_of; /* by op */
     uint32_t op_count;      /* ops that were made later have none */
     Vec(Context *) contexts;
+    OpList nodes; /* graph by graph; a walk along it need not read all of each */
     uint64_t version;
     Arena arena;
 } Flow;

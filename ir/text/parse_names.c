@@ -93,9 +93,8 @@ static void note_number(Module *module, Str name) {
         module->first_free_number = MAX(module->first_free_number, (uint64_t)number + 1);
 }
 
-void names_define(Parser *p, Value *first) {
+void names_define(Parser *p, Str name, Value *first) {
     Names *names = &p->names;
-    Str name = scan_name(first->name);
     Definition *definition = name_table_add(&names->values, name);
     p->module->has_namesakes |= definition->value || !p->base;
     if (is_in_open_scope(names, definition)) {

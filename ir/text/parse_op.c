@@ -17,10 +17,9 @@ static void parse_result_names(Parser *p) {
             parse_expected(p, "a result's name such as %0");
             return;
         }
-        ResultName result = {.name = p->at + 1, .count = 1};
-        Str name = scan_name(result.name);
-        name_table_expect(&p->names.values, name);
-        parse_advance(p, str_end(name));
+        ResultName result = {.name = scan_name(p->at + 1), .count = 1};
+        name_table_expect(&p->names.values, result.name);
+        parse_advance(p, str_end(result.name));
         result.packed = parse_accept(p, ':');
         int64_t count = result.packed ? parse_integer(p) : 1;
         if (count < 1 || count > MAX_RESULTS)
@@ -178,10 +177,10 @@ static void define_results(Parser *p, Op *op) {
     for (size_t i = p->draft->names; i < p->result_names.count; i++) {
         ResultName result = p->result_names.items[i];
         for (uint32_t k = 0; k < result.count; k++) {
-            value[k].name = result.name;
+            value[k].name = result.name.ptr;
             value[k].pack = result.packed ? (k + 1) & 0x3FFFFFFFU : 0;
         }
-        names_define(p, value);
+        names_define(p, result.name, value);
         value += result.count;
     }
 }

@@ -9,7 +9,7 @@ static BlockHead *define_arguments(Parser *p, Block *block, const Argument *argu
         head->args[i].type = arguments[i].type;
         head->args[i].name = arguments[i].name;
         locations[i] = arguments[i].location;
-        names_define(p, &head->args[i]);
+        names_define(p, scan_name(head->args[i].name), &head->args[i]);
     }
     head->arg_locations = locations;
     block->head = head;

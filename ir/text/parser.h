@@ -24,7 +24,7 @@ typedef struct Argument {
 typedef Vec(Argument) ArgumentList;
 
 typedef struct ResultName {
-    const char *name;
+    Str name;
     uint32_t count;
     bool packed;
 } ResultName;
@@ -211,7 +211,7 @@ void set_precedent(const Op *op, Str text);
 Scope names_open_scope(Parser *p, const OpKind *owner);
 void names_close_scope(Parser *p, Scope *outer);
 /* `first` is followed by the other values of its pack. */
-void names_define(Parser *p, Value *first);
+void names_define(Parser *p, Str name, Value *first);
 bool names_is_visible(Parser *p, Str name);
 /* The value that `%name#N` at `at` stands for, or a stand-in until it is defined. */
 Value *names_resolve(Parser *p, const char *at, const char **end);
