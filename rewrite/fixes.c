@@ -242,29 +242,30 @@ static bool is_current(const Diagnostic *d, const Flow *flow) {
     return op_is_live(op) && has_use && (!producer || producer->id < flow->op_count);
 }
 
-size_t apply_fixes(Module *module, unsigned checks, const Op *only, const Fix **last) {
+static bool fix_round(Fixing *fixing, const Diagnostics *problems, const Flow *flow) {
+    size_t mark = journal_mark(&fixing->module->journal), before = fixing->count;
+    vec_each (problem, &problems->list) {
+        bool is_wanted = !fixing->only || op_outer((*problem)->op) == fixing->only;
+        const Fix *fix = is_wanted && is_current(*problem, flow) ? fix_for(*problem) : NULL;
+        if (fix) {
+            fix->apply(*problem, flow);
+            fixing->last = fix;
+            fixing->count++;
+        }
+    }
+    sort_changed_blocks(fixing->module, mark);
+    return fixing->count > before;
+}
+
+void apply_fixes(Fixing *fixing, const Diagnostics *known, const Flow *known_flow) {
     Diagnostics problems = {0};
     Flow flow = {0};
-    size_t applied = 0;
-    for (size_t round = 0, before = SIZE_MAX; round < MOST_ROUNDS && applied != before; round++) {
-        size_t mark = journal_mark(&module->journal);
-        before = applied;
-        run_checks(&problems, module, &flow, checks);
-        flow_update(&flow, module);
-        vec_each (problem, &problems.list) {
-            const Fix *fix =
-                is_current(*problem, &flow) && (!only || op_outer((*problem)->op) == only)
-                    ? fix_for(*problem)
-                    : NULL;
-            if (fix) {
-                fix->apply(*problem, &flow);
-                *last = fix;
-                applied++;
-            }
-        }
-        sort_changed_blocks(module, mark);
+    bool goes_on = !known || fix_round(fixing, known, known_flow);
+    for (size_t round = 0; goes_on && round < MOST_ROUNDS; round++) {
+        run_checks(&problems, fixing->module, &flow, fixing->checks);
+        flow_update(&flow, fixing->module);
+        goes_on = fix_round(fixing, &problems, &flow);
     }
     diagnostics_free(&problems);
     flow_free(&flow);
-    return applied;
 }

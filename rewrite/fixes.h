@@ -14,8 +14,17 @@ typedef struct Fix {
 
 /* NULL if there is none. */
 const Fix *fix_for(const Diagnostic *diagnostic);
-/* Checks and fixes until no fix is left; only the faults of `only`, unless that is NULL. Returns
- * how many it applied, and the last in `last`. */
-size_t apply_fixes(Module *module, unsigned checks, const Op *only, const Fix **last);
+
+typedef struct Fixing {
+    Module *module;
+    unsigned checks;
+    const Op *only; /* whose faults are meant; or NULL for all */
+    size_t count;   /* of the fixes that were applied */
+    const Fix *last;
+} Fixing;
+
+/* Checks and fixes until no fix is left. A caller that has run the checks passes on what they
+ * found, with the analysis; any other passes NULL. */
+void apply_fixes(Fixing *fixing, const Diagnostics *known, const Flow *known_flow);
 
 #endif

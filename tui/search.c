@@ -118,6 +118,17 @@ Row *search_rows(SearchIndex *index, Tree *tree, const Row *from, int direction,
     return pace_is_stopped(pace) ? NULL : row;
 }
 
+static void clear_column(SearchColumn *column) {
+    column->text.len = column->lower_case.len = column->ends.count = 0;
+}
+
+void search_clear(SearchIndex *index) {
+    index->rows.count = 0;
+    clear_column(&index->names);
+    clear_column(&index->values);
+    index->is_complete = false;
+}
+
 static void free_column(SearchColumn *column) {
     buf_free(&column->text);
     buf_free(&column->lower_case);

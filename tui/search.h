@@ -25,6 +25,8 @@ void search_prepare(SearchIndex *index, Tree *tree, Pace *pace);
  * if the text has capitals. Returns NULL if there is none, or if the pace stops it. */
 Row *search_rows(SearchIndex *index, Tree *tree, const Row *from, int direction, Str text,
                  Pace *pace);
+/* For new rows. It keeps the memory, which a key would have to wait for it to give back. */
+void search_clear(SearchIndex *index);
 void search_free(SearchIndex *index);
 
 #endif

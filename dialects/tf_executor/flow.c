@@ -378,7 +378,7 @@ static void analyse_graph(Analysis *a, Op *graph) {
             vec_push(&a->unplaced, node);
     }
     bool any_joined = false;
-    for (size_t i = first; i < flow->contexts.count; i++) {
+    for (size_t i = first; i < flow->contexts.count && pace_step(a->pace); i++) {
         Context *context = flow->contexts.items[i];
         any_joined |= context->same_as != NULL;
         if (context->kind != CONTEXT_BRANCH)
@@ -411,7 +411,7 @@ void flow_analyse(Flow *flow, Module *module, Pace *pace) {
         if (executor_op(op) == EXEC_GRAPH && op_body(op))
             analyse_graph(&analysis, op);
     }
-    number_contexts(flow);
+    number_contexts(flow, pace);
     table_free(&analysis.constructs);
     vec_free(&analysis.inputs);
     vec_free(&analysis.unplaced);

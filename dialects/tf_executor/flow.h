@@ -76,7 +76,7 @@ void flow_place(Flow *flow, const Op *node, FlowNode place);
 /* The context in which a value arrives at a node of `graph`. */
 Context *flow_value_context(const Flow *flow, const Op *graph, const Value *value);
 /* The last step of flow_update, which context_within relies on. */
-void number_contexts(Flow *flow);
+void number_contexts(Flow *flow, Pace *pace);
 /* Whether `inner` is `outer` or lies within it. */
 bool context_within(const Context *inner, const Context *outer);
 /* Whether it is the cond on a LoopCond, or one of its branches. */

@@ -5,9 +5,9 @@ typedef struct Kin {
     Context *next_child, *sibling;
 } Kin;
 
-static uint32_t number_from(Context *context, Kin *kin, uint32_t number) {
+static uint32_t number_from(Context *context, Kin *kin, uint32_t number, Pace *pace) {
     context->first = ++number;
-    while (context) {
+    while (context && pace_step(pace)) {
         Context *child = kin[context->id].next_child;
         if (child) {
             kin[context->id].next_child = kin[child->id].sibling;
@@ -19,9 +19,9 @@ static uint32_t number_from(Context *context, Kin *kin, uint32_t number) {
     return number;
 }
 
-void number_contexts(Flow *flow) {
+void number_contexts(Flow *flow, Pace *pace) {
     Kin *kin = mem_zeroed(flow->contexts.count + 1, sizeof(Kin));
-    for (size_t id = flow->contexts.count; id--;) {
+    for (size_t id = flow->contexts.count; id-- && pace_step(pace);) {
         Context *context = flow->contexts.items[id];
         if (context->parent) {
             kin[id].sibling = kin[context->parent->id].next_child;
@@ -29,9 +29,9 @@ void number_contexts(Flow *flow) {
         }
     }
     uint32_t number = 0;
-    vec_each (context, &flow->contexts)
-        if (!(*context)->parent)
-            number = number_from(*context, kin, number);
+    for (size_t id = 0; id < flow->contexts.count && pace_step(pace); id++)
+        if (!flow->contexts.items[id]->parent)
+            number = number_from(flow->contexts.items[id], kin, number, pace);
     free(kin);
 }
 

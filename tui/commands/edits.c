@@ -205,10 +205,11 @@ bool cmd_fix(Session *s, Args args) {
     for (size_t i = 0; all && !args.count && !node.op && i < problems->list.count; i++)
         if (fix_for(problems->list.items[i]))
             node = node_of_op(op_outer(problems->list.items[i]->op));
-    const Fix *last = NULL;
-    size_t count = apply_fixes(session_module(s), s->checks | DEFAULT_CHECKS, node.op, &last);
+    Fixing fixing = {session_module(s), s->checks | DEFAULT_CHECKS, node.op};
+    apply_fixes(&fixing, fixing.checks == s->checks ? problems : NULL, session_flow(s));
+    size_t count = fixing.count;
     if (count == 1)
-        remark(s, "Fixed: %s.", last->title);
+        remark(s, "Fixed: %s.", fixing.last->title);
     else if (count || all)
         remark(s, count ? "Applied %zu fixes." : "No problem has an evident cure.", count);
     if (s->checks & CHECK_EXPORT)

@@ -80,7 +80,7 @@ static Place leave_rows(Screen *screen) {
 static void return_to_rows(Screen *screen, Place place) {
     Tree *tree = &screen->tree;
     if (!tree->is_patched) {
-        search_free(&screen->index);
+        search_clear(&screen->index);
         flow_free(&screen->outdated_flow);
         screen->has_marks = false;
     }
