@@ -19,8 +19,8 @@ void list_top_level(const Module *module, OpList *ops) {
 
 typedef struct Recorder {
     Snapshot *snapshot;
-    Table positions;   /* of ops, in the tags */
-    Table attr_hashes; /* the same */
+    Vec(const Item *) by_op; /* of one module */
+    Table attr_hashes;       /* in the tags */
     UseList uses;
     Buf text;
 } Recorder;
@@ -59,9 +59,6 @@ static void record(Recorder *r, Op *op, Str scope) {
     /* A merged island has the location of one of its ops, and the name belongs to that op. */
     bool is_nameless = op_has(op_inner(op), TRAIT_TERMINATOR | TRAIT_WRAPPER);
     Str name = is_nameless ? STR("") : op_node_name(op);
-    Slot *slot = set_slot(&r->positions, op);
-    table_put(&r->positions, slot, op);
-    slot->tag = (uint32_t)r->snapshot->items.count;
     vec_push(&r->snapshot->items, (Item){.op = op,
                                          .kind = op_inner(op)->kind->name,
                                          .scope = scope,
@@ -73,8 +70,7 @@ static ItemInput input_of(Recorder *r, Value *value) {
     value = value_inside_island(value);
     bool is_argument = value->origin == FROM_BLOCK;
     const Op *op = is_argument ? value_owner(value) : value_op(value);
-    const Slot *slot = op && op_is_live(op) ? set_slot(&r->positions, op_outer(op)) : NULL;
-    return (ItemInput){slot && slot->item ? &r->snapshot->items.items[slot->tag] : NULL,
+    return (ItemInput){op && op_is_live(op) ? *vec_reach(&r->by_op, op_outer(op)->id) : NULL,
                        type_is_control(value->type)
                            ? CONTROL_PORT
                            : value->index + (is_argument ? FIRST_ARGUMENT_PORT : 0)};
@@ -92,15 +88,30 @@ static void record_inputs(Recorder *r, Item *item) {
     item->ancestry = ancestry;
 }
 
+/* Does so for the items from `first` on that are of its module, and returns where they end. */
+static size_t record_inputs_in_module(Recorder *r, size_t first) {
+    Item *items = r->snapshot->items.items;
+    size_t end = first;
+    r->by_op.count = 0;
+    for (; end < r->snapshot->items.count && op_module(items[end].op) == op_module(items[first].op);
+         end++)
+        *vec_reach(&r->by_op, items[end].op->id) = &items[end];
+    for (size_t i = first; i < end && pace_step(r->snapshot->pace); i++) {
+        prefetch_beyond(items[i].op);
+        record_inputs(r, &items[i]);
+    }
+    return end;
+}
+
 void snapshot_take(Snapshot *snapshot, const OpList *roots) {
     Recorder r = {snapshot};
     vec_each (root, roots)
-        for (Op *op = *root; op; op = op_walk(op, *root))
+        for (Op *op = *root; op && pace_step(snapshot->pace); op = op_walk(op, *root))
             if (op_outer(op) == op)
                 record(&r, op, op_symbol(*root));
-    vec_each (item, &snapshot->items)
-        record_inputs(&r, item);
-    table_free(&r.positions);
+    for (size_t done = 0; done < snapshot->items.count;)
+        done = record_inputs_in_module(&r, done);
+    vec_free(&r.by_op);
     table_free(&r.attr_hashes);
     vec_free(&r.uses);
     buf_free(&r.text);
@@ -143,7 +154,7 @@ static Slot *slot_for(Table *table, Key *key, const Item *item) {
 static void pair_by(Key *key, Snapshot *old, Snapshot *new) {
     Table table = {0};
     uint32_t *next = mem_zeroed(old->items.count + 1, sizeof *next);
-    for (uint32_t number = (uint32_t)old->items.count; number; number--) {
+    for (uint32_t number = (uint32_t)old->items.count; number && pace_step(new->pace); number--) {
         Slot *slot = slot_for(&table, key, &old->items.items[number - 1]);
         if (!slot)
             continue;
@@ -152,6 +163,8 @@ static void pair_by(Key *key, Snapshot *old, Snapshot *new) {
         slot->tag = number;
     }
     vec_each (item, &new->items) {
+        if (!pace_step(new->pace))
+            break;
         Slot *slot = slot_for(&table, key, item);
         if (!slot || !slot->item || !slot->tag)
             continue;
@@ -177,10 +190,24 @@ static bool is_like_partner(const Item *item) {
     return true;
 }
 
+/* Most ops of most modules are as they were, and need no table to find each other. */
+static void pair_common_start(Snapshot *old, Snapshot *new) {
+    for (size_t i = 0; i < MIN(old->items.count, new->items.count); i++) {
+        Item *a = &old->items.items[i], *b = &new->items.items[i];
+        if (a->name != b->name || a->ancestry != b->ancestry || !str_eq(a->scope, b->scope))
+            return;
+        a->partner = b;
+        b->partner = a;
+    }
+}
+
 bool snapshots_compare(Snapshot *old, Snapshot *new) {
     static Key *const keys[] = {by_name_and_ancestry, by_name, by_ancestry, by_content, by_kind};
+    pair_common_start(old, new);
     for (size_t i = 0; i < COUNT_OF(keys); i++)
         pair_by(keys[i], old, new);
+    if (pace_is_stopped(new->pace))
+        return false;
     bool differs = false;
     vec_each (item, &old->items)
         differs |= item->differs = !is_like_partner(item);
@@ -192,7 +219,7 @@ bool snapshots_compare(Snapshot *old, Snapshot *new) {
 void snapshot_print_differences(Snapshot *snapshot) {
     Buf text = {0};
     vec_each (item, &snapshot->items) {
-        if (!item->differs)
+        if (!item->differs || !pace_step(snapshot->pace))
             continue;
         text.len = 0;
         print_op_excerpt(&text, item->op, !op_wrapped(item->op));

@@ -4,6 +4,7 @@
 #define DIALECTS_DIFFERENCE_H
 
 #include "ir/module.h"
+#include "ir/support/pace.h"
 
 typedef struct Item Item;
 
@@ -28,13 +29,15 @@ struct Item {
 typedef struct Snapshot {
     Vec(Item) items;
     Arena arena;
+    Pace *pace; /* or NULL; once it has stopped, the snapshot can only be freed */
 } Snapshot;
 
 /* Appends the functions of a module, and whatever else stands beside them. */
 void list_top_level(const Module *module, OpList *ops);
 /* Records these ops, which may be of several modules, and all inside them. */
 void snapshot_take(Snapshot *snapshot, const OpList *roots);
-/* Sets `partner` and `differs` on both sides, and returns whether anything differs. */
+/* Sets `partner` and `differs` on both sides, and returns whether anything differs. The two must
+ * have one pace. */
 bool snapshots_compare(Snapshot *old, Snapshot *new);
 /* Sets the `text` of what differs. The IR must be as it was when the snapshot was taken. */
 void snapshot_print_differences(Snapshot *snapshot);

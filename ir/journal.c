@@ -128,12 +128,28 @@ void edit_set_operands(Op *op, Value *const *values, size_t count) {
     record((Change){CHANGE_OPERAND_LIST, (uint32_t)count, op, .other.operands = operands});
 }
 
+/* A long list that has grown once is given room to go on, or each step would copy all of it. */
+static bool has_room_for_operand(const Op *op) {
+    const Slot *slot = set_slot(&op_module(op)->journal.roomy_lists, op->operands);
+    return slot->item && slot->tag > op->operand_count;
+}
+
 void edit_add_operand(Op *op, Value *value) {
-    Use *operands = arena_array(&op_module(op)->arena, Use, op->operand_count + 1);
+    enum { LONG = 16 };
+    Module *module = op_module(op);
+    uint32_t count = op->operand_count, room = count < LONG ? count + 1 : 2 * count;
+    if (count >= LONG && has_room_for_operand(op)) {
+        op->operands[count] = (Use){.user = op};
+        record((Change){CHANGE_OPERAND_RESTORE, count, op, .other.use = {value, value->type}});
+        return;
+    }
+    Use *operands = arena_array(&module->arena, Use, room);
     each_operand (use, op)
         operands[use_index(use)] = (Use){.value = use->value, .type = use->type, .user = op};
-    operands[op->operand_count] = (Use){.value = value, .type = value->type, .user = op};
-    record((Change){CHANGE_OPERAND_LIST, op->operand_count + 1, op, .other.operands = operands});
+    operands[count] = (Use){.value = value, .type = value->type, .user = op};
+    if (count >= LONG && set_add(&module->journal.roomy_lists, operands))
+        set_slot(&module->journal.roomy_lists, operands)->tag = room;
+    record((Change){CHANGE_OPERAND_LIST, count + 1, op, .other.operands = operands});
 }
 
 void edit_drop_operand(Use *use) {
@@ -267,4 +283,5 @@ void journal_free(Journal *journal) {
     vec_free(&journal->revisions);
     vec_free(&journal->undone_changes);
     vec_free(&journal->undone_revisions);
+    table_free(&journal->roomy_lists);
 }

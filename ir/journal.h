@@ -4,6 +4,7 @@
 #define IR_JOURNAL_H
 
 #include "ir/op.h"
+#include "ir/support/table.h"
 
 typedef enum ChangeKind {
     CHANGE_PLACE,
@@ -61,6 +62,7 @@ typedef struct Journal {
     Vec(Revision) revisions;
     Vec(Change) undone_changes; /* a stack, the next to redo on top */
     Vec(Revision) undone_revisions;
+    Table roomy_lists;        /* of operands, with their capacity in the tag */
     size_t rewound;           /* how many of the changes journal_rewind has hidden */
     uint64_t version;         /* grows whenever the IR changes: the key for cached analyses */
     uint64_t symbols_version; /* grows only when symbols may have changed */

@@ -175,13 +175,36 @@ static void a_splat_is_never_expanded(void **state) {
     }
 }
 
+/* Bypassing the nodes gives their one reader each control edge, one after the other. */
+static void a_growing_list_of_operands_takes_little_memory(void **state) {
+    enum { COUNT = 5000 };
+    Buf lines = {0}, operands = {0}, types = {0};
+    for (int i = 0; i < COUNT; i++) {
+        buf_printf(&lines,
+                   "%%c%d = tf_executor.ControlTrigger {}\n%%n%d:2 = tf_executor.island(%%c%d) "
+                   "wraps \"tf.Neg\"(%%a) : (F) -> F loc(\"n%d\")\n",
+                   i, i, i, i);
+        buf_printf(&operands, "%s%%n%d#0", i ? ", " : "", i);
+        buf_puts(&types, i ? ", F" : "F");
+    }
+    const char *text = graph_with(
+        text_of("%s%%sum:2 = tf_executor.island wraps \"tf.AddN\"(%s) : (%s) -> F loc(\"sum\")",
+                kept(&lines), kept(&operands), kept(&types)));
+    const char *path = scratch_file("join.mlir", text);
+    Outcome outcome = run_capped("bypass n*; undo; redo; verify; show sum", path);
+    assert_int_equal(outcome.status, 0);
+    assert_int_equal(occurrences(outcome.out, "control"), COUNT);
+    assert_string_equal(run_capped("bypass n*; undo; print generic", path).out,
+                        output_of("print generic", path));
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         TEST(a_large_file_is_refused_unread),  TEST(an_endless_stream_is_read_only_up_to_the_limit),
         TEST(a_gzip_bomb_ends_in_a_message),   TEST(deep_mlir_is_refused),
         TEST(what_stays_text_may_be_deep),     TEST(deep_protobufs_are_refused),
         TEST(an_op_has_at_most_65536_results), TEST(aliases_cannot_multiply),
-        TEST(a_splat_is_never_expanded),
+        TEST(a_splat_is_never_expanded),       TEST(a_growing_list_of_operands_takes_little_memory),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

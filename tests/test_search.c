@@ -1,6 +1,7 @@
 /* Searching the tree, and keys that come while a large module is still being worked on. */
 #include "tests/support/editing.h"
 #include "tests/support/terminal.h"
+#include "tui/comparison.h"
 #include "tui/detail.h"
 #include "tui/search.h"
 
@@ -112,7 +113,7 @@ static void a_patched_tree_has_a_row_for_the_same_ops_as_a_new_one(void **state)
     assert_true(patches > SEEDS);
 }
 
-static bool give_up(void *calls) {
+static bool stop_at_once(void *calls) {
     ++*(int *)calls;
     return false;
 }
@@ -120,12 +121,24 @@ static bool give_up(void *calls) {
 static void a_check_that_is_stopped_goes_no_further(void **state) {
     int calls = 0;
     Flow flow = {0};
-    Diagnostics problems = {.pace = &(Pace){give_up, &calls}};
+    Diagnostics problems = {.pace = &(Pace){stop_at_once, &calls}};
     run_checks(&problems, parsed(chain(3000, 2900)), &flow, DEFAULT_CHECKS);
     assert_int_equal(calls, 1);
     assert_int_equal(problems.errors, 0);
     diagnostics_free(&problems);
     flow_free(&flow);
+}
+
+static void a_comparison_that_is_stopped_goes_no_further(void **state) {
+    int calls = 0;
+    Pace pace = {stop_at_once, &calls};
+    Comparison c = {.old.pace = &pace, .new.pace = &pace};
+    take_module(&c.old, parsed(chain(3000, 0)));
+    take_module(&c.new, parsed(chain(3000, 2900)));
+    assert_false(snapshots_compare(&c.old, &c.new));
+    assert_int_equal(calls, 1);
+    assert_in_range(c.old.items.count + c.new.items.count, 1, 1024);
+    comparison_free(&c);
 }
 
 /* Keys that are typed before the first screen are waiting when the check first pauses. */
@@ -186,6 +199,7 @@ int main(void) {
         TEST(the_index_finds_what_a_walk_finds),
         TEST(a_patched_tree_has_a_row_for_the_same_ops_as_a_new_one),
         TEST(a_check_that_is_stopped_goes_no_further),
+        TEST(a_comparison_that_is_stopped_goes_no_further),
         TEST(a_large_module_opens_at_its_first_error),
         TEST(keys_are_answered_during_the_check),
         TEST(an_edit_during_the_check_starts_it_anew),

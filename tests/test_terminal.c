@@ -1,4 +1,4 @@
-/* Job control, and windows of any size. */
+/* Job control, Ctrl-C, and windows of any size. */
 #include "tests/support/shell.h"
 #include "tests/support/terminal.h"
 
@@ -79,6 +79,17 @@ static void shrink_and_grow(Terminal *t, const char *keys) {
     }
 }
 
+static void a_slow_command_shows_progress_and_can_be_stopped(void **state) {
+    Terminal *t = terminal_open(EXAMPLE, 80, 24);
+    /* From 0, the sequence never reaches 1. */
+    terminal_type(t, ":kind loop/Less NotEqual; feed n=0; limit 4000000000; run\r");
+    see(t, "Working; Ctrl-C stops");
+    terminal_type(t, "\003");
+    see_no(t, "Working");
+    terminal_type(t, "u");
+    see(t, "Undid");
+}
+
 static void every_view_survives_every_size(void **state) {
     static const char *const commands[] = {"close",
                                            "pane",
@@ -124,6 +135,7 @@ int main(void) {
         TEST(the_screen_comes_back_at_its_new_size),
         TEST(the_prompt_comes_back_with_its_text),
         TEST(an_editor_comes_back_without_the_screen_over_it),
+        TEST(a_slow_command_shows_progress_and_can_be_stopped),
         TEST(every_view_survives_every_size),
         TEST(a_lesson_can_start_in_one_row),
     };

@@ -176,9 +176,9 @@ static void the_mouse_selects_follows_and_scrolls(void **state) {
 static void a_click_on_the_tree_moves_the_source_beside_it(void **state) {
     Terminal *t = terminal_open(EXAMPLE, 160, 50);
     terminal_type(t, "@");
-    see(t, "func.func");
-    press(t, 0, "loop/cond/halve  ");
-    see_selected(t, "tf.FloorDiv");
+    see(t, "Counts the steps");
+    press(t, 0, "loop/is_odd  ");
+    see_selected(t, "tf.Equal");
 }
 
 static void a_name_goes_to_the_clipboard(void **state) {

@@ -106,6 +106,12 @@ void remark(Session *s, const char *format, ...) {
     va_end(arguments);
 }
 
+bool give_up(Session *s) {
+    listing_free(&s->results);
+    s->remark.len = 0;
+    return fail(&s->error, "interrupted");
+}
+
 bool confirm(Session *s, const char *format, ...) {
     if (!s->screen)
         return true;

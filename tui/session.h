@@ -82,6 +82,8 @@ bool session_find_node_near(Session *s, NodeRef near, Str text, NodeRef *node);
 
 /* A sentence on how the command went. */
 void remark(Session *s, const char *format, ...) PRINTF_LIKE(2);
+/* For a command that Ctrl-C has stopped: drops what it had to say, and fails. */
+bool give_up(Session *s);
 /* Asks on the screen. Without one, the answer is yes. */
 bool confirm(Session *s, const char *format, ...) PRINTF_LIKE(2);
 

@@ -11,7 +11,7 @@
 typedef struct Deaths {
     const Block *block;
     const Value *live; /* the one output of the Switch that is not dead */
-    Table dead;
+    Table dead, surviving;
     OpList order;
     OpList survivors;  /* Merges, triggers and the fetch, which lose an input */
     const Use *output; /* of the fetch, if one would be dead */
@@ -38,6 +38,11 @@ static void mark_dead(Deaths *deaths, Op *node) {
         vec_push(&deaths->order, node);
 }
 
+static void mark_survivor(Deaths *deaths, Op *node) {
+    if (set_add(&deaths->surviving, node))
+        vec_push(&deaths->survivors, node);
+}
+
 static void spread(Deaths *deaths, const Value *value) {
     each_use (use, value) {
         Op *node = op_ancestor_in(use->user, deaths->block);
@@ -46,7 +51,7 @@ static void spread(Deaths *deaths, const Value *value) {
             deaths->output = use;
         if (which == EXEC_FETCH || which == EXEC_CONTROL_TRIGGER ||
             (which == EXEC_MERGE && !merge_dies(deaths, node)))
-            vec_push(&deaths->survivors, node);
+            mark_survivor(deaths, node);
         else
             mark_dead(deaths, node);
     }
@@ -76,6 +81,7 @@ static Deaths find_deaths(const Op *op, uint32_t taken) {
 
 static void deaths_free(Deaths *deaths) {
     table_free(&deaths->dead);
+    table_free(&deaths->surviving);
     vec_free(&deaths->order);
     vec_free(&deaths->survivors);
 }
@@ -136,9 +142,12 @@ static void drop_dead_operands(Deaths *deaths, Op *node) {
             live_index = i;
         }
     }
-    for (uint32_t i = node->operand_count; i--;)
-        if (is_dead(deaths, op_operand(node, i)))
-            edit_drop_operand(&node->operands[i]);
+    UseList dead = {0};
+    each_operand (use, node)
+        if (is_dead(deaths, use->value))
+            vec_push(&dead, use);
+    drop_operands(node, &dead);
+    vec_free(&dead);
     if (live_count == 1 && data_count > 1)
         replace_merge(node, op_operand(node, 0), live_index);
 }

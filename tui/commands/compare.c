@@ -97,10 +97,12 @@ bool cmd_diff(Session *s, Args args) {
     bool is_unedited_stage =
         s->document.stages.count > 1 && !session_module(s)->journal.revisions.count;
     Str word = args.count ? args.words[0] : str_of(is_unedited_stage ? "previous" : "opened");
-    Comparison c = {0};
+    Pace pace = until_interrupted();
+    Comparison c = {.old.pace = &pace, .new.pace = &pace};
     bool ok = str_is(word, "opened")     ? diff_with_opened(s, &c)
               : str_is(word, "previous") ? diff_with_previous(s, &c)
                                          : diff_with_file(s, &c, word);
+    ok = ok && (!interrupted || give_up(s));
     if (s->screen && ok && !c.differs)
         screen_close_view(s->screen);
     comparison_free(&c);

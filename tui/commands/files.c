@@ -15,9 +15,13 @@ bool cmd_print(Session *s, Args args) {
     Buf out = {.sink = s->screen || isatty(STDOUT_FILENO) ? NULL : stdout};
     print_module(&out, session_module(s), args.count ? FORM_GENERIC : FORM_SOURCE);
     buf_flush(&out);
-    listing_add_text(&s->results, buf_str(&out), false);
+    for (Str rest = buf_str(&out); rest.len && !interrupted;) {
+        const char *start = rest.ptr;
+        str_cut(&rest, '\n');
+        listing_add_text(&s->results, str_between(start, rest.ptr), false);
+    }
     buf_free(&out);
-    return true;
+    return !interrupted || give_up(s);
 }
 
 static bool may_replace(Session *s, const char *path) {

@@ -43,7 +43,7 @@ bool cmd_verify(Session *s, Args args) {
         return false;
     Pace pace = until_interrupted();
     if (!session_check(s, &pace))
-        return fail(&s->error, "interrupted");
+        return give_up(s);
     const Diagnostics *problems = &s->problems;
     s->found_errors |= problems->errors > 0;
     if (s->checks == CHECK_CONVERTED)
@@ -113,7 +113,8 @@ bool cmd_tree(Session *s, Args args) {
     tree_update(&tree, session_module(s), session_flow(s));
     Buf *line = &s->results.draft;
     RowText text = {0};
-    for (Row *row = tree_first(&tree); row; row = tree_next(&tree, row, REACH_ALL)) {
+    for (Row *row = tree_first(&tree); row && !interrupted;
+         row = tree_next(&tree, row, REACH_ALL)) {
         row_text(&tree, row, &text);
         size_t indent = 2 * MIN(row_depth(row), DEEPEST),
                used = indent + text_width(buf_str(&text.name));
@@ -130,5 +131,5 @@ bool cmd_tree(Session *s, Args args) {
     }
     row_text_free(&text);
     tree_free(&tree);
-    return true;
+    return !interrupted || give_up(s);
 }

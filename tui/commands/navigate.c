@@ -104,7 +104,7 @@ static bool go_to_match(Session *s, int direction) {
     Row *row = next_match(screen, screen->cursor, direction, until_interrupted());
     screen_jump_to_row(screen, row);
     if (interrupted)
-        return fail(&s->error, "interrupted");
+        return give_up(s);
     return row || fail(&s->error, "no row has \"%s\" in it", buf_cstr(&screen->search));
 }
 
@@ -177,7 +177,7 @@ static Row *next_problem(Screen *screen, int direction) {
 
 static bool finish_checking(Session *s) {
     Pace pace = until_interrupted();
-    return screen_mark(s->screen, &pace) || fail(&s->error, "interrupted");
+    return screen_mark(s->screen, &pace) || give_up(s);
 }
 
 bool cmd_problems(Session *s, Args args) {

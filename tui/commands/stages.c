@@ -45,7 +45,7 @@ bool cmd_history(Session *s, Args args) {
         stages_view_open(s->screen, args.count > 0);
     else
         list_changes(s, args.count > 0);
-    return !interrupted || fail(&s->error, "interrupted");
+    return !interrupted || give_up(s);
 }
 
 bool go_to_stage(Session *s, size_t index) {
