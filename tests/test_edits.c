@@ -61,6 +61,12 @@ static void deleting_leaves_readers_dangling(void **state) {
     assert_lacks(problems_now(s), "error");
 }
 
+static void the_readers_of_a_deleted_node_stay_in_their_branch(void **state) {
+    Session *s = opened(EXAMPLE);
+    perform(s, "rewire loop/cond/add 1 zero; delete loop/cond/triple,loop/three");
+    assert_contains(perform(s, "why loop/cond/add"), "if loop/is_odd is true");
+}
+
 /* TensorFlow refuses a graph in which a node is to be placed with one that is not there. */
 static void colocation_follows_a_renamed_or_removed_node(void **state) {
     assert_contains(graphdef_after("rename gain factor"), "s: \"loc:@factor\"");
@@ -311,6 +317,7 @@ int main(void) {
         TEST(a_back_edge_is_edited_through_either_half),
         TEST(bypassing_keeps_the_order),
         TEST(deleting_leaves_readers_dangling),
+        TEST(the_readers_of_a_deleted_node_stay_in_their_branch),
         TEST(colocation_follows_a_renamed_or_removed_node),
         TEST(ops_are_inserted_and_duplicated),
         TEST(an_op_with_state_of_its_own_is_not_duplicated),

@@ -15,6 +15,12 @@ static void a_problem_is_cured_with_one_key(void **state) {
     see(t, "1 error");
 }
 
+static void a_change_gets_room_for_lines_that_wrap(void **state) {
+    Terminal *t = terminal_open(EXAMPLE, 60, 30);
+    terminal_type(t, ":bypass loop/cond/add\r");
+    see(t, "+ %next:3 = tf_executor.Merge %half, %triple");
+}
+
 static void marked_nodes_are_deleted_and_the_graphdef_saved(void **state) {
     const char *path = scratch_file("in.pbtxt", contents_of(COND));
     Terminal *t = terminal_open(path, 120, 40);
@@ -75,6 +81,7 @@ static void a_log_puts_the_cursor_on_its_node(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         TEST(a_problem_is_cured_with_one_key),
+        TEST(a_change_gets_room_for_lines_that_wrap),
         TEST(marked_nodes_are_deleted_and_the_graphdef_saved),
         TEST(text_that_does_not_parse_is_handed_back),
         TEST(an_op_is_changed_in_the_editor),

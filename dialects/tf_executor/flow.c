@@ -269,15 +269,30 @@ static bool leads_to_exit(const Op *node) {
     return executor_op(node) == EXEC_EXIT;
 }
 
+/* The readers of a deleted node stay where it was, which its own inputs still tell. */
+static Context *context_even_if_deleted(Analysis *a, const Value *value, int levels) {
+    enum { MOST_INPUTS = 4 };
+    Context *context = flow_value_context(a->flow, a->graph, value);
+    const Op *producer = value_op(value);
+    if (!producer || op_is_live(producer) || !levels)
+        return context;
+    NumberedOperands inputs = numbered_operands_of(producer);
+    for (uint32_t i = 0; i < MIN(inputs.count, MOST_INPUTS); i++)
+        context = deeper_of(
+            context, context_even_if_deleted(a, numbered_operand(inputs, i)->value, levels - 1));
+    return context;
+}
+
 /* A final value that does not go to an Exit is taken to have lost that Exit. */
 static Context *input_context(Analysis *a, const Op *node, const Value *value) {
+    enum { MOST_DELETED_IN_A_ROW = 4 };
     const Op *producer = value_op(value);
     bool is_earlier =
         producer && (producer->block != node->block || executor_op(producer) == EXEC_SOURCE ||
                      flow_node(a->flow, producer)->context);
     if (value->origin == FROM_NOWHERE || (producer && (!is_earlier || !op_is_live(producer))))
         flow_node(a->flow, a->graph)->construct->is_unsound = true;
-    Context *context = flow_value_context(a->flow, a->graph, value);
+    Context *context = context_even_if_deleted(a, value, MOST_DELETED_IN_A_ROW);
     return context->index == 0 && context_is_loop_exit(context) && !leads_to_exit(node)
                ? above(context->frame)
                : context;

@@ -57,6 +57,16 @@ static void line_text(Buf *out, void *listing, size_t index) {
     buf_add(out, (Str){text.ptr, MIN(text.len, LONGEST_ITEM)});
 }
 
+int listing_height(Listing *listing, int width, int most) {
+    Buf buffer = {0};
+    int rows = 0;
+    for (size_t i = 0; i < listing->lines.count && rows < most; i++)
+        rows += draw_wrapped((Box){.width = width}, fetch(&buffer, line_text, listing, i),
+                             NO_HIGHLIGHT);
+    buf_free(&buffer);
+    return MIN(rows, most);
+}
+
 void pager_draw_listing(Pager *pager, Box box, Listing *listing, Highlight highlight) {
     pager_draw(pager, box, listing->lines.count, line_text, listing, highlight);
 }

@@ -27,4 +27,7 @@ void pager_draw_listing(Pager *pager, Box box, Listing *listing, Highlight highl
 /* Finds the item that was last drawn at this place on the screen. */
 bool pager_item_at(const Pager *pager, int y, int x, size_t *item);
 
+/* How many rows its lines take when they are wrapped, up to `most`. */
+int listing_height(Listing *listing, int width, int most);
+
 #endif

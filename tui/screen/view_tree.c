@@ -169,7 +169,7 @@ static void draw(Screen *screen, Box box) {
     }
     if (screen->change.lines.count) {
         Box below =
-            split_below(&box, (int)MIN(screen->change.lines.count + 1, (size_t)box.height / 2));
+            split_below(&box, listing_height(&screen->change, box.width - 2, box.height / 2));
         pager_draw_listing(&(Pager){0}, below, &screen->change, NO_HIGHLIGHT);
         draw_rows(screen, (Box){box.y, 0, box.height, tree_width(box.width + 2)});
         return;
