@@ -31,6 +31,11 @@ static void end_line(Detail *detail, NodeRef node) {
     listing_end_line(detail->out)->node = node;
 }
 
+static void say_there_are_more(Detail *detail) {
+    styled(start_line(detail), STYLE_FAINT, STR("… and more"));
+    end_line(detail, (NodeRef){0});
+}
+
 static void styled_cut(Buf *out, Style style, Buf *text) {
     styled(out, style, (Str){text->data, MIN(text->len, LONGEST_VALUE)});
     buf_puts(out, text->len > LONGEST_VALUE ? "…" : "");
@@ -144,19 +149,19 @@ static void describe_edges(Detail *detail, UseList *uses, bool are_inputs) {
                                                         : 0,
                       !are_inputs &&
                           (are_twins(uses, i, i + 1) || (i && are_twins(uses, i, i - 1))));
-    if (uses->count > range->count) {
-        styled(start_line(detail), STYLE_FAINT, STR("… and more"));
-        end_line(detail, (NodeRef){0});
-    }
+    if (uses->count > range->count)
+        say_there_are_more(detail);
     vec_free(uses);
 }
 
 static void describe_inputs(Detail *detail, const Op *op) {
     UseList uses = {0};
+    NumberedOperands operands = numbered_operands_of(op);
     if (executor_op(op_inner(op)) == EXEC_ISLAND)
         node_inputs(op, &uses);
     else
-        numbered_operands(op, &uses);
+        for (uint32_t i = 0; i < operands.count && i <= detail->most_edges; i++)
+            vec_push(&uses, numbered_operand(operands, i));
     if (executor_op(op) == EXEC_SINK && op->operand_count)
         vec_push(&uses, op->operands);
     describe_edges(detail, &uses, true);
@@ -196,7 +201,7 @@ static void describe_results(Detail *detail, const Op *op) {
 }
 
 static void describe_attrs(Detail *detail, const Op *op, const Attr *dict) {
-    for (uint32_t i = 0; dict && i < dict->count; i++) {
+    for (uint32_t i = 0; dict && i < MIN(dict->count, detail->most_edges); i++) {
         const Entry *entry = &dict->entries[i];
         const Attr *symbol = entry->value->kind == ATTR_DIALECT && entry->value->count
                                  ? entry->value->entries[0].value
@@ -211,6 +216,8 @@ static void describe_attrs(Detail *detail, const Op *op, const Attr *dict) {
         end_line(detail,
                  node_of_op(symbol->kind == ATTR_SYMBOL ? symbol_lookup(op, symbol->text) : NULL));
     }
+    if (dict && dict->count > detail->most_edges)
+        say_there_are_more(detail);
 }
 
 static void describe_signature(Detail *detail, const Op *op) {

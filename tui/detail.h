@@ -9,7 +9,7 @@ typedef struct LineRange {
     size_t first, count;
 } LineRange;
 
-/* How many edges of each direction the screen lists. `show` lists all. */
+/* How many edges of each direction, and attributes, the screen lists. `show` lists all. */
 enum { EDGES_AT_A_GLANCE = 100, EDGES_IN_FOCUS = 2000 };
 
 typedef struct Detail {

@@ -27,7 +27,7 @@ void tree_update(Tree *tree, Module *module, const Flow *flow) {
     tree->op_capacity = (size_t)module->op_count + ROOM_FOR_PATCHES;
     tree->by_op = arena_array(&tree->arena, Row *, tree->op_capacity);
     tree->by_context = arena_array(&tree->arena, ContextRows, flow->contexts.count);
-    tree->root = row_create(tree, ROW_OP, top_op(module));
+    tree->root = arena_copy(&tree->arena, &(Row){.op = top_op(module)}, sizeof(Row));
     tree->main = main_function(module);
     /* The first lookup lists all symbols, which no key should have to wait for. */
     symbol_lookup(module->root, STR("main"));

@@ -37,7 +37,7 @@ typedef struct Row {
     uint32_t place;                       /* in the search index, from 1; or 0 */
     uint8_t kind;
     bool is_built, has_error, has_warning, has_rewrite;
-    bool is_hidden; /* a stand-in from tree_find, which its parent does not list */
+    bool is_hidden; /* its parent does not list it, as with a stand-in from tree_find */
 } Row;
 
 typedef struct Group {

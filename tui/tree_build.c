@@ -3,11 +3,16 @@
 
 #include "ir/naming.h"
 
+static bool hides_any(const Tree *tree) {
+    return tree->arrangement && (tree->arrangement->hides_trivia || tree->arrangement->filter.len);
+}
+
 Row *row_create(Tree *tree, RowKind kind, Op *op) {
     Row *row = arena_new(&tree->arena, Row);
     row->kind = (uint8_t)kind;
     row->op = op;
     row->is_built = kind != ROW_OP;
+    row->is_hidden = kind == ROW_OP && hides_any(tree) && tree_hides(tree, node_of_op(op));
     return row;
 }
 
@@ -162,6 +167,8 @@ static void build_graph(Tree *tree, Row *row) {
         const Op *ahead = nodes->items[MIN(i + 2 * LOOKAHEAD, nodes->count - 1)];
         __builtin_prefetch(ahead);
         __builtin_prefetch(&ahead->flags);
+        if (hides_any(tree))
+            prefetch_beyond(nodes->items[i]);
         if (nodes->items[i] != fetch)
             add_node(&g, nodes->items[i]);
     }
@@ -213,12 +220,14 @@ static Row *group_row(Tree *tree, Table *groups, Row *row, Op *op) {
 /* Hiding. */
 
 bool tree_hides(const Tree *tree, NodeRef node) {
-    return tree->arrangement && node.op && arrangement_hides(tree->arrangement, node);
+    return hides_any(tree) && node.op && arrangement_hides(tree->arrangement, node);
 }
 
 static void remove_if_hidden(Tree *tree, Row *row) {
-    bool is_node = row->kind == ROW_OP || row->kind == ROW_ARGUMENT;
-    if (is_node ? !tree_hides(tree, row_node(row)) : row->first || row->kind == ROW_BLOCK)
+    bool goes = row->kind == ROW_ARGUMENT ? tree_hides(tree, row_node(row))
+                : row->kind == ROW_OP     ? row->is_hidden
+                                          : !row->first && row->kind != ROW_BLOCK;
+    if (!goes)
         return;
     row_unlink(row);
     if (row->kind == ROW_OP)
@@ -269,8 +278,7 @@ Row *first_child(Tree *tree, Row *row) {
             each_block (block, region)
                 add_block(tree, row, block);
     }
-    const Arrangement *arrangement = tree->arrangement;
-    if (arrangement && (arrangement->hides_trivia || arrangement->filter.len))
+    if (hides_any(tree))
         remove_hidden_rows(tree, row);
     return row->first;
 }

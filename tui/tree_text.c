@@ -54,8 +54,9 @@ static void describe_function(const Op *op, RowText *text) {
 }
 
 static void describe_callees(Buf *out, const Op *op) {
-    each_entry (entry, op->attrs) {
-        const Attr *attr = entry->value;
+    enum { MOST_SEEN = 1000 };
+    for (uint32_t i = 0; i < MIN(op->attrs->count, MOST_SEEN); i++) {
+        const Attr *attr = op->attrs->entries[i].value;
         if (attr->kind == ATTR_DIALECT && attr->count)
             attr = attr->entries[0].value;
         if (attr->kind == ATTR_SYMBOL)

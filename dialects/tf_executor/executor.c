@@ -132,12 +132,20 @@ static bool is_defined_inside(const Value *value, const Op *node) {
     return definer && definer->block != node->block && op_contains(node, definer);
 }
 
-void node_inputs(const Op *node, UseList *inputs) {
+void node_first_inputs(const Op *node, UseList *inputs, size_t most) {
     inputs->count = 0;
-    for (const Op *op = node; op; op = op_walk(op, node))
-        each_operand (use, op)
+    for (const Op *op = node; op; op = op_walk(op, node)) {
+        each_operand (use, op) {
+            if (inputs->count == most)
+                return;
             if (!is_defined_inside(use->value, node))
                 vec_push(inputs, use);
+        }
+    }
+}
+
+void node_inputs(const Op *node, UseList *inputs) {
+    node_first_inputs(node, inputs, SIZE_MAX);
 }
 
 Value *value_inside_island(Value *value) {

@@ -67,6 +67,7 @@ typedef Vec(Use *) UseList;
 
 /* Replaces the list with the uses, by the node or by ops inside it, of values from outside it. */
 void node_inputs(const Op *node, UseList *inputs);
+void node_first_inputs(const Op *node, UseList *inputs, size_t most);
 /* Replaces the list with an op's operands as users number them: those of the op that it wraps and
  * then its own, and for either half of a NextIteration those of the Sink, less the token. */
 void numbered_operands(const Op *op, UseList *operands);

@@ -415,7 +415,9 @@ void flow_cover(Flow *flow, const Module *module) {
 
 void flow_analyse(Flow *flow, Module *module, Pace *pace) {
     vec_push(&flow->places, (FlowNode){0});
-    flow_cover(flow, module);
+    /* Fresh pages are not touched until the walk, which can pause, comes to them. */
+    flow->place_of.items = mem_zeroed(module->op_count, sizeof *flow->place_of.items);
+    flow->place_of.count = flow->place_of.capacity = flow->op_count = module->op_count;
     flow->version = module->journal.version;
     Analysis analysis = {.flow = flow, .pace = pace};
     name_loops(&analysis, &module->listed);

@@ -24,7 +24,7 @@ import shapes
 from screen import PATIENCE, Screen
 
 # Each begins and ends in the tree.
-KEYS = {
+NAVIGATION = {
     "moving": "j j j j \x06 \x06 k G k \x02 g j j j h l - + \t j \t g",
     "edges": "g j j j o \r i \r b b",
     "drawing": "g j j j j V j j l k V",
@@ -32,11 +32,12 @@ KEYS = {
     "tracing": "G k k a j l h + - \x1b g j j j A j l h + G - \x1b",
     "calls": "g j j j K J",
     "problems": "e e E p j G \x1b",
+}
+OTHER_KEYS = {
     "editing": "g j j j j j j B j D u u U u m m",
-    "arranging": "H H # # # #",
-    "path": "G k k O \x1b",
-    # No node has a q in its name, so a search for one looks at all of them.
+    # These go over the whole graph. No node has a q in its name, so a search for one finds none.
     "search": "/q\r /n1q\r /Negq\r /%q\r /out\r n N",
+    "path and grouping": "G k k O \x1b H H # # # #",
 }
 
 LOOKING = [
@@ -148,11 +149,11 @@ def time_prompt(command: str, islet: str, path: str) -> Measure:
         return (seconds, 0) if succeeded else FAILED
 
 
-def rows_for(file: str, commands: list[str]) -> dict[str, Row]:
-    groups = KEYS if file == "chain.mlir" else {"all": " ".join(KEYS.values())}
+def rows_for(commands: list[str]) -> dict[str, Row]:
+    groups = {"navigation": " ".join(NAVIGATION.values()), **OTHER_KEYS}
     return {
         "first screen": time_opening,
-        "keys: moving, at once": partial(time_keys, KEYS["moving"], True),
+        "keys: moving, at once": partial(time_keys, NAVIGATION["moving"], True),
         **{f"keys: {name}": partial(time_keys, keys, False) for name, keys in groups.items()},
         **{f"-c {command}": partial(time_command, command) for command in commands},
         **{f":{command}": partial(time_prompt, command) for command in commands},
@@ -202,7 +203,7 @@ def main() -> None:
     failed = False
     for make, suffix, commands in WORK:
         file = make.__name__ + suffix
-        rows = {f"{file:16} {name}": row for name, row in rows_for(file, commands).items()}
+        rows = {f"{file:16} {name}": row for name, row in rows_for(commands).items()}
         wanted = [label for label in rows if re.search(options.only, " ".join(label.split()))]
         with tempfile.TemporaryDirectory() as folder:
             paths = {size: f"{folder}/{size}/{file}" for size in options.sizes if wanted}

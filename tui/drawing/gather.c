@@ -108,7 +108,7 @@ static NodeRef sender_of(const Gathering *g, Value *value) {
 static void list_inputs(Gathering *g, NodeRef node) {
     g->uses.count = 0;
     if (!node_is_argument(node) && node.op->block == g->block)
-        node_inputs(node.op, &g->uses);
+        node_first_inputs(node.op, &g->uses, MOST_USES_SEEN);
     size_t kept = 0;
     vec_each (use, &g->uses)
         if (!type_is_token((*use)->value->type))
