@@ -181,6 +181,14 @@ static void a_click_on_the_tree_moves_the_source_beside_it(void **state) {
     see_selected(t, "tf.Equal");
 }
 
+static void a_click_selects_a_row_of_a_trace(void **state) {
+    Terminal *t = terminal_open(EXAMPLE, 80, 24);
+    terminal_type(t, ":upstream steps\r");
+    see(t, "what it depends on");
+    press(t, 0, "loop/Switch_1");
+    see_selected(t, "loop/Switch_1");
+}
+
 static void a_name_goes_to_the_clipboard(void **state) {
     Terminal *t = terminal_open(EXAMPLE, 80, 24);
     terminal_type(t, ":goto zero\rY");
@@ -235,6 +243,7 @@ int main(void) {
         TEST(a_wide_window_has_the_tree_beside_the_source),
         TEST(the_mouse_selects_follows_and_scrolls),
         TEST(a_click_on_the_tree_moves_the_source_beside_it),
+        TEST(a_click_selects_a_row_of_a_trace),
         TEST(a_name_goes_to_the_clipboard),
         TEST(the_c_locale_gets_ascii),
         TEST(a_dumb_terminal_is_refused),

@@ -53,8 +53,12 @@ static bool add_beside_neighbour(Tree *tree, Op *op) {
     Row *above = nearest_row(tree, op, true), *below = nearest_row(tree, op, false);
     if (!above && !below)
         return false;
+    Row *near = above ? above : below;
+    /* These two headings describe themselves by what they hold. */
+    if (near->parent->kind == ROW_VARIABLE || near->parent->kind == ROW_INVARIANTS)
+        near = near->parent;
     tree->by_op[op->id] = row_create(tree, ROW_OP, op);
-    row_insert((above ? above : below)->parent, tree->by_op[op->id], above ? above->next : below);
+    row_insert(near->parent, tree->by_op[op->id], above ? near->next : near);
     return true;
 }
 

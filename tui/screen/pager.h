@@ -20,7 +20,7 @@ typedef struct Pager {
 } Pager;
 
 void pager_move(Pager *pager, size_t count, long distance);
-/* Long items are wrapped. */
+/* Long items are wrapped. `items` must last until the next drawing. */
 void pager_draw(Pager *pager, Box box, size_t count, ItemText *text, void *items,
                 Highlight highlight);
 void pager_draw_listing(Pager *pager, Box box, Listing *listing, Highlight highlight);

@@ -2,18 +2,16 @@
 
 enum { ROWS_PER_KEY = 2000 };
 
-typedef struct Indented {
-    Trace *trace;
-    uint32_t hidden_depth;
-} Indented;
-
 static Trace *trace_of(const Screen *screen) {
     return &screen->session->exploring.trace;
 }
 
 static void item_text(Buf *out, void *items, size_t index) {
-    const Indented *indented = items;
-    write_trace_row(out, indented->trace, index, indented->hidden_depth);
+    const Screen *screen = items;
+    Trace *trace = trace_of(screen);
+    uint32_t room = (uint32_t)MIN(screen->area.width / 5, 24),
+             depth = trace->rows.items[screen->pager.selected].depth;
+    write_trace_row(out, trace, index, depth - MIN(depth, room));
     /* This keeps a long row from wrapping, which would hide the shape of the tree. */
     buf_char(out, MARKUP_RIGHT);
 }
@@ -25,12 +23,8 @@ static void select_node(Screen *screen) {
 }
 
 static void draw(Screen *screen, Box box) {
-    Trace *trace = trace_of(screen);
-    uint32_t room = (uint32_t)MIN(box.width / 5, 24),
-             depth = trace->rows.items[screen->pager.selected].depth;
-    Indented indented = {trace, depth - MIN(depth, room)};
-    pager_draw(&screen->pager, (Box){box.y, 1, box.height, box.width - 2}, trace->rows.count,
-               item_text, &indented, SELECTED);
+    pager_draw(&screen->pager, (Box){box.y, 1, box.height, box.width - 2},
+               trace_of(screen)->rows.count, item_text, screen, SELECTED);
 }
 
 static void move(Screen *screen, long distance) {
