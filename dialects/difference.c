@@ -70,7 +70,8 @@ static ItemInput input_of(Recorder *r, Value *value) {
     value = value_inside_island(value);
     bool is_argument = value->origin == FROM_BLOCK;
     const Op *op = is_argument ? value_owner(value) : value_op(value);
-    return (ItemInput){op && op_is_live(op) ? *vec_reach(&r->by_op, op_outer(op)->id) : NULL,
+    size_t id = op && op_is_live(op) ? op_outer(op)->id : SIZE_MAX;
+    return (ItemInput){id < r->by_op.count ? r->by_op.items[id] : NULL,
                        type_is_control(value->type)
                            ? CONTROL_PORT
                            : value->index + (is_argument ? FIRST_ARGUMENT_PORT : 0)};
