@@ -19,8 +19,8 @@ void list_top_level(const Module *module, OpList *ops) {
 
 typedef struct Recorder {
     Snapshot *snapshot;
-    Vec(const Item *) by_op; /* of one module */
-    Table attr_hashes;       /* in the tags */
+    const Item **by_op; /* of one module */
+    Table attr_hashes;  /* in the tags */
     UseList uses;
     Buf text;
 } Recorder;
@@ -70,8 +70,7 @@ static ItemInput input_of(Recorder *r, Value *value) {
     value = value_inside_island(value);
     bool is_argument = value->origin == FROM_BLOCK;
     const Op *op = is_argument ? value_owner(value) : value_op(value);
-    size_t id = op && op_is_live(op) ? op_outer(op)->id : SIZE_MAX;
-    return (ItemInput){id < r->by_op.count ? r->by_op.items[id] : NULL,
+    return (ItemInput){op && op_is_live(op) ? r->by_op[op_outer(op)->id] : NULL,
                        type_is_control(value->type)
                            ? CONTROL_PORT
                            : value->index + (is_argument ? FIRST_ARGUMENT_PORT : 0)};
@@ -92,15 +91,16 @@ static void record_inputs(Recorder *r, Item *item) {
 /* Does so for the items from `first` on that are of its module, and returns where they end. */
 static size_t record_inputs_in_module(Recorder *r, size_t first) {
     Item *items = r->snapshot->items.items;
+    const Module *module = op_module(items[first].op);
     size_t end = first;
-    r->by_op.count = 0;
-    for (; end < r->snapshot->items.count && op_module(items[end].op) == op_module(items[first].op);
-         end++)
-        *vec_reach(&r->by_op, items[end].op->id) = &items[end];
+    r->by_op = mem_zeroed(module->op_count, sizeof(Item *));
+    for (; end < r->snapshot->items.count && op_module(items[end].op) == module; end++)
+        r->by_op[items[end].op->id] = &items[end];
     for (size_t i = first; i < end && pace_step(r->snapshot->pace); i++) {
         prefetch_beyond(items[i].op);
         record_inputs(r, &items[i]);
     }
+    free(r->by_op);
     return end;
 }
 
@@ -112,7 +112,6 @@ void snapshot_take(Snapshot *snapshot, const OpList *roots) {
                 record(&r, op, op_symbol(*root));
     for (size_t done = 0; done < snapshot->items.count;)
         done = record_inputs_in_module(&r, done);
-    vec_free(&r.by_op);
     table_free(&r.attr_hashes);
     vec_free(&r.uses);
     buf_free(&r.text);

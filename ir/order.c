@@ -51,7 +51,8 @@ static void sort_block(Sorter *sorter, const Block *block) {
 }
 
 bool block_has_cycle(const Block *block, uint8_t *states, Pace *pace) {
-    Sorter sorter = {states, pace, .only_looks = true};
+    Sorter sorter = {.pace = pace, .only_looks = true};
+    sorter.states = states;
     sort_block(&sorter, block);
     return sorter.found_cycle;
 }

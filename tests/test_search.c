@@ -65,7 +65,7 @@ static void the_index_finds_what_a_walk_finds(void **state) {
 /* Also has each row described, which reads the analysis that the rows were made from. */
 static const char *ops_with_rows(Session *s, Tree *tree) {
     Buf flags = {0};
-    buf_spaces(&flags, tree->module->op_count);
+    buf_spaces(&flags, session_module(s)->op_count);
     for (Row *row = tree_first(tree); row; row = tree_next(tree, row, REACH_ALL)) {
         Listing lines = {0};
         if (row->kind != ROW_GROUP)

@@ -104,8 +104,9 @@ static void place_construct(GraphRows *g, const Context *context) {
 
 /* A variable reads in the order that a value flows through it. */
 static void add_to_variable(GraphRows *g, Op *node, Op *merge, const Context *frame) {
-    static const int order[NOT_EXECUTOR] = {[EXEC_ENTER] = 1,  [EXEC_SOURCE] = 2, [EXEC_MERGE] = 3,
-                                            [EXEC_SWITCH] = 4, [EXEC_SINK] = 5,   [EXEC_EXIT] = 6};
+    static const int order[NOT_EXECUTOR + 1] = {
+        [EXEC_ENTER] = 1,  [EXEC_SOURCE] = 2, [EXEC_MERGE] = 3,
+        [EXEC_SWITCH] = 4, [EXEC_SINK] = 5,   [EXEC_EXIT] = 6};
     Row **merge_row = &g->tree->by_op[merge->id];
     if (!*merge_row) {
         Row *variable = row_create(g->tree, ROW_VARIABLE, merge);

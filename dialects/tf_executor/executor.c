@@ -157,10 +157,10 @@ Value *value_inside_island(Value *value) {
 }
 
 NumberedOperands numbered_operands_of(const Op *op) {
-    op = executor_op(op) == EXEC_SOURCE && next_iteration_partner(op) ? next_iteration_partner(op)
-                                                                      : op;
+    bool has_own = executor_op(op) != EXEC_SOURCE || !next_iteration_partner(op);
+    op = has_own ? op : next_iteration_partner(op);
     const Op *wrapped = op_wrapped(op);
-    uint32_t tokens = executor_op(op) == EXEC_SINK && op->operand_count;
+    uint32_t tokens = op->operand_count && executor_op(op) == EXEC_SINK;
     uint32_t inner_count = wrapped ? wrapped->operand_count : 0;
     return (NumberedOperands){wrapped ? wrapped->operands : NULL,
                               tokens ? op->operands + 1 : op->operands, inner_count,
