@@ -104,7 +104,7 @@ typedef struct OpKind {
     Str spelling;            /* how this file writes it in custom syntax */
                              /* What the parser expects to see again. */
     Precedent precedents[4]; /* the latest first */
-    struct OpKind *follower;
+    struct OpKind *followers[2];
 } OpKind;
 
 #endif

@@ -76,7 +76,7 @@ static void exchange_head(Change *change) {
     SWAP(change->other.head.block->head, change->other.head.head);
 }
 
-static void exchange(Journal *journal, Change *change) {
+static ALWAYS_INLINE void exchange(Journal *journal, Change *change) {
     static void (*const by_kind[])(Change *) = {
         [CHANGE_PLACE] = exchange_place,
         [CHANGE_OPERAND] = exchange_operand,
@@ -96,15 +96,27 @@ static void exchange(Journal *journal, Change *change) {
     journal->symbols_version += was_in_table || op_has(op_parent(change->op), TRAIT_SYMBOL_TABLE);
 }
 
-static void record(Change change) {
-    Journal *journal = &op_module(change.op)->journal;
-    vec_push(&journal->changes, change);
-    exchange(journal, &vec_last(&journal->changes));
+static Change *new_change(const Op *op) {
+    Journal *journal = &op_module(op)->journal;
+    vec_reserve(&journal->changes, journal->changes.count + 1);
+    return &journal->changes.items[journal->changes.count++];
 }
+
+static ALWAYS_INLINE void apply(Change *change) {
+    exchange(&op_module(change->op)->journal, change);
+}
+
+/* A macro, so that the change is built where it stays: a copy stalls on the stores just made. */
+#define record(changed, ...)                              \
+    do {                                                  \
+        Change *change = new_change(changed);             \
+        *change = (Change){__VA_ARGS__, .op = (changed)}; \
+        apply(change);                                    \
+    } while (0)
 
 void edit_place(Op *op, Block *block, Op *before) {
     if (op != before)
-        record((Change){CHANGE_PLACE, .op = op, .other.place = {block, before}});
+        record(op, CHANGE_PLACE, .other.place = {block, before});
 }
 
 void edit_insert_before(Op *op, Op *before) {
@@ -118,14 +130,14 @@ void edit_erase(Op *op) {
 void edit_set_operand(Use *use, Value *value) {
     const Type *type = value->type->kind == TYPE_UNKNOWN ? use->type : value->type;
     if (value != use->value || type != use->type)
-        record((Change){CHANGE_OPERAND, use_index(use), use->user, .other.use = {value, type}});
+        record(use->user, CHANGE_OPERAND, use_index(use), .other.use = {value, type});
 }
 
 void edit_set_operands(Op *op, Value *const *values, size_t count) {
     Use *operands = arena_array(&op_module(op)->arena, Use, count);
     for (size_t i = 0; i < count; i++)
         operands[i] = (Use){.value = values[i], .type = values[i]->type, .user = op};
-    record((Change){CHANGE_OPERAND_LIST, (uint32_t)count, op, .other.operands = operands});
+    record(op, CHANGE_OPERAND_LIST, (uint32_t)count, .other.operands = operands);
 }
 
 /* A long list that has grown once is given room to go on, or each step would copy all of it. */
@@ -140,7 +152,7 @@ void edit_add_operand(Op *op, Value *value) {
     uint32_t count = op->operand_count, room = count < LONG ? count + 1 : 2 * count;
     if (count >= LONG && has_room_for_operand(op)) {
         op->operands[count] = (Use){.user = op};
-        record((Change){CHANGE_OPERAND_RESTORE, count, op, .other.use = {value, value->type}});
+        record(op, CHANGE_OPERAND_RESTORE, count, .other.use = {value, value->type});
         return;
     }
     Use *operands = arena_array(&module->arena, Use, room);
@@ -149,11 +161,11 @@ void edit_add_operand(Op *op, Value *value) {
     operands[count] = (Use){.value = value, .type = value->type, .user = op};
     if (count >= LONG && set_add(&module->journal.roomy_lists, operands))
         set_slot(&module->journal.roomy_lists, operands)->tag = room;
-    record((Change){CHANGE_OPERAND_LIST, count + 1, op, .other.operands = operands});
+    record(op, CHANGE_OPERAND_LIST, count + 1, .other.operands = operands);
 }
 
 void edit_drop_operand(Use *use) {
-    record((Change){CHANGE_OPERAND_DROP, use_index(use), .op = use->user});
+    record(use->user, CHANGE_OPERAND_DROP, use_index(use));
 }
 
 void edit_replace_uses(Value *old, Value *replacement) {
@@ -163,7 +175,7 @@ void edit_replace_uses(Value *old, Value *replacement) {
 
 void edit_set_attrs(Op *op, const Attr *attrs) {
     if (attrs != op->attrs)
-        record((Change){CHANGE_ATTRS, .op = op, .other.attrs = attrs});
+        record(op, CHANGE_ATTRS, .other.attrs = attrs);
 }
 
 void edit_set_attr(Op *op, Str name, const Attr *value) {
@@ -172,16 +184,16 @@ void edit_set_attr(Op *op, Str name, const Attr *value) {
 
 void edit_set_kind(Op *op, const OpKind *kind) {
     ((OpKind *)kind)->made_count++;
-    record((Change){CHANGE_KIND, .op = op, .other.op_kind = kind});
+    record(op, CHANGE_KIND, .other.op_kind = kind);
 }
 
 void edit_set_location(Op *op, Str location) {
-    record((Change){CHANGE_LOCATION, .op = op, .other.location = location});
+    record(op, CHANGE_LOCATION, .other.location = location);
 }
 
 void edit_set_type(Value *value, const Type *type) {
     if (type != value->type && value->origin != FROM_NOWHERE)
-        record((Change){CHANGE_TYPE, .op = value_owner(value), .other.use = {value, type}});
+        record(value_owner(value), CHANGE_TYPE, .other.use = {value, type});
     /* Setting an operand moves it to the front of the list, so the rest is still ahead. */
     for (Use *use = value->uses, *next = NULL; use; use = next) {
         next = use->next;
@@ -191,11 +203,11 @@ void edit_set_type(Value *value, const Type *type) {
 
 void edit_set_name(Value *value, const char *name) {
     op_module(value_owner(value))->has_namesakes = true;
-    record((Change){CHANGE_NAME, .op = value_owner(value), .other.named = {value, name}});
+    record(value_owner(value), CHANGE_NAME, .other.named = {value, name});
 }
 
 void edit_set_head(Block *block, const BlockHead *head) {
-    record((Change){CHANGE_HEAD, .op = block_op(block), .other.head = {block, head}});
+    record(block_op(block), CHANGE_HEAD, .other.head = {block, head});
 }
 
 void journal_expect(Journal *journal, size_t count) {

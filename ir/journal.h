@@ -93,7 +93,7 @@ static inline size_t journal_mark(const Journal *journal) {
     return journal->changes.count;
 }
 
-/* Makes room for about this many more changes. */
+/* Makes room for up to this many more changes. Room that stays unused takes no memory. */
 void journal_expect(Journal *journal, size_t count);
 /* Takes back, and forgets, the uncommitted changes made since a mark. */
 void journal_rollback(Journal *journal, size_t mark);

@@ -47,7 +47,8 @@ struct Module {
     Spelling spelling;
     uint64_t first_free_number; /* no value in the source is called %N for N at or above this */
     Vec(Alias *) alias_order;
-    Table aliases;
+    Table aliases; /* by name: the first `indexed_aliases` of them */
+    size_t indexed_aliases;
     Vec(Str) trailers; /* {-# ... #-} */
     Vec(SyntaxError) syntax_errors;
     Vec(uint32_t) line_starts; /* as far as they have been needed */
@@ -70,6 +71,14 @@ typedef struct Position {
 /* An empty module whose root has one block. */
 Module *module_create(const Dialect *const *dialects);
 void module_free(Module *module);
+
+/* The latest definition of a name such as #loc1 or !type, or NULL. */
+const Alias *module_alias(Module *module, Str name);
+
+/* Fetches the source some lines after an op's, for a loop that reads names there. */
+static ALWAYS_INLINE void prefetch_text_beyond(const Op *op) {
+    prefetch_op(op_module(op)->source.data + op->start + 2048);
+}
 
 /* Text that lasts as long as the module: itself if it lies in the source, else a copy. */
 Str module_keep(Module *module, Str text);

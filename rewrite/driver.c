@@ -92,7 +92,7 @@ size_t pass_run(Rewriter rewriter, size_t limit, Match *last) {
     OpList worklist = {0};
     rewriter.runs_to_end = limit == SIZE_MAX;
     if (rewriter.runs_to_end)
-        journal_expect(&rewriter.module->journal, rewriter.module->op_count);
+        journal_expect(&rewriter.module->journal, 2 * (size_t)rewriter.module->op_count);
     list_ops(&worklist, rewriter.module, rewriter.pass);
     rewriter.worklist = &worklist;
     begin(&rewriter);

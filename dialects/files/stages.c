@@ -129,11 +129,30 @@ typedef struct Survey {
     bool has_errors, has_other_text;
 } Survey;
 
+/* Skips blocks of short, indented lines, which are most of a module: the compiler tests many bytes
+ * at once. The rest begins within an indented line, if the text did. */
+static Str skip_indented(Str text) {
+    enum { BLOCK = 256 };
+    for (; text.len > BLOCK; text = str_skip(text, BLOCK)) {
+        uint8_t breaks = 0, unindented = 0;
+        for (size_t i = 0; i < BLOCK; i++) {
+            uint8_t is_break = text.ptr[i] == '\n', no_indent = text.ptr[i + 1] != ' ';
+            breaks |= is_break;
+            unindented |= is_break & no_indent;
+        }
+        if (!breaks || unindented)
+            break;
+    }
+    return text;
+}
+
 static Survey survey(Str text) {
     Survey found = {0};
     while (text.len) {
+        bool is_indented = text.ptr[0] == ' ';
+        text = is_indented ? skip_indented(text) : text;
         Str line = str_cut(&text, '\n');
-        if (!line.len || char_is(line.ptr[0], CHAR_SPACE) || line.ptr[0] == '#')
+        if (is_indented || !line.len || char_is(line.ptr[0], CHAR_SPACE) || line.ptr[0] == '#')
             continue;
         found.dumps += dump_title(line).len > 0;
         found.split_marks += is_split_mark(line);

@@ -76,6 +76,7 @@ static void find_clashes(Marks *marks, NameTable *names, const Op *parent) {
             for (uint32_t i = 0; i < block->head->arg_count; i++)
                 define(marks, names, &block->head->args[i]);
             each_op (op, block) {
+                prefetch_text_beyond(op);
                 if (!op_has(op, TRAIT_ISOLATED) || marks->by_op[op->id] || !op->end)
                     find_clashes(marks, names, op);
                 each_result (value, op)

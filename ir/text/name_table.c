@@ -15,7 +15,11 @@ void name_table_free(NameTable *table) {
 static bool has_name(const void *item, const void *key) {
     const char *name = ((const Definition *)item)->value->name;
     const Str *wanted = key;
-    return strncmp(name, wanted->ptr, wanted->len) == 0 && !char_is(name[wanted->len], CHAR_NAME);
+    /* Names are too short for a call of strncmp to pay. */
+    size_t same = 0;
+    while (same < wanted->len && name[same] == wanted->ptr[same])
+        same++;
+    return same == wanted->len && !char_is(name[same], CHAR_NAME);
 }
 
 /* The number that ends a name, or SIZE_MAX. */

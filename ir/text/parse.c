@@ -1,13 +1,6 @@
 /* The top level of a file, and the ways into the parser. */
 #include "ir/text/parser.h"
 
-static void define_alias(Parser *p, Alias alias) {
-    Module *module = p->module;
-    Slot *slot = map_slot(&module->aliases, alias.name);
-    table_put(&module->aliases, slot, arena_copy(&module->arena, &alias, sizeof alias));
-    vec_push(&module->alias_order, slot->item);
-}
-
 /* Aliases are written out where they are used, and each in a chain may double the one before.
  * A value takes one from `room`, and a type its length. */
 static bool fits_written_out(const Attr *attr, unsigned depth, size_t *room) {
@@ -38,7 +31,7 @@ static bool parse_alias(Parser *p) {
     if (!p->error && alias.attr && !fits_written_out(alias.attr, 1, &room))
         parse_fail(p, "the aliases in %.*s make it too large or too deep", STR_ARG(alias.name));
     if (!p->error) {
-        define_alias(p, alias);
+        vec_push(&p->module->alias_order, arena_copy(&p->module->arena, &alias, sizeof alias));
         return true;
     }
     p->at = start;

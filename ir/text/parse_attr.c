@@ -124,7 +124,7 @@ static const Attr *parse_symbol(Parser *p) {
 
 static const Attr *parse_dialect_attr(Parser *p) {
     const char *start = p->at, *name_end = scan_while(start + 1, CHAR_WORD);
-    const Alias *alias = map_get(&p->module->aliases, str_between(start, name_end));
+    const Alias *alias = module_alias(p->module, str_between(start, name_end));
     Attr attr = {.kind = ATTR_DIALECT, .name = str_between(start + 1, name_end)};
     const NameDef *def = parse_dialect_name(p, &attr.name, false);
     parse_advance(p, name_end);

@@ -38,17 +38,24 @@ void set_precedent(const Op *op, Str text) {
     precedents[0] = (Precedent){text, op};
 }
 
-/* The kind that followed the last one before is the likeliest, and needs no lookup. Returns it if
- * its name stands at `at`. */
+/* The kinds that followed the last one before are the likeliest, and need no lookup. Returns the
+ * one whose name is the word at `at`. */
 static OpKind *expected_kind(const Parser *p, const OpKind *last, const char *at) {
-    OpKind *kind = last && !p->error ? last->follower : NULL;
-    return kind && str_starts(str_between(at, p->end), kind->name) ? kind : NULL;
+    Str rest = str_between(at, p->end);
+    for (size_t i = 0; last && !p->error && i < COUNT_OF(last->followers); i++) {
+        OpKind *kind = last->followers[i];
+        if (kind && str_starts(rest, kind->name) && !char_is(at[kind->name.len], CHAR_WORD))
+            return kind;
+    }
+    return NULL;
 }
 
 static OpKind *look_up_kind(Parser *p, OpKind *last, Str name) {
     OpKind *kind = module_kind(p->module, name);
-    if (last && is_bare_word(kind->name))
-        last->follower = kind;
+    if (last && is_bare_word(kind->name)) {
+        last->followers[1] = last->followers[0];
+        last->followers[0] = kind;
+    }
     return kind;
 }
 
@@ -67,7 +74,7 @@ OpKind *parse_generic_kind(Parser *p) {
 
 OpKind *parse_custom_kind(Parser *p) {
     OpKind *kind = expected_kind(p, p->last_custom, p->at);
-    if (kind && kind->spelling.len && !char_is(p->at[kind->name.len], CHAR_WORD)) {
+    if (kind && kind->spelling.len) {
         parse_advance(p, p->at + kind->name.len);
         return kind;
     }

@@ -133,7 +133,7 @@ static void parse_type_list(Parser *p, char open, char close) {
 }
 
 static const Type *parse_alias_use(Parser *p, Str name) {
-    const Alias *alias = map_get(&p->module->aliases, name);
+    const Alias *alias = module_alias(p->module, name);
     if (!alias || !attr_is(alias->attr, ATTR_TYPE)) {
         parse_fail(p, "the type alias %.*s is not defined above", STR_ARG(name));
         return p->module->unknown_type;
@@ -206,7 +206,7 @@ const Type *parse_type(Parser *p) {
 }
 
 const Type *type_named(Module *module, const char *text) {
-    if (module->last_named && strcmp(module->last_named->text.ptr, text) == 0)
+    if (module->last_named && str_is(module->last_named->text, text))
         return module->last_named;
     const Type *type = map_get(&module->types, str_of(text));
     return module->last_named = type ? type : parse_type_text(module, text, NULL);

@@ -34,16 +34,36 @@ static uint32_t position_of(const Plan *plan, const Op *op) {
     return op && op->id < plan->position.count ? plan->position.items[op->id] : 0;
 }
 
-static void list_edges(Plan *plan, Member *member, UseList *inputs) {
-    const Block *block = member->op->block;
-    node_inputs(member->op, inputs);
-    vec_each (use, inputs)
-        if (value_op((*use)->value) && value_op((*use)->value)->block == block)
-            vec_push(&plan->edges[INPUTS], position_of(plan, value_op((*use)->value)));
-    each_result (value, member->op)
-        each_use (use, value)
-            if (op_ancestor_in(use->user, block))
-                vec_push(&plan->edges[USERS], position_of(plan, op_ancestor_in(use->user, block)));
+/* For the members from `begin` to `end`, which is no node. */
+static void list_inputs(Plan *plan, uint32_t begin, uint32_t end) {
+    UseList inputs = {0};
+    for (uint32_t i = begin; i < end; i++) {
+        const Op *node = plan->members.items[i].op;
+        plan->members.items[i].edges[INPUTS] = (uint32_t)plan->edges[INPUTS].count;
+        prefetch_beyond(node);
+        prefetch_inputs_beyond(node);
+        node_inputs(node, &inputs);
+        vec_each (use, &inputs)
+            if (value_op((*use)->value) && value_op((*use)->value)->block == node->block)
+                vec_push(&plan->edges[INPUTS], position_of(plan, value_op((*use)->value)));
+    }
+    plan->members.items[end].edges[INPUTS] = (uint32_t)plan->edges[INPUTS].count;
+    vec_free(&inputs);
+}
+
+/* Turns the inputs around by a counting sort, which spares a visit to every user in the IR. */
+static void list_users(Plan *plan, uint32_t begin, uint32_t end) {
+    Member *members = plan->members.items;
+    const uint32_t *inputs = plan->edges[INPUTS].items;
+    uint32_t listed = members[begin].edges[INPUTS];
+    for (uint32_t e = listed; e < members[end].edges[INPUTS]; e++)
+        members[inputs[e]].edges[USERS]++;
+    for (uint32_t i = begin; i <= end; i++)
+        members[i].edges[USERS] = listed += members[i].edges[USERS];
+    (void)vec_reach(&plan->edges[USERS], listed);
+    for (uint32_t i = begin; i < end; i++)
+        for (uint32_t e = members[i].edges[INPUTS]; e < members[i + 1].edges[INPUTS]; e++)
+            plan->edges[USERS].items[--members[inputs[e]].edges[USERS]] = i;
 }
 
 /* Joins the group with its nearest neighbour on one side, if that is a group of islands. */
@@ -71,7 +91,7 @@ static bool join_nearest(Plan *plan, uint32_t leader, enum Side side) {
 }
 
 static void plan_graph(Plan *plan, const Op *graph) {
-    vec_reach(&plan->position, op_module(graph)->op_count);
+    (void)vec_reach(&plan->position, op_module(graph)->op_count);
     uint32_t begin = plan->position.items[graph->id] = (uint32_t)plan->members.count, end = begin;
     each_op (node, op_body(graph)) {
         vec_push(&plan->members, (Member){node, end, NONE, end, end,
@@ -79,19 +99,8 @@ static void plan_graph(Plan *plan, const Op *graph) {
         plan->position.items[node->id] = end++;
     }
     vec_push(&plan->members, (Member){0});
-    UseList inputs = {0};
-    for (uint32_t i = begin; i <= end; i++) {
-        Member *member = &plan->members.items[i];
-        member->edges[INPUTS] = (uint32_t)plan->edges[INPUTS].count;
-        member->edges[USERS] = (uint32_t)plan->edges[USERS].count;
-        if (member->op) {
-            prefetch_beyond(member->op);
-            prefetch_inputs_beyond(member->op);
-        }
-        if (member->is_island)
-            list_edges(plan, member, &inputs);
-    }
-    vec_free(&inputs);
+    list_inputs(plan, begin, end);
+    list_users(plan, begin, end);
     for (bool changed = true; changed;) {
         changed = false;
         for (uint32_t i = end; i-- > begin;)
@@ -103,6 +112,7 @@ static void plan_graph(Plan *plan, const Op *graph) {
 
 static void begin(Rewriter *rewriter) {
     Plan *plan = rewriter->state = mem_zeroed(1, sizeof(Plan));
+    vec_reserve(&plan->members, rewriter->module->op_count);
     vec_push(&plan->members, (Member){0});
 }
 
