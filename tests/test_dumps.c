@@ -67,6 +67,17 @@ static void split_marks_and_quoted_ops_are_stages_too(void **state) {
     assert_contains(run_islet("-c", "", scratch_file("plain.log", "It failed.\n")).err, "--log");
 }
 
+static void a_split_mark_is_found_after_any_amount_of_indented_text(void **state) {
+    const char *lines = "";
+    for (int count = 0; count < 300; count++) {
+        Session *s = opened_text("two.mlir", text_of("module {\n%s  }\n// -----\n%s", lines,
+                                                     replaced(module_of("tf.Neg"), "module {",
+                                                              text_of("module {\n%s", lines))));
+        assert_int_equal(s->document.stages.count, 2);
+        lines = text_of("%s  //\n", lines);
+    }
+}
+
 static void a_folder_opens_in_pass_order(void **state) {
     static const char *const names[] = {"00000001.fuse_before.mlir", "00000001.fuse_after.mlir",
                                         "00000002.cse_after.mlir", "00000010.a_after.mlir"};
@@ -150,6 +161,7 @@ int main(void) {
         TEST(a_log_may_be_captured_from_a_terminal),
         TEST(saving_a_stage_spares_its_log),
         TEST(split_marks_and_quoted_ops_are_stages_too),
+        TEST(a_split_mark_is_found_after_any_amount_of_indented_text),
         TEST(a_folder_opens_in_pass_order),
         TEST(standard_input_and_gzip_are_read),
         TEST(ops_of_unknown_dialects_have_edges),

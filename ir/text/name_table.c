@@ -8,6 +8,7 @@ NameTable name_table_create(size_t text_size) {
 
 void name_table_free(NameTable *table) {
     vec_free(&table->numbered);
+    free(table->stems);
     table_free(&table->hashed);
     arena_free(&table->arena);
 }
@@ -22,40 +23,57 @@ static bool has_name(const void *item, const void *key) {
     return same == wanted->len && !char_is(name[same], CHAR_NAME);
 }
 
-/* The number that ends a name, or SIZE_MAX. */
-static size_t number_in(Str name) {
+/* What precedes the number that ends a name. Leading zeros count as part of it. */
+static Str split_number(Str name, size_t *number) {
     enum { MOST_DIGITS = 9 };
-    size_t number = 0, digits = 0;
-    for (size_t scale = 1; digits < MIN(name.len, MOST_DIGITS); digits++, scale *= 10) {
+    size_t digits = 0, significant = 0;
+    *number = 0;
+    for (size_t scale = 1; digits < MIN(name.len, MOST_DIGITS); scale *= 10) {
         unsigned digit = (unsigned)(name.ptr[name.len - 1 - digits] - '0');
         if (digit > 9)
             break;
-        number += digit * scale;
+        *number += digit * scale;
+        digits++;
+        if (digit || digits == 1)
+            significant = digits;
     }
-    return digits ? number : SIZE_MAX;
+    return (Str){name.ptr, name.len - significant};
+}
+
+/* Gives the stem the place that its length and first letter choose, unless another stem has it. */
+static bool place_stem(NameTable *table, Str stem, uint8_t *place) {
+    if (!table->stems)
+        table->stems = mem_zeroed(UINT8_MAX + 1, sizeof(Str));
+    *place = stem.len ? (uint8_t)(stem.len * 37 + (uint8_t)stem.ptr[0]) : 0;
+    Str *held = &table->stems[*place];
+    if (!held->ptr)
+        *held = stem;
+    return str_eq(*held, stem);
 }
 
 static Definition *find_numbered(NameTable *table, Str name) {
-    size_t number = number_in(name);
     enum { MADE_AT_ONCE = 64 };
-    if (number >= table->most_numbered)
+    size_t number = 0;
+    uint8_t place = 0;
+    Str stem = split_number(name, &number);
+    if (stem.len == name.len || number >= table->most_numbered || !place_stem(table, stem, &place))
         return NULL;
     if (number >= table->numbered.count)
         (void)vec_reach(&table->numbered, number + MADE_AT_ONCE);
-    Definition *place = &table->numbered.items[number];
-    return !place->value || has_name(place, &name) ? place : NULL;
+    Definition *definition = &table->numbered.items[number];
+    if (!definition->value)
+        definition->stem = place;
+    return definition->stem == place ? definition : NULL;
 }
 
 /* Constants stand at the top of a graph, in about the order of their users. So after one that was
  * defined long ago, those that follow it will be read. */
 static ALWAYS_INLINE void prefetch_after(const NameTable *table, const Definition *definition) {
-    enum { LONG_AGO = 1024, VALUES = 12, LINES_OF_TEXT = 16, CACHE_LINE = 64 };
+    enum { LONG_AGO = 1024, VALUES = 12 };
     if (!definition->value || &vec_last(&table->numbered) - definition < LONG_AGO)
         return;
     for (size_t i = 1; i <= VALUES; i++)
         __builtin_prefetch(definition[i].value);
-    for (size_t i = 1; i <= LINES_OF_TEXT; i++)
-        __builtin_prefetch(definition->value->name + i * CACHE_LINE);
 }
 
 const Definition *name_table_find(NameTable *table, Str name) {

@@ -8,6 +8,7 @@
 typedef struct __attribute__((packed)) Definition {
     Value *value;   /* of a pack, the first */
     uint32_t scope; /* for the table's user */
+    uint8_t stem;   /* of a numbered name: its place among the table's stems */
 } Definition;
 
 /* A name such as %7 or %out_7 takes the place of its number, unless another has. That spares large
@@ -15,6 +16,7 @@ typedef struct __attribute__((packed)) Definition {
 typedef struct NameTable {
     Vec(Definition) numbered;
     size_t most_numbered;
+    Str *stems;   /* such as out_, so that checking a name needs no look at far-away text */
     Table hashed; /* of Definition */
     Arena arena;
 } NameTable;
@@ -24,7 +26,8 @@ NameTable name_table_create(size_t text_size);
 void name_table_free(NameTable *table);
 /* For a name that was never added, it is NULL or has no value. It holds until the next call. */
 const Definition *name_table_find(NameTable *table, Str name);
-/* If the definition is new, the caller must give it a value that has the name. */
+/* If the definition is new, the caller must give it a value that has the name. The text of all
+ * names must outlast the table. */
 Definition *name_table_add(NameTable *table, Str name);
 /* Says that a name is about to be added, so that its place is in the cache by then. */
 void name_table_expect(const NameTable *table, Str name);

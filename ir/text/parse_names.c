@@ -103,7 +103,8 @@ void names_define(Parser *p, Str name, Value *first) {
         if (definition->scope != names->scope)
             vec_push(&names->shadowed, *definition);
     }
-    *definition = (Definition){first, names->scope};
+    definition->value = first;
+    definition->scope = names->scope;
     if (p->base)
         note_number(p->module, name);
     resolve_forward_uses(p, name, first);
