@@ -72,7 +72,7 @@ typedef struct Position {
 Module *module_create(const Dialect *const *dialects);
 void module_free(Module *module);
 
-/* The latest definition of a name such as #loc1 or !type, or NULL. */
+/* The definition of a name such as #loc1 or !type, or NULL. */
 const Alias *module_alias(Module *module, Str name);
 
 /* Fetches the source some lines after an op's, for a loop that reads names there. */

@@ -166,8 +166,9 @@ static void an_op_that_resembles_the_last_keeps_its_own_parts(void **state) {
 }
 
 static void names_that_end_in_one_number_are_told_apart(void **state) {
-    static const char *const names[] = {"7",  "07", "007", "0",          "00",
-                                        "70", "a7", "b_7", "1000000007", "99999999999999999999"};
+    static const char *const names[] = {
+        "7",   "07",  "007", "0",   "00",  "70", "a7", "b_7", "1000000007", "99999999999999999999",
+        "ab7", "ac7", "ac8", "ab8", "a07", "ab"};
     Buf text = {0};
     for (size_t i = 0; i < COUNT_OF(names); i++)
         buf_printf(&text, "%%%s = \"t.make\"() : () -> i%zu\n", names[i], i + 1);
@@ -180,6 +181,25 @@ static void names_that_end_in_one_number_are_told_apart(void **state) {
         "uses %c7, which is not defined");
 }
 
+static void an_alias_is_defined_once(void **state) {
+    Buf text = {0};
+    for (int i = 1; i <= 40; i++)
+        buf_printf(&text, "!t%d = i%d\n\"t.make\"() : () -> !t%d\n", i, i, i);
+    const char *sound = kept(&text);
+    int width = 0;
+    each_op (op, op_body(parsed(sound)->root))
+        assert_string_equal(op->results->type->text.ptr, text_of("i%d", ++width));
+    assert_int_equal(width, 40);
+    static const char *const again[] = {"!t7 = f32\n", "!t40 = f32\n",
+                                        "#here = loc(\"a\")\n#here = loc(\"b\")\n"};
+    for (size_t i = 0; i < COUNT_OF(again); i++) {
+        const char *faulty = text_of("%s%s\"t.last\"() : () -> ()\n", sound, again[i]);
+        assert_int_equal(occurrences(problems_in(parsed(faulty), CHECK_IR), "error"), 1);
+        assert_contains(problems_in(parsed(faulty), CHECK_IR), "is defined a second time");
+        assert_string_equal(printed(parsed(faulty), FORM_SOURCE), faulty);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         TEST(types_are_interned_under_todays_spelling),
@@ -189,6 +209,7 @@ int main(void) {
         TEST(names_come_from_locations),
         TEST(an_op_that_resembles_the_last_keeps_its_own_parts),
         TEST(names_that_end_in_one_number_are_told_apart),
+        TEST(an_alias_is_defined_once),
         TEST(a_syntax_error_costs_only_its_own_op),
         TEST(a_missing_brace_is_reported_where_it_opens),
         TEST(printing_and_parsing_give_the_same_ir),

@@ -14,6 +14,15 @@ static bool fits_written_out(const Attr *attr, unsigned depth, size_t *room) {
     return true;
 }
 
+/* MLIR numbers its aliases in order, and a name above all earlier ones needs no lookup. */
+static bool is_new_alias(Parser *p, Str name) {
+    Str highest = p->highest_alias;
+    if (name.len != highest.len ? name.len < highest.len : str_compare(name, highest) <= 0)
+        return !module_alias(p->module, name);
+    p->highest_alias = name;
+    return true;
+}
+
 /* Returns false, having read nothing, if this is no alias: it is then read as a broken op. */
 static bool parse_alias(Parser *p) {
     const char *start = p->at, *before = p->last_end;
@@ -30,6 +39,10 @@ static bool parse_alias(Parser *p) {
     size_t room = (size_t)(p->last_end - start) + MAX_ALIAS_GROWTH;
     if (!p->error && alias.attr && !fits_written_out(alias.attr, 1, &room))
         parse_fail(p, "the aliases in %.*s make it too large or too deep", STR_ARG(alias.name));
+    if (!p->error && !is_new_alias(p, alias.name)) {
+        parse_fail(p, "%.*s is defined a second time", STR_ARG(alias.name));
+        p->error_at = start;
+    }
     if (!p->error) {
         vec_push(&p->module->alias_order, arena_copy(&p->module->arena, &alias, sizeof alias));
         return true;

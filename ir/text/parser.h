@@ -79,6 +79,7 @@ struct Parser {
     Vec(int64_t) dims;
     Names names;
     OpKind *last_generic, *last_custom; /* by their syntax */
+    Str highest_alias;                  /* by length, then by letters */
     Table known_dicts; /* by their text: most ops repeat the attributes of another */
     Buf decoded;
     Arena arena;
