@@ -2,9 +2,10 @@
 #include "rewrite/passes.h"
 #include "rewrite/surgery.h"
 
+/* Soundness costs the most to check, so the patterns ask for it last. */
 static bool is_empty(const Op *op, ExecutorOp which) {
-    const Block *body = sound_body(op, which);
-    return body && body->first == body->last;
+    const Block *body = executor_op(op) == which ? op_body(op) : NULL;
+    return body && body->first == body->last && sound_body(op, which);
 }
 
 static bool graph_is_empty(Rewriter *rewriter, const Op *op) {
@@ -16,8 +17,9 @@ static void drop_graph(Rewriter *rewriter, Op *graph) {
 }
 
 static bool graph_is_one_island(Rewriter *rewriter, const Op *op) {
-    const Block *body = sound_body(op, EXEC_GRAPH);
-    return body && body->first->next == body->last && sound_body(body->first, EXEC_ISLAND);
+    const Block *body = executor_op(op) == EXEC_GRAPH ? op_body(op) : NULL;
+    return body && body->first && body->first->next == body->last && sound_body(op, EXEC_GRAPH) &&
+           sound_body(body->first, EXEC_ISLAND);
 }
 
 static void hoist_island(Rewriter *rewriter, Op *graph) {
