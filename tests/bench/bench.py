@@ -127,8 +127,12 @@ def time_command(command: str, islet: str, path: str) -> Measure:
 
 
 def time_opening(islet: str, path: str) -> Measure:
-    with Screen(islet, path) as screen:
-        return screen.opening_time, 0
+    """The best of three: as a file's first row, it often has to wait for the machine's memory."""
+    times = []
+    for _ in range(3):
+        with Screen(islet, path) as screen:
+            times.append(screen.opening_time)
+    return min(times), 0
 
 
 def time_keys(keys: str, at_once: bool, islet: str, path: str) -> Measure:
