@@ -57,16 +57,15 @@ static void index_aliases(Module *module) {
     Alias **all = module->alias_order.items;
     size_t count = module->alias_order.count;
     table_reserve(&module->aliases, count);
-    for (size_t i = module->indexed_aliases; i < count; i++) {
+    for (size_t i = module->aliases.count; i < count; i++) {
         if (i + LOOKAHEAD < count)
             table_prefetch(&module->aliases, hash_str(all[i + LOOKAHEAD]->name));
         table_put(&module->aliases, map_slot(&module->aliases, all[i]->name), all[i]);
     }
-    module->indexed_aliases = count;
 }
 
 const Alias *module_alias(Module *module, Str name) {
-    if (module->indexed_aliases < module->alias_order.count)
+    if (module->aliases.count < module->alias_order.count)
         index_aliases(module);
     return map_get(&module->aliases, name);
 }

@@ -47,8 +47,7 @@ struct Module {
     Spelling spelling;
     uint64_t first_free_number; /* no value in the source is called %N for N at or above this */
     Vec(Alias *) alias_order;
-    Table aliases; /* by name: the first `indexed_aliases` of them */
-    size_t indexed_aliases;
+    Table aliases;     /* by name, which no two share: the first so many of them */
     Vec(Str) trailers; /* {-# ... #-} */
     Vec(SyntaxError) syntax_errors;
     Vec(uint32_t) line_starts; /* as far as they have been needed */

@@ -9,7 +9,7 @@ typedef struct Verifier {
     const Op **sound; /* by likeness_place: recent ops that stand alone and have passed */
     /* For uses that come too early. By op, and made on first need. */
     uint8_t *sort_states;
-    Table examined, cyclic; /* blocks */
+    Table examined; /* blocks, tagged if they have a cycle */
 } Verifier;
 
 const char *attr_kind_phrase(AttrKind kind) {
@@ -95,10 +95,12 @@ static bool sorting_would_help(Verifier *v, const Use *use) {
         return false;
     if (!v->sort_states)
         v->sort_states = mem_zeroed(op_module(definer)->op_count, 1);
-    if (set_add(&v->examined, definer->block) &&
-        block_has_cycle(definer->block, v->sort_states, v->d->pace))
-        set_add(&v->cyclic, definer->block);
-    return !set_slot(&v->cyclic, definer->block)->item;
+    Slot *slot = set_slot(&v->examined, definer->block);
+    if (!slot->item) {
+        table_put(&v->examined, slot, definer->block);
+        slot->tag = block_has_cycle(definer->block, v->sort_states, v->d->pace);
+    }
+    return !slot->tag;
 }
 
 static void report_out_of_reach(Verifier *v, const Use *use, const char *why) {
@@ -271,5 +273,4 @@ void verify_ir(Diagnostics *d, Module *module) {
     free(verifier.defined);
     free(verifier.sort_states);
     table_free(&verifier.examined);
-    table_free(&verifier.cyclic);
 }

@@ -28,7 +28,7 @@ static Str prefixed(Splice *splice, Str name) {
 
 static bool has_inputs(const Op *node) {
     UseList inputs = {0};
-    node_inputs(node, &inputs);
+    node_first_inputs(node, &inputs, 1);
     bool any = inputs.count > 0;
     vec_free(&inputs);
     return any || executor_op(node) == EXEC_SOURCE;

@@ -77,9 +77,11 @@ void exchange_operands(Op *op, const UseList *dropped, const ValueList *added) {
 void drop_operands(Op *op, const UseList *dropped) {
     /* Each drop moves the operands after it, but needs no memory for a new list. */
     enum { MOST_IN_PLACE = 4 };
-    if (dropped->count > MOST_IN_PLACE)
+    if (dropped->count > MOST_IN_PLACE) {
         exchange_operands(op, dropped, &(ValueList){0});
-    for (size_t i = dropped->count; dropped->count <= MOST_IN_PLACE && i--;)
+        return;
+    }
+    for (size_t i = dropped->count; i--;)
         edit_drop_operand(dropped->items[i]);
 }
 

@@ -20,7 +20,7 @@ void drop_uses(Value *value);
 void add_control(Op *node, Value *control);
 /* Drops some operands, which are listed in order, and appends others, in one change. */
 void exchange_operands(Op *op, const UseList *dropped, const ValueList *added);
-/* Drops operands that are listed in order, in time that does not grow with their number. */
+/* Drops operands that are listed in order, in time that is linear in the op's operands. */
 void drop_operands(Op *op, const UseList *dropped);
 /* Appends the node's control operands. */
 void list_controls(const Op *node, ValueList *controls);

@@ -229,9 +229,8 @@ static void name_loops(Analysis *a, const OpList *listed) {
         else if (which == EXEC_LOOP_COND && executor_op(op_parent(node)) == EXEC_GRAPH)
             vec_push(&loop_conds, node);
     }
-    for (size_t i = 0; i < loop_conds.count && pace_step(a->pace); i++) {
+    for (size_t i = 0; i < loop_conds.count && pace_step(a->pace); i++)
         name_loop(a, loop_conds.items[i]);
-    }
     vec_free(&loop_conds);
 }
 
