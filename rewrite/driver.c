@@ -32,6 +32,8 @@ static const Pattern *first_matching(Rewriter *rewriter, const Op *op) {
         return NULL;
     if (!rewriter->pass->confines_itself && !rewriter_covers(rewriter, op))
         return NULL;
+    if (rewriter->pass->find)
+        return rewriter->pass->find(rewriter, op);
     for (const Pattern *pattern = rewriter->pass->patterns; pattern->name; pattern++)
         if (pattern->matches(rewriter, op))
             return pattern;
@@ -43,37 +45,33 @@ static Rewriter for_part(Rewriter rewriter, const Pass *part) {
     return rewriter;
 }
 
+static void apply(Rewriter *rewriter, const Pattern *pattern, Op *op) {
+    (rewriter->pass->apply ? rewriter->pass->apply : pattern->apply)(rewriter, op);
+}
+
 static void add_matches(Rewriter rewriter, MatchList *matches) {
+    for (const Pass *const *part = rewriter.pass->parts; part && *part; part++)
+        add_matches(for_part(rewriter, *part), matches);
+    if (rewriter.pass->parts)
+        return;
     begin(&rewriter);
     each_nested_paced (op, rewriter.module->root, rewriter.pace) {
         const Pattern *pattern = first_matching(&rewriter, op);
         if (pattern)
-            vec_push(matches, (Match){pattern, op});
+            vec_push(matches, (Match){pattern, op, rewriter.pass});
     }
     end(&rewriter);
 }
 
 void pass_find_matches(Rewriter rewriter, MatchList *matches) {
     matches->count = 0;
-    if (!rewriter.pass->parts)
-        add_matches(rewriter, matches);
-    for (const Pass *const *part = rewriter.pass->parts; part && *part; part++)
-        add_matches(for_part(rewriter, *part), matches);
-}
-
-/* The pass itself, or the part of it, that has the pattern. */
-static const Pass *owner_of(const Pass *pass, const Pattern *wanted) {
-    for (const Pass *const *part = pass->parts; part && *part; part++)
-        for (const Pattern *pattern = (*part)->patterns; pattern->name; pattern++)
-            if (pattern == wanted)
-                return *part;
-    return pass;
+    add_matches(rewriter, matches);
 }
 
 void pass_apply_match(Rewriter rewriter, Match match) {
-    rewriter.pass = owner_of(rewriter.pass, match.pattern);
+    rewriter.pass = match.owner;
     begin(&rewriter);
-    match.pattern->apply(&rewriter, match.op);
+    apply(&rewriter, match.pattern, match.op);
     end(&rewriter);
 }
 
@@ -135,8 +133,8 @@ static size_t run_patterns(Rewriter rewriter, size_t limit, Match *last) {
         if (!pattern)
             continue;
         size_t mark = journal_mark(journal);
-        pattern->apply(&rewriter, op);
-        *last = (Match){pattern, op};
+        apply(&rewriter, pattern, op);
+        *last = (Match){pattern, op, rewriter.pass};
         applied++;
         for (size_t i = journal->changes.count; i > mark && !rewriter.pass->sweeps_backwards; i--)
             revisit_around(&worklist, &journal->changes.items[i - 1]);
@@ -154,8 +152,8 @@ size_t pass_run(Rewriter rewriter, size_t limit, Match *last) {
     while (parts[part_count])
         part_count++;
     for (size_t turn = 0, idle = 0; idle < part_count && applied < limit; turn++) {
-        size_t count = run_patterns(for_part(rewriter, parts[turn % part_count]),
-                                    limit == SIZE_MAX ? limit : limit - applied, last);
+        size_t count = pass_run(for_part(rewriter, parts[turn % part_count]),
+                                limit == SIZE_MAX ? limit : limit - applied, last);
         applied += count;
         idle = count ? 0 : idle + 1;
     }

@@ -20,6 +20,7 @@ typedef struct Rewriter {
     /* If set, the pass gives TensorFlow's result even where that behaves differently, and warns of
      * those places here. */
     Diagnostics *hazards;
+    const struct Target *target; /* that `adapt` works towards */
 } Rewriter;
 
 typedef struct Pattern {
@@ -47,11 +48,15 @@ typedef struct Pass {
     bool (*is_left_over)(const Op *op);
     /* In place of patterns: passes that it runs in turn, until none applies. Ends with NULL. */
     const struct Pass *const *parts;
+    /* In place of a table of patterns: these serve for any that `find` gives. */
+    const Pattern *(*find)(Rewriter *rewriter, const Op *op);
+    void (*apply)(Rewriter *rewriter, Op *op);
 } Pass;
 
 typedef struct Match {
     const Pattern *pattern;
     Op *op;
+    const Pass *owner; /* the pass, or the part of it, that has the pattern */
 } Match;
 
 typedef Vec(Match) MatchList;

@@ -7,7 +7,7 @@
 
 extern const Pass canonicalize_pass, coarsen_pass, split_pass, prune_pass, unwrap_pass, wrap_pass,
     inline_pass, fold_pass, simplify_pass, functionalize_pass, lower_pass, optimize_pass,
-    infer_pass;
+    infer_pass, adapt_pass;
 
 /* It changes behaviour, so it is not among all_passes. */
 extern const Pass drop_checks_pass;

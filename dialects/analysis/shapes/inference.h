@@ -31,6 +31,11 @@ static inline bool inference_is_current(const Inference *inference, const Module
     return inference->state && inference->version == module->journal.version;
 }
 
+/* For a pass whose changes keep the meaning of each value: goes on answering for the old ones. */
+static inline void inference_carry_over(Inference *inference, const Module *module) {
+    inference->version = module->journal.version;
+}
+
 /* Gives types, one for each result, the shapes that the op's rule makes of the stated types of its
  * operands. The op need not be in the module yet. */
 void shape_by_rule(const Op *op, const Type **types);

@@ -1,0 +1,45 @@
+/* A target is a converter or a runtime that takes only some graphs. */
+#ifndef DIALECTS_CHECKS_TARGETS_TARGET_H
+#define DIALECTS_CHECKS_TARGETS_TARGET_H
+
+#include "dialects/analysis/flow.h"
+#include "dialects/analysis/shapes/inference.h"
+
+typedef enum Refusal {
+    NOT_REFUSED,
+    REFUSED_KIND,
+    REFUSED_DTYPE,
+    REFUSED_RANK,
+    REFUSED_ATTRIBUTE,
+    REFUSED_NOT_CONSTANT, /* an operand must be a constant */
+    REFUSED_DYNAMIC,      /* a shape must be static */
+    REFUSED_CONTROL_FLOW,
+} Refusal;
+
+typedef struct Target Target;
+
+/* A target at work on one module. The caller sets all but `state`, and the analyses are current. */
+typedef struct Judge {
+    const Target *target;
+    Module *module;
+    const Flow *flow;
+    const Inference *inference;
+    void *state; /* the target's own */
+} Judge;
+
+struct Target {
+    const char *name;
+    /* Optional. They make and free the judge's `state`. */
+    void (*begin)(Judge *judge);
+    void (*end)(Judge *judge);
+    Refusal (*refusal)(Judge *judge, const Op *op, Buf *why);
+};
+
+void judge_begin(Judge *judge);
+/* Takes the op inside a node. One that the target would prune or fold away is not refused. One that
+ * was made after judge_begin counts as needed. `why` continues a sentence whose subject is the op.
+ */
+Refusal judge_op(Judge *judge, const Op *op, Buf *why);
+void judge_end(Judge *judge);
+
+#endif

@@ -1,0 +1,37 @@
+/* Rewrites a graph until a target takes it, by running other passes in rounds. */
+#include "rewrite/passes/adapt/adapt.h"
+
+#include "rewrite/passes/optimize/optimize.h"
+
+void adapting_begin(Rewriter *rewriter) {
+    Adapting *adapting = rewriter->state = mem_zeroed(1, sizeof(Adapting));
+    flow_update(&adapting->flow, rewriter->module);
+    adapting->inference = infer_from_inputs(rewriter->module);
+    adapting->judge =
+        (Judge){rewriter->target, rewriter->module, &adapting->flow, &adapting->inference};
+    judge_begin(&adapting->judge);
+}
+
+void adapting_end(Rewriter *rewriter) {
+    Adapting *adapting = rewriter->state;
+    judge_end(&adapting->judge);
+    inference_free(&adapting->inference);
+    flow_free(&adapting->flow);
+    free(adapting);
+}
+
+Refusal adapting_refusal(Adapting *adapting, const Op *node) {
+    Buf why = {0};
+    inference_carry_over(&adapting->inference, adapting->judge.module);
+    Refusal refusal = judge_op(&adapting->judge, op_inner(node), &why);
+    buf_free(&why);
+    return refusal;
+}
+
+static const Pass *const parts[] = {
+    &optimize_pass,
+    &replace_part,
+    NULL,
+};
+
+const Pass adapt_pass = {"adapt", "adapt", .parts = parts};

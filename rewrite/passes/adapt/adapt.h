@@ -1,0 +1,36 @@
+/* Between the parts of `adapt`. */
+#ifndef REWRITE_PASSES_ADAPT_ADAPT_H
+#define REWRITE_PASSES_ADAPT_ADAPT_H
+
+#include "dialects/checks/targets/target.h"
+#include "rewrite/graph/emit.h"
+#include "rewrite/passes/passes.h"
+
+/* What the parts keep in `state`, unless they need more. */
+typedef struct Adapting {
+    Flow flow;
+    Inference inference;
+    Judge judge;
+} Adapting;
+
+void adapting_begin(Rewriter *rewriter);
+void adapting_end(Rewriter *rewriter);
+/* Of a node or a plain op. It goes on answering after changes that keep each value's meaning. */
+Refusal adapting_refusal(Adapting *adapting, const Op *node);
+
+/* Another way to compute one kind of op. */
+typedef struct Replacement {
+    const char *kind;
+    Pattern pattern; /* only its name, and why it is safe; if it approximates, by how much */
+    /* Emits the subgraph, or returns false. It need not ask what the target takes. */
+    bool (*build)(Emitter *e, const struct Replacement *self);
+    const void *variant; /* tells apart those that share a function */
+} Replacement;
+
+/* Each ends with one that has no kind. Of those for one kind, the first that helps is taken. */
+extern const Replacement identity_replacements[];
+
+/* Replaces refused ops one for one. */
+extern const Pass replace_part;
+
+#endif

@@ -1,0 +1,78 @@
+/* Replaces an op that the target refuses with a subgraph that it takes. A replacement is tried, and
+ * what it makes is judged, so none has to know a target. */
+#include "rewrite/passes/adapt/adapt.h"
+#include "rewrite/passes/optimize/optimize.h"
+
+/* How far the ops of a replacement are replaced in turn. */
+enum { DEEPEST_REPLACEMENT = 3 };
+
+static const Replacement *const families[] = {
+    identity_replacements,
+    NULL,
+};
+
+static const Replacement *replace_op(Adapting *adapting, Op *node, const Emitter *outer, int depth);
+
+static bool settle_new_ops(Adapting *adapting, Emitter *e, int depth) {
+    vec_each (node, &e->made)
+        if (adapting_refusal(adapting, *node) && !replace_op(adapting, *node, e, depth + 1))
+            return false;
+    return true;
+}
+
+static bool try_replacement(Adapting *adapting, const Replacement *replacement, Op *node,
+                            const Emitter *outer, int depth) {
+    Journal *journal = &op_module(node)->journal;
+    size_t mark = journal_mark(journal);
+    Emitter e = outer ? emitter_within(outer, node)
+                      : emitter_for(node, &adapting->flow, &adapting->inference);
+    bool ok = replacement->build(&e, replacement) && emitter_finish(&e) &&
+              settle_new_ops(adapting, &e, depth);
+    emitter_free(&e);
+    if (!ok)
+        journal_rollback(journal, mark);
+    return ok;
+}
+
+/* Gives the replacement that it has made, or NULL. */
+static const Replacement *replace_op(Adapting *adapting, Op *node, const Emitter *outer,
+                                     int depth) {
+    Str kind = op_inner(node)->kind->short_name;
+    for (const Replacement *const *family = families; *family && depth < DEEPEST_REPLACEMENT;
+         family++)
+        for (const Replacement *each = *family; each->kind; each++)
+            if (str_is(kind, each->kind) && try_replacement(adapting, each, node, outer, depth))
+                return each;
+    return NULL;
+}
+
+static bool is_replaceable(const Op *op) {
+    return is_node(op) ? node_op(op) != NULL
+                       : op_outer(op) == op && tf_signature(op) && !op->region_count;
+}
+
+static const Pattern *find(Rewriter *rewriter, const Op *node) {
+    Journal *journal = &rewriter->module->journal;
+    uint64_t version = journal->version;
+    size_t mark = journal_mark(journal);
+    const Replacement *replacement = adapting_refusal(rewriter->state, node)
+                                         ? replace_op(rewriter->state, (Op *)node, NULL, 0)
+                                         : NULL;
+    journal_rollback(journal, mark);
+    journal->version = version;
+    return replacement ? &replacement->pattern : NULL;
+}
+
+static void apply(Rewriter *rewriter, Op *node) {
+    replace_op(rewriter->state, node, NULL, 0);
+}
+
+/* Backwards, the inputs of each op are still those that inference knows. */
+const Pass replace_part = {"replace",
+                           "replace",
+                           .find = find,
+                           .apply = apply,
+                           .sweeps_backwards = true,
+                           .may_match = is_replaceable,
+                           .begin = adapting_begin,
+                           .end = adapting_end};
