@@ -1,6 +1,7 @@
 #include "dialects/checks/checks.h"
 
 #include "dialects/analysis/node_names.h"
+#include "ir/support/file.h"
 
 static void check_ir(Diagnostics *d, Module *module, Flow *flow, Inference *inference) {
     verify_ir(d, module);
@@ -24,6 +25,10 @@ const Check *check_named(Str name) {
     return NULL;
 }
 
+Check check_for_target(const Target *target) {
+    return (Check){target->name, .has_fixes = true, .target = target};
+}
+
 static void run_chosen(Diagnostics *d, Module *module, Flow *flow, Inference *inference,
                        const Check *chosen, bool with_defaults) {
     Pace *pace = d->pace;
@@ -35,12 +40,16 @@ static void run_chosen(Diagnostics *d, Module *module, Flow *flow, Inference *in
             check->run(d, module, flow, inference);
         }
     }
+    if (chosen && chosen->target) {
+        d->check = file_base_name(chosen->name);
+        check_refusals(d, module, flow, inference, chosen->target);
+    }
     diagnostics_sort(d);
 }
 
 void checks_run_sharing(Diagnostics *d, Module *module, Flow *flow, Inference *inference,
                         const Check *only) {
-    run_chosen(d, module, flow, inference, only, only == DEFAULT_CHECKS);
+    run_chosen(d, module, flow, inference, only, only == DEFAULT_CHECKS || only->target);
 }
 
 void checks_run(Diagnostics *d, Module *module, Flow *flow, const Check *only) {

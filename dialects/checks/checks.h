@@ -4,6 +4,7 @@
 
 #include "dialects/analysis/flow.h"
 #include "dialects/analysis/shapes/inference.h"
+#include "dialects/checks/targets/target.h"
 #include "ir/kind_counts.h"
 #include "ir/verify.h"
 
@@ -17,6 +18,7 @@ typedef struct Check {
     bool has_fixes;  /* `fix` can cure some of what it finds */
     /* Counts the ops that it refuses by kind, for a summary; or NULL. */
     void (*count_kinds)(KindCounts *counts, Module *module);
+    const Target *target; /* in place of `run`; it is checked for after the defaults */
 } Check;
 
 /* In the order in which they run. Ends with one that has no name. */
@@ -27,6 +29,7 @@ extern const Check all_checks[];
 
 /* NULL if there is none. */
 const Check *check_named(Str name);
+Check check_for_target(const Target *target);
 /* These replace the diagnostics with what is found, errors first. They keep the list's pace. */
 void checks_run(Diagnostics *d, Module *module, Flow *flow, const Check *only);
 /* The same, for a caller that keeps the shapes. */
@@ -53,5 +56,11 @@ extern const Fault fault_not_one_graph, fault_not_one_op;
 CheckFunction check_converted;
 /* The TensorFlow ops that are left, sorted by name. */
 void count_unconverted(KindCounts *counts, Module *module);
+
+/* Its errors have the faults in `refusal_faults`. */
+void check_refusals(Diagnostics *d, Module *module, Flow *flow, Inference *inference,
+                    const Target *target);
+/* The ops that have such an error, sorted by name. */
+void count_refused(KindCounts *counts, const Diagnostics *problems);
 
 #endif

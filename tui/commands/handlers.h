@@ -20,6 +20,8 @@ Handler cmd_info, cmd_instances, cmd_signature;
 Handler cmd_freeze;
 /* optimize.c */
 Handler cmd_optimize;
+/* adapt.c */
+Handler cmd_adapt;
 /* value.c */
 Handler cmd_value;
 /* stages.c */

@@ -8,7 +8,7 @@
 static bool choose_checks(Session *s, Args args) {
     const Check *check = args.count ? check_named(args.words[0]) : DEFAULT_CHECKS;
     if (args.count && !check)
-        return fail(&s->error, "usage: verify %s", args.command->usage);
+        return session_choose_target(s, args.words[0]);
     if (check != s->check)
         s->problems_version = 0;
     s->check = check;
@@ -29,7 +29,10 @@ void write_problems(const Session *s, const Diagnostics *problems, const char *c
 
 static void list_refused_kinds(Session *s) {
     KindCounts counts = {0};
-    s->check->count_kinds(&counts, session_module(s));
+    if (s->check->target)
+        count_refused(&counts, &s->problems);
+    else
+        s->check->count_kinds(&counts, session_module(s));
     vec_each (item, &counts.list)
         listing_add(&s->results, STYLE_PLAIN, "%s (count: %zu)", item->kind->name.ptr, item->count)
             ->command = command_line(&s->results.arena, "instances", item->kind->name);
@@ -44,7 +47,7 @@ bool cmd_verify(Session *s, Args args) {
         return session_fail_interrupted(s);
     const Diagnostics *problems = &s->problems;
     s->found_errors |= problems->errors > 0;
-    if (s->check && s->check->count_kinds)
+    if (s->check && (s->check->count_kinds || s->check->target))
         list_refused_kinds(s);
     if (!s->screen)
         write_problems(s, problems, NULL);

@@ -53,9 +53,9 @@ static const Command moving[] = {
 };
 
 static const Command inspecting[] = {
-    {"verify", "[ir|flow|shapes|export|converted]", NULL, cmd_verify,
-     "Report every error. Alone it means ir, flow and shapes. The screen goes on marking what it "
-     "last "
+    {"verify", "[ir|flow|shapes|export|converted|TARGET]", NULL, cmd_verify,
+     "Report every error. Alone it means ir, flow and shapes. A TARGET, by its name or as the "
+     "path of an op list, adds what that would refuse. The screen goes on marking what it last "
      "checked for.",
      "verify flow", COMPLETE_CHECK},
     {"errors", "LOG", NULL, cmd_errors,
@@ -270,6 +270,9 @@ static const Command rewriting[] = {
     {"optimize", "", NULL, cmd_optimize,
      "Inline, fold constants and batch norm, and drop what inference does not need.",
      .flags = CMD_KEEPS_BEHAVIOUR, .pass = &optimize_pass},
+    {"adapt", "TARGET", NULL, cmd_adapt,
+     "Rewrite the graph until `verify TARGET` passes, or as far as it can.", "adapt tflite",
+     COMPLETE_CHECK, .pass = &adapt_pass},
     {"drop-checks", "", NULL, cmd_own_pass,
      "Remove each Assert and CheckNumerics, so that what failed there goes on.",
      .pass = &drop_checks_pass},

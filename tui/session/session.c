@@ -98,7 +98,10 @@ const Flow *session_flow(Session *s) {
 }
 
 Rewriter session_rewriter(Session *s, const Pass *pass) {
-    return (Rewriter){.module = session_module(s), .pass = pass, .stop = &interrupted};
+    return (Rewriter){.module = session_module(s),
+                      .pass = pass,
+                      .stop = &interrupted,
+                      .target = session_target(s)};
 }
 
 bool session_find_node(Session *s, Str text, NodeRef *node) {
@@ -148,6 +151,7 @@ void session_free(Session *s) {
     inference_free(&s->inference);
     error_log_free(&s->log);
     diagnostics_free(&s->problems);
+    session_free_targets(s);
     listing_free(&s->results);
     vec_free(&s->marked);
     Buf *buffers[] = {&s->draft, &s->replay, &s->replay_prefix, &s->remark, &s->error};

@@ -4,6 +4,7 @@
 
 #include "dialects/analysis/shapes/inference.h"
 #include "dialects/checks/checks.h"
+#include "dialects/checks/targets/op_list.h"
 #include "dialects/formats/document.h"
 #include "dialects/formats/error_log.h"
 #include "tui/lessons/lesson.h"
@@ -13,6 +14,13 @@
 #include "tui/session/running.h"
 
 typedef struct Screen Screen;
+
+/* A target with its check. It lasts as long as the session, since problems point into it. */
+typedef struct ChosenTarget {
+    Check check;
+    TargetList *list; /* if it came from a file */
+    struct ChosenTarget *earlier;
+} ChosenTarget;
 
 typedef struct Session {
     Document document;
@@ -26,7 +34,8 @@ typedef struct Session {
     Flow flow;
     Inference inference;
 
-    const Check *check; /* that `problems` is about; or DEFAULT_CHECKS */
+    const Check *check;   /* that `problems` is about; or DEFAULT_CHECKS */
+    ChosenTarget *chosen; /* the latest, or NULL */
     ErrorLog log;
     Diagnostics problems;
     uint64_t problems_version; /* of the journal; 0 if they are out of date */
@@ -86,6 +95,11 @@ const Inference *session_shapes(Session *s);
 /* These bring an analysis up to date and return it. */
 const Diagnostics *session_problems(Session *s);
 const Flow *session_flow(Session *s);
+/* By its name, or the path of a list of ops. From now on the problems are about it too. */
+bool session_choose_target(Session *s, Str word);
+/* The one that was last chosen, or NULL. */
+const Target *session_target(const Session *s);
+void session_free_targets(Session *s);
 Rewriter session_rewriter(Session *s, const Pass *pass);
 bool session_find_node(Session *s, Str text, NodeRef *node);
 /* The same, but a name means the node in the function of `near` if that has one. */

@@ -1,5 +1,33 @@
 #include "dialects/checks/targets/target.h"
 
+const Target *const builtin_targets[] = {
+    NULL,
+};
+
+const Fault refusal_faults[REFUSAL_COUNT] = {
+    [REFUSED_KIND] = {"the target lacks this kind of op"},
+    [REFUSED_DTYPE] = {"the target lacks the op for this dtype"},
+    [REFUSED_RANK] = {"the target lacks the op for this rank"},
+    [REFUSED_ATTRIBUTE] = {"the target does not take an attribute"},
+    [REFUSED_NOT_CONSTANT] = {"the target needs a constant operand"},
+    [REFUSED_DYNAMIC] = {"the target needs a static shape"},
+    [REFUSED_CONTROL_FLOW] = {"the target does not take this control flow"},
+};
+
+const Target *target_named(Str name) {
+    for (const Target *const *target = builtin_targets; *target; target++)
+        if (str_is(name, (*target)->name))
+            return *target;
+    return NULL;
+}
+
+Refusal refusal_of(const Diagnostic *diagnostic) {
+    for (Refusal refusal = REFUSED_KIND; refusal < REFUSAL_COUNT; refusal++)
+        if (diagnostic->fault == &refusal_faults[refusal])
+            return refusal;
+    return NOT_REFUSED;
+}
+
 void judge_begin(Judge *judge) {
     if (judge->target->begin)
         judge->target->begin(judge);

@@ -4,6 +4,7 @@
 
 #include "dialects/analysis/flow.h"
 #include "dialects/analysis/shapes/inference.h"
+#include "ir/diagnostic.h"
 
 typedef enum Refusal {
     NOT_REFUSED,
@@ -14,6 +15,7 @@ typedef enum Refusal {
     REFUSED_NOT_CONSTANT, /* an operand must be a constant */
     REFUSED_DYNAMIC,      /* a shape must be static */
     REFUSED_CONTROL_FLOW,
+    REFUSAL_COUNT,
 } Refusal;
 
 typedef struct Target Target;
@@ -33,7 +35,14 @@ struct Target {
     void (*begin)(Judge *judge);
     void (*end)(Judge *judge);
     Refusal (*refusal)(Judge *judge, const Op *op, Buf *why);
+    const void *variant; /* tells apart those that share their functions */
 };
+
+/* Ends with NULL. */
+extern const Target *const builtin_targets[];
+
+/* NULL if none is built in. */
+const Target *target_named(Str name);
 
 void judge_begin(Judge *judge);
 /* Takes the op inside a node. One that the target would prune or fold away is not refused. One that
@@ -41,5 +50,11 @@ void judge_begin(Judge *judge);
  */
 Refusal judge_op(Judge *judge, const Op *op, Buf *why);
 void judge_end(Judge *judge);
+
+/* What `verify TARGET` marks its errors with. */
+extern const Fault refusal_faults[REFUSAL_COUNT];
+
+/* NOT_REFUSED for the diagnostic of another check. */
+Refusal refusal_of(const Diagnostic *diagnostic);
 
 #endif
