@@ -18,6 +18,8 @@ Handler cmd_rewrites, cmd_preview, cmd_apply, cmd_step, cmd_pass, cmd_own_pass, 
 Handler cmd_info, cmd_instances, cmd_signature;
 /* freeze.c */
 Handler cmd_freeze;
+/* precision.c */
+Handler cmd_float32;
 /* optimize.c */
 Handler cmd_optimize;
 /* adapt.c */

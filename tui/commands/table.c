@@ -178,6 +178,8 @@ static const Command editing[] = {
     {"freeze", "[PREFIX]", NULL, cmd_freeze,
      "Turn variables into constants, from the checkpoint beside the file or at PREFIX.", NULL,
      COMPLETE_PATH},
+    {"float32", "", NULL, cmd_float32,
+     "Turn f64, f16 and bf16 into f32, and c128 into c64, in inputs and outputs too."},
     {"bind", "NODE=VALUE...", NULL, cmd_bind, "Turn each node into a constant of the same name.",
      "bind n=27", COMPLETE_NODE, .flags = CMD_SORTS_OPS},
     {"rewire", "NODE INDEX SOURCE", NULL, cmd_rewire,
