@@ -125,12 +125,15 @@ static Value *returned_value(const Op *op, uint32_t index) {
     return terminator_of(op) ? op_operand(terminator_of(op), index) : NULL;
 }
 
-/* Whether a loop's body gives an argument back as it is. */
-static bool is_invariant(const Op *body, uint32_t index) {
-    Value *value = returned_value(body, index);
+Value *function_result_source(const Op *function, uint32_t index) {
+    Value *value = returned_value(function, index);
     if (executor_op(value_op(value)) == EXEC_GRAPH)
         value = returned_value(value_op(value), value->index);
-    value = value ? value_source(value) : NULL;
+    return value ? value_source(value) : NULL;
+}
+
+bool body_keeps_argument(const Op *body, uint32_t index) {
+    const Value *value = function_result_source(body, index);
     return value && value->definer == FROM_BLOCK && value_owner(value) == body &&
            value->index == index;
 }
@@ -148,7 +151,7 @@ static void pass_arguments(Builder *b, const Op *call, const Op *callee) {
     for (uint32_t i = 0; i < head->arg_count; i++) {
         Vertex *argument = reach_value(b, &head->args[i]);
         read_value(b, argument, op_operand(call, first_call_argument(call) + i));
-        if (call_kind(call) == CALL_WHILE && !is_invariant(callee_of(call, 1), i))
+        if (call_kind(call) == CALL_WHILE && !body_keeps_argument(callee_of(call, 1), i))
             vec_push(&b->varying, argument);
     }
 }

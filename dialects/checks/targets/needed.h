@@ -34,4 +34,11 @@ bool op_is_needed(const Needed *needed, const Op *op);
  * of constants. */
 bool value_folds(const Needed *needed, const Value *value);
 
+/* These take NULL for the function. */
+
+/* What it returns, seen through its graph and through Identity; or NULL. */
+Value *function_result_source(const Op *function, uint32_t index);
+/* Whether a loop's body gives an argument back as it is. */
+bool body_keeps_argument(const Op *body, uint32_t index);
+
 #endif
