@@ -1,6 +1,9 @@
 #include "dialects/checks/targets/target.h"
 
+#include "dialects/checks/targets/xla.h"
+
 const Target *const builtin_targets[] = {
+    &xla_target,
     NULL,
 };
 
