@@ -89,6 +89,10 @@ Dtype emit_dtype(const Value *value) {
     return value ? dtype_of(value->type) : DTYPE_NONE;
 }
 
+void emit_assume(Emitter *e, const Value *value, Shape shape) {
+    remember(e, value, tensor_abstract(dtype_of(value->type), &shape));
+}
+
 const Tensor *emit_known(Emitter *e, const Value *value) {
     return value && tensor_is_dense(fact_of(e, value)) ? fact_of(e, value) : NULL;
 }

@@ -36,6 +36,8 @@ void emitter_free(Emitter *e);
 Value *emit_input(const Emitter *e, uint32_t index);
 Shape emit_shape(Emitter *e, const Value *value);
 Dtype emit_dtype(const Value *value);
+/* For an old value that has been given another meaning, which inference does not know. */
+void emit_assume(Emitter *e, const Value *value, Shape shape);
 /* Its elements, or NULL if they are not all known. */
 const Tensor *emit_known(Emitter *e, const Value *value);
 /* Whether anything reads this result of the node, or may ask for it by name. */

@@ -30,6 +30,7 @@ Refusal adapting_refusal(Adapting *adapting, const Op *node) {
 
 static const Pass *const parts[] = {
     &optimize_pass,
+    &lists_part,
     &replace_part,
     NULL,
 };

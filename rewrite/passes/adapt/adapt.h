@@ -30,6 +30,8 @@ typedef struct Replacement {
 /* Each ends with one that has no kind. Of those for one kind, the first that helps is taken. */
 extern const Replacement identity_replacements[];
 
+/* Turns TensorArrays and TensorLists into tensors. */
+extern const Pass lists_part;
 /* Replaces refused ops one for one. */
 extern const Pass replace_part;
 
