@@ -1,7 +1,6 @@
 #include "dialects/checks/checks.h"
 
 #include "dialects/analysis/node_names.h"
-#include "ir/support/file.h"
 
 static void check_ir(Diagnostics *d, Module *module, Flow *flow, Inference *inference) {
     verify_ir(d, module);
@@ -41,7 +40,7 @@ static void run_chosen(Diagnostics *d, Module *module, Flow *flow, Inference *in
         }
     }
     if (chosen && chosen->target) {
-        d->check = file_base_name(chosen->name);
+        d->check = target_label(chosen->target);
         check_refusals(d, module, flow, inference, chosen->target);
     }
     diagnostics_sort(d);

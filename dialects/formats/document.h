@@ -89,6 +89,8 @@ bool read_plain_text(const char *path, Buf *text, Buf *error);
 /* Says what a file is, and fails, if it is a format that islet does not read. */
 bool format_reject_foreign(Str contents, Str name, Buf *error);
 bool format_looks_binary(Str contents);
+/* Without a byte order mark. */
+bool format_looks_utf16(Str contents);
 /* Copies the module's terminated text, without the aliases and resources that nothing in it uses.
  */
 void mlir_copy_without_unused_data(Buf *out, Module *module, Str text);

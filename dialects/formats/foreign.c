@@ -45,7 +45,7 @@ bool format_looks_binary(Str contents) {
     return false;
 }
 
-static bool is_utf16_without_mark(Str contents) {
+bool format_looks_utf16(Str contents) {
     enum { SAMPLE = 16 };
     bool alternates = contents.len >= SAMPLE;
     for (size_t i = 0; alternates && i < SAMPLE; i += 2)
@@ -78,7 +78,7 @@ static const char *identify(Str contents, Str name) {
         return "an empty file";
     if (is_onnx(contents))
         return "an ONNX model; open the TensorFlow graph that it was converted from";
-    return is_utf16_without_mark(contents) ? utf16 : NULL;
+    return format_looks_utf16(contents) ? utf16 : NULL;
 }
 
 bool format_reject_foreign(Str contents, Str name, Buf *error) {

@@ -23,6 +23,7 @@ typedef enum Completion {
     COMPLETE_PATH,
     COMPLETE_PASS,
     COMPLETE_CHECK,
+    COMPLETE_TARGET,
     COMPLETE_COMMAND,
 } Completion;
 

@@ -59,11 +59,6 @@ static void offer_passes(Candidates *c, Session *s, const Command *command) {
     }
 }
 
-static void offer_checks(Candidates *c, Session *s, const Command *command) {
-    for (const Check *check = all_checks; check->name; check++)
-        offer(c, str_of(check->name));
-}
-
 static void offer_nodes(Candidates *c, Session *s, const Command *command) {
     const char *at_sign = str_find(c->typed, STR("@"));
     c->typed = at_sign ? str_between(at_sign + 1, str_end(c->typed))
@@ -94,6 +89,20 @@ static void offer_paths(Candidates *c, Session *s, const Command *command) {
     buf_free(&path);
 }
 
+/* Files come second, so that they do not crowd out the few names. */
+static void offer_targets(Candidates *c, Session *s, const Command *command) {
+    for (const Target *const *target = builtin_targets; *target; target++)
+        offer(c, str_of((*target)->name));
+    if (!c->seen.count)
+        offer_paths(c, s, command);
+}
+
+static void offer_checks(Candidates *c, Session *s, const Command *command) {
+    for (const Check *check = all_checks; check->name; check++)
+        offer(c, str_of(check->name));
+    offer_targets(c, s, command);
+}
+
 /* The word being typed, without its backslashes. Returns where it begins. */
 static const char *last_word(Buf *word, Str text) {
     const char *start = text.ptr;
@@ -120,9 +129,10 @@ static const char *path_after_at_sign(const Command *command, Str word) {
 
 void complete_line(Session *s, Str line, Buf *addition, Buf *choices) {
     static void (*const by_kind[])(Candidates *, Session *, const Command *) = {
-        [COMPLETE_USAGE] = offer_usage,  [COMPLETE_NODE] = offer_nodes,
-        [COMPLETE_PATH] = offer_paths,   [COMPLETE_PASS] = offer_passes,
-        [COMPLETE_CHECK] = offer_checks, [COMPLETE_COMMAND] = offer_commands,
+        [COMPLETE_USAGE] = offer_usage,    [COMPLETE_NODE] = offer_nodes,
+        [COMPLETE_PATH] = offer_paths,     [COMPLETE_PASS] = offer_passes,
+        [COMPLETE_CHECK] = offer_checks,   [COMPLETE_COMMAND] = offer_commands,
+        [COMPLETE_TARGET] = offer_targets,
     };
     for (Str rest = line; command_take(&rest), rest.len || str_ends(line, STR(";")); line = rest) {
     }

@@ -273,7 +273,7 @@ static const Command rewriting[] = {
      "Inline, fold constants and batch norm, and drop what inference does not need.",
      .flags = CMD_KEEPS_BEHAVIOUR, .pass = &optimize_pass},
     {"adapt", "TARGET", NULL, cmd_adapt,
-     "Rewrite the graph until `verify TARGET` passes, or as far as it can.", NULL, COMPLETE_CHECK,
+     "Rewrite the graph until `verify TARGET` passes, or as far as it can.", NULL, COMPLETE_TARGET,
      .pass = &adapt_pass},
     {"drop-checks", "", NULL, cmd_own_pass,
      "Remove each Assert and CheckNumerics, so that what failed there goes on.",

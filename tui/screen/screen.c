@@ -33,7 +33,13 @@ static void write_counts(Buf *out, const Screen *screen) {
         styled(out, STYLE_PLAIN, STR(" checking… "));
         return;
     }
-    if (problems->errors)
+    const Check *check = screen->session->check;
+    if (check && check->target && problems->errors)
+        styledf(out, STYLE_ERROR, " %s: %zu to mend ", target_label(check->target),
+                problems->errors);
+    else if (check && check->target)
+        styledf(out, STYLE_PLAIN, " %s: nothing to mend ", target_label(check->target));
+    else if (problems->errors)
         styledf(out, STYLE_ERROR, " %zu error%s ", problems->errors, plural(problems->errors));
     else
         styled(out, STYLE_PLAIN, STR(" no errors "));

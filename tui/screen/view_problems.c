@@ -13,7 +13,7 @@ void write_problem(Buf *out, const Diagnostic *problem) {
 
 static void item_text(Buf *out, void *problems, size_t index) {
     const Diagnostic *problem = ((Diagnostics *)problems)->list.items[index];
-    styledf(out, STYLE_FAINT, "%-10s", problem->check);
+    styledf(out, STYLE_FAINT, "%-9s ", problem->check);
     write_problem(out, problem);
 }
 

@@ -1,17 +1,46 @@
-/* A target that is a list of the ops that it has. */
+/* A target that is a list of the ops that it has, and perhaps of their attributes. */
 #ifndef DIALECTS_CHECKS_TARGETS_OP_LIST_H
 #define DIALECTS_CHECKS_TARGETS_OP_LIST_H
 
 #include "dialects/checks/targets/target.h"
+#include "dialects/tf/op_table.h"
+
+typedef struct ListedAttr {
+    const char *name;
+    TypeSet types;
+    const Str *choices; /* of a string; with none, any will do */
+    size_t choice_count;
+    int64_t minimum; /* of an integer, or of the length of a list */
+    bool has_minimum, is_required;
+} ListedAttr;
+
+typedef struct ListedOp {
+    const char *name;
+    const ListedAttr *attrs;
+    size_t attr_count;
+} ListedOp;
 
 typedef struct TargetList {
     Target target;
-    Table ops; /* of Pair, by name */
-    Arena arena;
+    const ListedOp *ops; /* sorted by name */
+    size_t count;
+    bool has_attrs;    /* else it goes by op kind alone */
+    bool is_converter; /* it freezes variables, inlines calls and folds constants first */
+    Arena arena;       /* of one that was created */
 } TargetList;
 
+extern const TargetList onnx_list, tfjs_list, tf1_list;
+
+/* An empty one. The caller gives it ops from its arena. */
 TargetList *target_list_create(const char *name);
-void target_list_add(TargetList *list, Str name);
+/* Takes NULL too. */
 void target_list_free(TargetList *list);
+
+/* Between the files of op lists. */
+
+Refusal refuse_unlisted_attrs(const Target *target, const ListedOp *listed, const Op *op, Buf *why);
+void list_judge_begin(Judge *judge);
+void list_judge_end(Judge *judge);
+Refusal list_refusal(Judge *judge, const Op *op, Buf *why);
 
 #endif

@@ -1,10 +1,11 @@
 #include "dialects/checks/targets/target.h"
 
+#include "dialects/checks/targets/op_list.h"
 #include "dialects/checks/targets/xla.h"
+#include "ir/support/file.h"
 
 const Target *const builtin_targets[] = {
-    &xla_target,
-    NULL,
+    &xla_target, &onnx_list.target, &tfjs_list.target, &tf1_list.target, NULL,
 };
 
 const Fault refusal_faults[REFUSAL_COUNT] = {
@@ -22,6 +23,10 @@ const Target *target_named(Str name) {
         if (str_is(name, (*target)->name))
             return *target;
     return NULL;
+}
+
+const char *target_label(const Target *target) {
+    return file_base_name(target->name);
 }
 
 Refusal refusal_of(const Diagnostic *diagnostic) {

@@ -36,6 +36,7 @@ struct Target {
     void (*end)(Judge *judge);
     Refusal (*refusal)(Judge *judge, const Op *op, Buf *why);
     const void *variant; /* tells apart those that share their functions */
+    const char *caveat;  /* a sentence on how far its verdict goes; or NULL */
 };
 
 /* Ends with NULL. */
@@ -43,6 +44,8 @@ extern const Target *const builtin_targets[];
 
 /* NULL if none is built in. */
 const Target *target_named(Str name);
+/* Its name; of a file, without the folder. */
+const char *target_label(const Target *target);
 
 void judge_begin(Judge *judge);
 /* Takes the op inside a node. One that the target would prune or fold away is not refused. One that
