@@ -29,6 +29,7 @@ typedef struct Diagnostic {
     const Fault *fault; /* or NULL */
     Op *related;        /* what a fix for that fault needs to know, or NULL */
     const char *message;
+    const char *cure; /* the name of a pass's rewrite that is its fix, or NULL */
     Note *notes;
 } Diagnostic;
 

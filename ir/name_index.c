@@ -14,8 +14,8 @@ typedef struct Name {
     const Op *scope;
     Str text;
     Holder *holders;
-    size_t last_number; /* that was put after it, in the command that began at `state` */
-    uint64_t state;
+    size_t last_number;        /* that was put after it, in the command that began at `state` */
+    uint64_t state, reversals; /* a tryout that is taken back leaves no number used */
 } Name;
 
 typedef struct NameIndex {
@@ -102,6 +102,17 @@ static NameIndex *index_for(const Op *scope) {
     return index;
 }
 
+void name_index_follow_rollback(Module *module, uint64_t reversals, size_t end) {
+    const Journal *journal = &module->journal;
+    NameIndex *index = module->name_index;
+    if (!index || index->position.reversals != reversals)
+        return;
+    for (size_t i = journal->changes.count; i < end; i++)
+        follow_change(index, &journal->changes.items[i]);
+    index->position = (JournalPosition){MIN(index->position.changes, journal->changes.count),
+                                        journal_position(journal).reversals};
+}
+
 static bool still_holds(Holder holder, const Name *name) {
     if (!op_is_live(holder.op) || scope_of(holder.op) != name->scope)
         return false;
@@ -129,9 +140,11 @@ Str node_name_make_unique(const Op *near, Str wanted) {
     if (!stem)
         return wanted;
     /* Each command counts from 1, so that a script gets the names that its author did. */
-    if (stem->state != journal_state(&module->journal))
+    if (stem->state != journal_state(&module->journal) ||
+        stem->reversals != module->journal.reversals)
         stem->last_number = 0;
     stem->state = journal_state(&module->journal);
+    stem->reversals = module->journal.reversals;
     Str numbered;
     do
         numbered = arena_printf(&module->arena, "%.*s_%zu", STR_ARG(wanted), ++stem->last_number);

@@ -1,6 +1,7 @@
 #include "rewrite/driver.h"
 
 #include "ir/diff.h"
+#include "ir/tryout.h"
 
 static void begin(Rewriter *rewriter) {
     if (rewriter->pass->begin)
@@ -45,7 +46,17 @@ static Rewriter for_part(Rewriter rewriter, const Pass *part) {
     return rewriter;
 }
 
+void rewriter_note_applied(const Rewriter *rewriter, const Pattern *pattern) {
+    if (!rewriter->inexact || !pattern->is_inexact)
+        return;
+    vec_each (known, rewriter->inexact)
+        if (*known == pattern)
+            return;
+    vec_push(rewriter->inexact, pattern);
+}
+
 static void apply(Rewriter *rewriter, const Pattern *pattern, Op *op) {
+    rewriter_note_applied(rewriter, pattern);
     (rewriter->pass->apply ? rewriter->pass->apply : pattern->apply)(rewriter, op);
 }
 
@@ -161,13 +172,10 @@ size_t pass_run(Rewriter rewriter, size_t limit, Match *last) {
 }
 
 void pass_preview(Buf *out, Rewriter rewriter, Match match) {
-    Journal *journal = &rewriter.module->journal;
-    uint64_t version = journal->version;
-    size_t mark = journal_mark(journal);
+    Tryout tryout = tryout_begin(rewriter.module);
     pass_apply_match(rewriter, match);
-    diff_changes(out, rewriter.module, mark);
-    journal_rollback(journal, mark);
-    journal->version = version;
+    diff_changes(out, rewriter.module, tryout.mark);
+    tryout_take_back(rewriter.module, tryout);
 }
 
 static bool may_have_left_over(const Rewriter *rewriter) {

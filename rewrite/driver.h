@@ -6,6 +6,8 @@
 
 #include <signal.h>
 
+typedef Vec(const struct Pattern *) PatternList;
+
 /* What the patterns of one run share. */
 typedef struct Rewriter {
     Module *module;
@@ -21,6 +23,7 @@ typedef struct Rewriter {
      * those places here. */
     Diagnostics *hazards;
     const struct Target *target; /* that `adapt` works towards */
+    PatternList *inexact;        /* gets each such pattern that is applied, once; or NULL */
 } Rewriter;
 
 typedef struct Pattern {
@@ -29,6 +32,7 @@ typedef struct Pattern {
     bool (*matches)(Rewriter *rewriter, const Op *op);
     /* Edits through the journal. */
     void (*apply)(Rewriter *rewriter, Op *op);
+    bool is_inexact; /* it approximates, or changes behaviour; `why_safe` says how */
 } Pattern;
 
 typedef struct Pass {
@@ -37,6 +41,7 @@ typedef struct Pass {
     const Pattern *patterns; /* ends with one that has no name */
     bool sweeps_backwards;   /* visits each op once, from the end of the text */
     bool confines_itself;    /* applies `only` itself, to the loop or cond around that op */
+    bool needs_target;
     /* Optional. Rules most ops out at once, where asking each pattern would be slow. */
     bool (*may_match)(const Op *op);
     /* Optional. Makes and frees `state`. */
@@ -66,6 +71,8 @@ bool rewriter_covers(const Rewriter *rewriter, const Op *op);
 /* Warns that TensorFlow's result behaves differently. The message continues a sentence about `op`.
  */
 void rewriter_warn(const Rewriter *rewriter, Op *op, const char *message);
+/* For a pattern that has applied another. */
+void rewriter_note_applied(const Rewriter *rewriter, const Pattern *pattern);
 /* For a pattern that has enabled another on an op that it did not touch. `op` may be NULL. */
 void rewriter_revisit(Rewriter *rewriter, Op *op);
 /* Replaces the list with the rewrites that apply now, in the order of the text. */

@@ -273,6 +273,21 @@ const Fix *fix_for(const Diagnostic *diagnostic) {
     return NULL;
 }
 
+const char *fix_title(const Diagnostic *diagnostic) {
+    const Fix *fix = fix_for(diagnostic);
+    return fix ? fix->title : diagnostic->cure;
+}
+
+void name_cures_of_refusals(Rewriter rewriter, Diagnostics *d) {
+    MatchList matches = {0};
+    pass_find_matches(rewriter, &matches);
+    vec_each (problem, &d->list)
+        for (size_t i = 0; refusal_of(*problem) && !(*problem)->cure && i < matches.count; i++)
+            if (op_outer(matches.items[i].op) == op_outer((*problem)->op))
+                (*problem)->cure = matches.items[i].pattern->name;
+    vec_free(&matches);
+}
+
 /* An earlier fix of the same round may have erased the op, or replaced the operand. */
 static bool is_current(const Diagnostic *d, const Flow *flow) {
     const Op *op = d->op, *producer = d->use ? value_op(d->use->value) : NULL;

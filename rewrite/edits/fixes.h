@@ -3,6 +3,7 @@
 #define REWRITE_EDITS_FIXES_H
 
 #include "dialects/checks/checks.h"
+#include "rewrite/driver.h"
 
 typedef struct Fix {
     const char *title;  /* "insert a constant Enter" */
@@ -17,6 +18,11 @@ typedef struct Fix {
 
 /* NULL if there is none. */
 const Fix *fix_for(const Diagnostic *diagnostic);
+
+/* What `fix` would do, by a Fix or by a rewrite; or NULL. */
+const char *fix_title(const Diagnostic *diagnostic);
+/* Gives each refusal the `cure` that the rewriter's pass has for it. */
+void name_cures_of_refusals(Rewriter rewriter, Diagnostics *d);
 
 typedef struct Fixing {
     Module *module;

@@ -9,6 +9,9 @@ extern const Pass canonicalize_pass, coarsen_pass, split_pass, prune_pass, unwra
     inline_pass, fold_pass, simplify_pass, functionalize_pass, lower_pass, optimize_pass,
     infer_pass, adapt_pass;
 
+/* The rewrites of `adapt` that each cure a refusal. */
+extern const Pass cure_pass;
+
 /* It changes behaviour, so it is not among all_passes. */
 extern const Pass drop_checks_pass;
 

@@ -1,6 +1,107 @@
-/* `adapt TARGET` */
+/* `adapt TARGET`: the pass, a check of its result, and what to do about the rest. */
+#include "dialects/tf/inputs.h"
+#include "dialects/tf/ops/row.h"
+#include "rewrite/passes/adapt/cuts.h"
 #include "tui/commands/handlers.h"
 
+enum { LONGEST_CUT = 8 };
+
+/* The line runs the command when it is chosen. */
+static void offer(Session *s, const char *command, const char *reason) {
+    listing_add(&s->results, STYLE_PLAIN, "Next: `%s`, %s.", command, reason)->command =
+        arena_str(&s->results.arena, str_of(command)).ptr;
+}
+
+static bool holds_variable(const Op *op) {
+    return row_has(op_row(op), TFOP_VARIABLE);
+}
+
+static bool is_other_float(const Type *type) {
+    Dtype dtype = dtype_of(type);
+    return (dtype_is_real(dtype) && dtype != DTYPE_F32) || dtype == DTYPE_C128;
+}
+
+static bool reads_other_float(const Op *op) {
+    each_operand (use, op)
+        if (is_other_float(use->type))
+            return true;
+    return op->result_count && is_other_float(op->results->type);
+}
+
+static void offer_general_steps(Session *s) {
+    bool freezes = false, narrows = false;
+    vec_each (problem, &s->problems.list) {
+        const Op *op = op_inner((*problem)->op);
+        freezes |= refusal_of(*problem) && holds_variable(op);
+        narrows |= refusal_of(*problem) && reads_other_float(op);
+    }
+    if (freezes)
+        offer(s, "freeze", "which turns the variables into constants");
+    if (narrows)
+        offer(s, "float32", "if single precision is enough");
+}
+
+static void offer_cut(Session *s, const char *verb, const ValueList *values, size_t refused,
+                      const char *place) {
+    if (!values->count || values->count > LONGEST_CUT)
+        return;
+    Buf command = {0}, reason = {0};
+    buf_puts(&command, verb);
+    vec_each (value, values) {
+        buf_char(&command, ' ');
+        command_quote_word(&command, running_name(s, node_of_value(*value)));
+    }
+    buf_printf(&reason, "which leaves the %s-processing, with %zu of them, to your own code", place,
+               refused);
+    offer(s, buf_cstr(&command), buf_cstr(&reason));
+    buf_free(&command);
+    buf_free(&reason);
+}
+
+static void list_what_is_left(Session *s, const OpList *refused) {
+    listing_add(&s->results, STYLE_STRONG, "%s still refuses %zu node%s:", s->check->name,
+                refused->count, plural(refused->count));
+    list_refused_kinds(s);
+    offer_general_steps(s);
+    session_infer(s, NULL);
+    Cuts cuts = cuts_around(refused, session_module(s), session_flow(s), &s->inference);
+    offer_cut(s, "inputs", &cuts.inputs, cuts.before, "pre");
+    offer_cut(s, "outputs", &cuts.outputs, cuts.after, "post");
+    if (cuts.between)
+        listing_add(&s->results, STYLE_PLAIN,
+                    "No cut leaves out %zu of them. A recipe of your own can replace an op.",
+                    cuts.between);
+    cuts_free(&cuts);
+}
+
+/* The comparison is with the file as it was opened, so an earlier edit may be why it fails. */
+static void check_result(Session *s) {
+    if (!cmd_check(s, (Args){0}) && !interrupted) {
+        session_remark(s, "`check` says: %s.", buf_cstr(&s->error));
+        s->remark_matters = true;
+        s->error.len = 0;
+    }
+}
+
 bool cmd_adapt(Session *s, Args args) {
-    return session_choose_target(s, args.words[0]) && cmd_own_pass(s, (Args){args.command});
+    if (!session_choose_target(s, args.words[0]) || !cmd_own_pass(s, (Args){args.command}))
+        return false;
+    if (journal_has_uncommitted(&session_module(s)->journal))
+        check_result(s);
+    Pace pace = until_interrupted();
+    if (interrupted || !session_check(s, &pace))
+        return session_fail_interrupted(s);
+    OpList refused = {0};
+    vec_each (problem, &s->problems.list)
+        if (refusal_of(*problem) && (*problem)->severity == SEVERITY_ERROR)
+            vec_push(&refused, (*problem)->op);
+    s->found_errors |= refused.count > 0;
+    if (refused.count)
+        list_what_is_left(s, &refused);
+    else
+        session_remark(s, "%s refuses nothing.", s->check->name);
+    if (!s->screen)
+        write_problems(s, &s->problems, NULL);
+    vec_free(&refused);
+    return true;
 }

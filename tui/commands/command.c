@@ -180,6 +180,7 @@ bool command_run(Session *s, Str text) {
     }
     s->replay.len = s->replay_prefix.len = 0;
     s->changes_behaviour = false;
+    s->inexact.count = 0;
     Module *module = session_module(s);
     interrupted = false;
     const Command *command = words.count ? command_named(s, words.items[0]) : NULL;

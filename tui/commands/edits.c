@@ -303,18 +303,25 @@ bool cmd_fix(Session *s, Args args) {
     const Diagnostics *problems = session_problems(s);
     /* With no cursor to go by, a bare `fix` means the first problem that has a cure. */
     for (size_t i = 0; all && !args.count && !node.op && i < problems->list.count; i++)
-        if (fix_for(problems->list.items[i]))
+        if (fix_title(problems->list.items[i]))
             node = node_of_op(op_outer(problems->list.items[i]->op));
     Fixing fixing = {session_module(s), s->check, node.op};
     apply_fixes(&fixing, s->check ? NULL : problems, session_flow(s));
-    size_t count = fixing.count;
-    if (count == 1)
+    if (fixing.count == 1)
         session_remark(s, "Fixed: %s.", fixing.last->title);
-    else if (count || all)
-        session_remark(s, count ? "Applied %zu fixes." : "No problem has an evident cure.", count);
+    else if (fixing.count)
+        session_remark(s, "Applied %zu fixes.", fixing.count);
+    bool may_cure = s->check && s->check->target && (!node.op || op_is_live(node.op));
+    if (may_cure && !cure_refusals(s, node.op))
+        return false;
     if (s->check && s->check->has_fixes && !s->check->is_default)
-        buf_printf(&s->replay_prefix, "verify %s; ", s->check->name);
-    return count || all || refuse(&s->error, node, "has no problem with an evident cure");
+        buf_printf(&s->replay_prefix, "%s; ",
+                   command_line(&s->results.arena, "verify", str_of(s->check->name)));
+    if (journal_has_uncommitted(&fixing.module->journal) || fixing.count)
+        return true;
+    if (all)
+        session_remark(s, "No problem has an evident cure.");
+    return all || refuse(&s->error, node, "has no problem with an evident cure");
 }
 
 static bool mark_one(Editing *e, NodeRef node) {

@@ -76,7 +76,11 @@ bool find_matches(Session *s, Args args, NodeRefs *matches);
 bool split_setting(Session *s, Str word, Str *name, Str *value);
 /* To standard error. `check` picks those of one kind, or is NULL. */
 void write_problems(const Session *s, const Diagnostics *problems, const char *check);
+/* Of the current problems, a line for each kind of op that the chosen check refuses. */
+void list_refused_kinds(Session *s);
 bool go_to_stage(Session *s, size_t index);
+/* With the rewrites of `adapt`: those of one node, or of all if it is NULL. */
+bool cure_refusals(Session *s, Op *only);
 /* A line of the list of rewrites, and what choosing it would do. */
 void write_match(Buf *out, size_t number, Match match);
 void write_preview(Listing *out, Session *s, Match match);

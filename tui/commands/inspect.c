@@ -20,14 +20,13 @@ void write_problems(const Session *s, const Diagnostics *problems, const char *c
     fflush(stdout);
     vec_each (problem, &problems->list)
         if (!check || strcmp((*problem)->check, check) == 0)
-            (s->json ? diagnostic_write_json
-                     : diagnostic_write)(&out, *problem, session_file(s),
-                                         fix_for(*problem) ? fix_for(*problem)->title : NULL);
+            (s->json ? diagnostic_write_json : diagnostic_write)(&out, *problem, session_file(s),
+                                                                 fix_title(*problem));
     buf_flush(&out);
     buf_free(&out);
 }
 
-static void list_refused_kinds(Session *s) {
+void list_refused_kinds(Session *s) {
     KindCounts counts = {0};
     if (s->check->target)
         count_refused(&counts, &s->problems);

@@ -7,6 +7,11 @@
 
 static const Pass *find_pass(Session *s, Str name) {
     const Pass *pass = pass_named(name);
+    if (pass && pass->needs_target && !session_target(s)) {
+        fail(&s->error, "%s needs a target; choose one first, as with `verify tflite`",
+             pass->command);
+        return NULL;
+    }
     if (pass)
         return pass;
     fail(&s->error, "there is no pass called %.*s; there are", STR_ARG(name));
@@ -103,6 +108,18 @@ static void report_applied(Session *s, size_t count, Match last, size_t mark) {
     } else {
         session_remark(s, "Applied %zu rewrites.", count);
     }
+    vec_each (pattern, &s->inexact)
+        if (count > 1 || *pattern != last.pattern)
+            session_remark(s, "\"%s\" is not exact. %s", (*pattern)->name, (*pattern)->why_safe);
+    s->remark_matters |= s->inexact.count > 0;
+    s->changes_behaviour |= s->inexact.count > 0;
+}
+
+/* A script must choose the target before it takes a step towards it. */
+static void replay_target(Session *s, const Pass *pass) {
+    if (pass->needs_target)
+        buf_printf(&s->replay_prefix, "%s; ",
+                   command_line(&s->results.arena, "verify", str_of(session_target(s)->name)));
 }
 
 /* Takes a trailing PASS off the words, and makes a script name the pass in any case. */
@@ -126,6 +143,7 @@ bool cmd_apply(Session *s, Args args) {
     if (!choose_pass(s, &args) || !numbered_match(s, args, &match))
         return false;
     size_t mark = journal_mark(&session_module(s)->journal);
+    replay_target(s, s->pass);
     pass_apply_match(session_rewriter(s, s->pass), match);
     if (!guard_check_changes(session_module(s), mark, &s->error))
         return false;
@@ -160,9 +178,10 @@ static bool run_pass(Session *s, Rewriter rewriter, size_t limit) {
         return false;
     if (count)
         report_applied(s, count, last, mark);
-    s->changes_behaviour = rewriter.hazards && rewriter.hazards->list.count;
-    if (s->changes_behaviour)
+    if (rewriter.hazards && rewriter.hazards->list.count) {
+        s->changes_behaviour = true;
         write_problems(s, rewriter.hazards, NULL);
+    }
     if (count < limit && !interrupted && show_obstacles(s, rewriter) && !count && !s->screen)
         return fail(&s->error, "%s could change nothing", rewriter.pass->command);
     if (!s->remark.len)
@@ -172,14 +191,17 @@ static bool run_pass(Session *s, Rewriter rewriter, size_t limit) {
 
 bool cmd_step(Session *s, Args args) {
     size_t limit = 0;
-    return choose_pass(s, &args) && count_argument(s, args, &limit) &&
-           run_pass(s, session_rewriter(s, s->pass), limit);
+    if (!choose_pass(s, &args) || !count_argument(s, args, &limit))
+        return false;
+    replay_target(s, s->pass);
+    return run_pass(s, session_rewriter(s, s->pass), limit);
 }
 
 bool cmd_pass(Session *s, Args args) {
     Rewriter rewriter = session_rewriter(s, find_pass(s, args.words[0]));
     if (!rewriter.pass)
         return false;
+    replay_target(s, rewriter.pass);
     /* Under TensorFlow's name a pass does what TensorFlow's does, and warns where that is unsafe.
      */
     Diagnostics hazards = {0};
@@ -188,6 +210,17 @@ bool cmd_pass(Session *s, Args args) {
     bool ok = run_pass(s, rewriter, SIZE_MAX);
     diagnostics_free(&hazards);
     return ok;
+}
+
+bool cure_refusals(Session *s, Op *only) {
+    Rewriter rewriter = session_rewriter(s, &cure_pass);
+    Match last = {0};
+    size_t mark = journal_mark(&rewriter.module->journal);
+    rewriter.only = only;
+    size_t count = pass_run(rewriter, SIZE_MAX, &last);
+    if (count)
+        report_applied(s, count, last, mark);
+    return guard_check_changes(rewriter.module, mark, &s->error);
 }
 
 bool cmd_own_pass(Session *s, Args args) {

@@ -7,8 +7,8 @@ void write_problem(Buf *out, const Diagnostic *problem) {
     styled(out, is_error ? STYLE_ERROR : STYLE_WARNING, str_of(is_error ? "✗ " : "! "));
     buf_char(out, MARKUP_HANG);
     styled(out, STYLE_PLAIN, str_of(problem->message));
-    if (fix_for(problem))
-        styledf(out, STYLE_ADDED, "   f: %s", fix_for(problem)->title);
+    if (fix_title(problem))
+        styledf(out, STYLE_ADDED, "   f: %s", fix_title(problem));
 }
 
 static void item_text(Buf *out, void *problems, size_t index) {

@@ -1,5 +1,7 @@
 #include "tui/session/session.h"
 
+#include "rewrite/edits/fixes.h"
+#include "rewrite/passes/passes.h"
 #include "tui/screen/screen.h"
 
 volatile sig_atomic_t interrupted;
@@ -36,6 +38,14 @@ bool session_problems_are_current(const Session *s) {
     return s->problems_version == session_module(s)->journal.version;
 }
 
+/* Each cure has to be tried, which would hold up the keys if there were many. */
+static void name_cures(Session *s, Diagnostics *found) {
+    enum { MOST_TRIED = 500 };
+    bool is_quick = !s->screen || !screen_is_large(s->screen);
+    if (s->check && s->check->target && found->errors && found->errors <= MOST_TRIED && is_quick)
+        name_cures_of_refusals(session_rewriter(s, &cure_pass), found);
+}
+
 bool session_check(Session *s, Pace *pace) {
     if (session_problems_are_current(s))
         return true;
@@ -47,8 +57,12 @@ bool session_check(Session *s, Pace *pace) {
         diagnostics_free(&found);
         return false;
     }
-    if (s->explaining && s->explained_version == module->journal.version)
-        pass_explain((Rewriter){module, s->explaining, s->explained_op}, &found);
+    name_cures(s, &found);
+    if (s->explaining && s->explained_version == module->journal.version) {
+        Rewriter rewriter = session_rewriter(s, s->explaining);
+        rewriter.only = s->explained_op;
+        pass_explain(rewriter, &found);
+    }
     error_log_report(&found, &s->log);
     diagnostics_free(&s->problems);
     s->problems = found;
@@ -101,7 +115,8 @@ Rewriter session_rewriter(Session *s, const Pass *pass) {
     return (Rewriter){.module = session_module(s),
                       .pass = pass,
                       .stop = &interrupted,
-                      .target = session_target(s)};
+                      .target = session_target(s),
+                      .inexact = &s->inexact};
 }
 
 bool session_find_node(Session *s, Str text, NodeRef *node) {
@@ -154,6 +169,7 @@ void session_free(Session *s) {
     session_free_targets(s);
     listing_free(&s->results);
     vec_free(&s->marked);
+    vec_free(&s->inexact);
     Buf *buffers[] = {&s->draft, &s->replay, &s->replay_prefix, &s->remark, &s->error};
     for (size_t i = 0; i < COUNT_OF(buffers); i++)
         buf_free(buffers[i]);

@@ -58,6 +58,7 @@ typedef struct Session {
     /* What the current command has to say. */
     Listing results;
     Buf remark, error;
+    PatternList inexact;    /* that it has applied */
     bool changes_behaviour; /* overrides the command's CMD_KEEPS_BEHAVIOUR */
     bool remark_matters;    /* print it even under -c and -x, which are otherwise silent */
 

@@ -17,6 +17,7 @@ void adapting_end(Rewriter *rewriter) {
     judge_end(&adapting->judge);
     inference_free(&adapting->inference);
     flow_free(&adapting->flow);
+    vec_free(&adapting->used);
     free(adapting);
 }
 
@@ -35,4 +36,14 @@ static const Pass *const parts[] = {
     NULL,
 };
 
-const Pass adapt_pass = {"adapt", "adapt", .parts = parts};
+static void explain(Rewriter *rewriter, Diagnostics *d) {
+    for (const Pass *const *part = parts; *part; part++) {
+        Rewriter own = *rewriter;
+        own.pass = *part;
+        pass_explain(own, d);
+    }
+}
+
+const Pass adapt_pass = {"adapt", "adapt", .parts = parts, .explain = explain,
+                         .needs_target = true};
+const Pass cure_pass = {"adapt", "adapt", .parts = parts + 1, .needs_target = true};

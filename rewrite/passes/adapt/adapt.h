@@ -11,6 +11,7 @@ typedef struct Adapting {
     Flow flow;
     Inference inference;
     Judge judge;
+    PatternList used; /* by the last replacement, and those within it */
 } Adapting;
 
 void adapting_begin(Rewriter *rewriter);
@@ -21,7 +22,7 @@ Refusal adapting_refusal(Adapting *adapting, const Op *node);
 /* Another way to compute one kind of op. */
 typedef struct Replacement {
     const char *kind;
-    Pattern pattern; /* only its name, and why it is safe; if it approximates, by how much */
+    Pattern pattern; /* without its functions */
     /* Emits the subgraph, or returns false. It need not ask what the target takes. */
     bool (*build)(Emitter *e, const struct Replacement *self);
     const void *variant; /* tells apart those that share a function */

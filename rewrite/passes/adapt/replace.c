@@ -1,5 +1,6 @@
 /* Replaces an op that the target refuses with a subgraph that it takes. A replacement is tried, and
  * what it makes is judged, so none has to know a target. */
+#include "ir/tryout.h"
 #include "rewrite/passes/adapt/adapt.h"
 #include "rewrite/passes/optimize/optimize.h"
 
@@ -22,15 +23,18 @@ static bool settle_new_ops(Adapting *adapting, Emitter *e, int depth) {
 
 static bool try_replacement(Adapting *adapting, const Replacement *replacement, Op *node,
                             const Emitter *outer, int depth) {
-    Journal *journal = &op_module(node)->journal;
-    size_t mark = journal_mark(journal);
+    Tryout tryout = tryout_begin(op_module(node));
+    size_t used = adapting->used.count;
+    vec_push(&adapting->used, &replacement->pattern);
     Emitter e = outer ? emitter_within(outer, node)
                       : emitter_for(node, &adapting->flow, &adapting->inference);
     bool ok = replacement->build(&e, replacement) && emitter_finish(&e) &&
               settle_new_ops(adapting, &e, depth);
     emitter_free(&e);
-    if (!ok)
-        journal_rollback(journal, mark);
+    if (!ok) {
+        tryout_take_back(e.module, tryout);
+        adapting->used.count = used;
+    }
     return ok;
 }
 
@@ -52,19 +56,20 @@ static bool is_replaceable(const Op *op) {
 }
 
 static const Pattern *find(Rewriter *rewriter, const Op *node) {
-    Journal *journal = &rewriter->module->journal;
-    uint64_t version = journal->version;
-    size_t mark = journal_mark(journal);
-    const Replacement *replacement = adapting_refusal(rewriter->state, node)
-                                         ? replace_op(rewriter->state, (Op *)node, NULL, 0)
-                                         : NULL;
-    journal_rollback(journal, mark);
-    journal->version = version;
+    if (!adapting_refusal(rewriter->state, node))
+        return NULL;
+    Tryout tryout = tryout_begin(rewriter->module);
+    const Replacement *replacement = replace_op(rewriter->state, (Op *)node, NULL, 0);
+    tryout_take_back(rewriter->module, tryout);
     return replacement ? &replacement->pattern : NULL;
 }
 
 static void apply(Rewriter *rewriter, Op *node) {
-    replace_op(rewriter->state, node, NULL, 0);
+    Adapting *adapting = rewriter->state;
+    adapting->used.count = 0;
+    replace_op(adapting, node, NULL, 0);
+    vec_each (pattern, &adapting->used)
+        rewriter_note_applied(rewriter, *pattern);
 }
 
 /* Backwards, the inputs of each op are still those that inference knows. */
