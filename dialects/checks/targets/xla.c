@@ -131,7 +131,7 @@ static Refusal kind_refusal(const Op *op, Buf *why) {
         return REFUSED_KIND;
     }
     /* A loader makes the resource variables of a model, and passes them in. */
-    if (op_module(op)->saved_resources && type_is_resource(op->results->type))
+    if (op_module(op)->saved_resources && op->result_count && type_is_resource(op->results->type))
         return NOT_REFUSED;
     buf_puts(why, "makes a variable, which XLA cannot; `freeze` makes it a constant");
     return REFUSED_KIND;
@@ -160,7 +160,7 @@ static bool needs_no_kernel(const Op *op) {
 }
 
 static Refusal xla_refusal(Judge *judge, const Op *op, Buf *why) {
-    if (!xla_reaches(judge->state, op) || !op_is_well_formed(op))
+    if (!xla_reaches(judge->state, op) || (op->kind->def && !op_is_well_formed(op)))
         return NOT_REFUSED;
     if (executor_op(op) != NOT_EXECUTOR)
         return executor_refusal(op, why);

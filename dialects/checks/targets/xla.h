@@ -28,7 +28,7 @@ unsigned xla_taints(XlaAnalysis *analysis, const Value *value);
 
 /* xla_rules.c */
 
-/* What the kernel of a well-formed op refuses, beside types and operands that are not constant. */
+/* What the kernel of an op refuses, beside types and operands that are not constant. */
 Refusal xla_kernel_refusal(const Judge *judge, const Op *op, Buf *why);
 /* Whether the kernel does without an operand's value, though its registration asks for it. */
 bool xla_tolerates_unknown(const Op *op, const char *operand);

@@ -35,6 +35,8 @@ static Refusal refuses_value(const Judge *judge, const Op *op, const Rule *rule,
 }
 
 static Refusal truncates(const Judge *judge, const Op *op, const Rule *rule, Buf *why) {
+    if (!op->operand_count || !op->result_count)
+        return NOT_REFUSED;
     Dtype from = dtype_of(op->operands[0].type), to = dtype_of(op->results[0].type);
     bool narrows = dtype_is_real(from) && dtype_is_real(to) &&
                    dtype_fraction_bits(to) < dtype_fraction_bits(from);
