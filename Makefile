@@ -43,7 +43,7 @@ TESTS := $(patsubst %.c,$(BUILD)/%,$(wildcard tests/test_*.c))
 C_FILES := $(call sources,ir dialects rewrite tui tests)
 H_FILES := $(shell find ir dialects rewrite tui tests -name '*.h')
 KERNEL_CASES := $(wildcard tests/kernels/*.py tests/inputs/*/*.py)
-PYTHON_FILES := $(wildcard dialects/tf/*.py dialects/checks/targets/*/*.py docs/examples/*/*.py tests/*.py tests/bench/*.py)
+PYTHON_FILES := $(wildcard dialects/tf/*.py dialects/checks/targets/*.py dialects/checks/targets/*/*.py docs/examples/*/*.py tests/*.py tests/bench/*.py)
 
 TEST_RUNS := $(TESTS:=.run)
 AFTER_DEPS := $(filter deps lint-deps,$(MAKECMDGOALS))

@@ -24,7 +24,8 @@ static void kernels_are_judged_by_kind_type_and_attribute(void **state) {
 
 static void operands_must_be_known_when_compiling(void **state) {
     const char *errors = verdict_on("constants");
-    assert_contains(errors, "bad_random (tf.Fill) needs its dims when XLA compiles, but it is random");
+    assert_contains(errors,
+                    "bad_random (tf.Fill) needs its dims when XLA compiles, but it is random");
     assert_contains(errors, "but it comes from a variable of a loop");
     assert_contains(errors, "does not follow into a While");
 }
