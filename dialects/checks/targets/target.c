@@ -1,10 +1,12 @@
 #include "dialects/checks/targets/target.h"
 
 #include "dialects/checks/targets/op_list.h"
+#include "dialects/checks/targets/tflite.h"
 #include "dialects/checks/targets/xla.h"
 #include "ir/support/file.h"
 
 const Target *const builtin_targets[] = {
+    &tflite_target,
     &xla_target, &onnx_list.target, &tfjs_list.target, &tf1_list.target, NULL,
 };
 
