@@ -91,12 +91,16 @@ def rank_questions(probe: Probe) -> Iterator[Question]:
 
 
 def broadcast_questions(probe: Probe) -> Iterator[Question]:
-    if [arg.name for arg in signature(probe.op).input_arg] not in (["x", "y"], ["y", "x"]) or "Mat" in probe.op:
+    if [arg.name for arg in signature(probe.op).input_arg] not in (
+        ["x", "y"],
+        ["y", "x"],
+    ) or "Mat" in probe.op:
         return
     for limit, size in (("BROADCAST_RANKS", 2), ("DYNAMIC_BROADCAST_RANKS", None)):
         choices = {
-            f"RANK({rank})": probe.with_operands([0], shape=(size,) + (2,) * (rank - 1))
-            .with_operands([1], shape=(2, 1))
+            f"RANK({rank})": probe.with_operands(
+                [0], shape=(size,) + (2,) * (rank - 1)
+            ).with_operands([1], shape=(2, 1))
             for rank in RANKS[3:]
         }
         yield Question(limit, "x", choices)
@@ -110,7 +114,8 @@ def attribute_questions(probe: Probe) -> Iterator[Question]:
         }
         if attr.type == "bool":
             choices = {
-                f'.text = "{str(b).lower()}"': probe.with_attr(attr.name, b=b) for b in (False, True)
+                f'.text = "{str(b).lower()}"': probe.with_attr(attr.name, b=b)
+                for b in (False, True)
             }
         for name, choice in choices.items():
             yield Question("ATTRIBUTE", attr.name, {name: choice})
@@ -140,7 +145,9 @@ def accepted_examples(converter: Converter) -> dict[str, Probe]:
         if not any(map(converter.accepts, probes)):
             probes[:] = map(with_constants, probes)
     converter.ask(probe for probes in examples.values() for probe in probes)
-    accepted = {op: p for op, ps in examples.items() if (p := next(filter(converter.accepts, ps), 0))}
+    accepted = {
+        op: p for op, ps in examples.items() if (p := next(filter(converter.accepts, ps), 0))
+    }
     for place in range(max(len(probe.operands) for probe in accepted.values())):
         freed = {
             op: probe.with_operands([place], is_constant=False)

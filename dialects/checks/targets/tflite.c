@@ -18,9 +18,19 @@ static void end(Judge *judge) {
 }
 
 static Refusal refusal(Judge *judge, const Op *op, Buf *why) {
-    if (op->kind->dialect != &tf_dialect || call_kind(op) || (!op->operand_count && !tf_has(op, TF_STATEFUL) && tf_signature(op)) ||
+    if (op->kind->dialect != &tf_dialect || call_kind(op) ||
+        (!op->operand_count && !tf_has(op, TF_STATEFUL) && tf_signature(op)) ||
         !op_is_needed(judge->state, op))
         return NOT_REFUSED;
+    static const char *const lowered[] = {
+        "tf.TensorListFromTensor", "tf.TensorListGetItem", "tf.TensorListSetItem",
+        "tf.TensorListStack",      "tf.TensorListReserve", "tf.TensorListLength",
+        "tf.TensorListPushBack",   "tf.TensorListResize",  "tf.TensorListConcatV2",
+        "tf.EmptyTensorList",
+    };
+    for (size_t i = 0; i < COUNT_OF(lowered); i++)
+        if (op_is(op, lowered[i]))
+            return NOT_REFUSED;
     return tflite_check_limits(&(TfliteCase){judge, judge->state, op, why});
 }
 

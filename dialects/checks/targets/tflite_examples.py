@@ -262,7 +262,7 @@ WRITTEN = [
     written("SparseMatMul", (2, 3), (3, 4)),
     written("SparseSoftmaxCrossEntropyWithLogits", (2, 3), [0, 1]),
     written("Split", 1, IMAGE, num_split=2),
-    written("SplitV", IMAGE, [1, 3], 1, num_split=2),
+    written("SplitV", IMAGE, [1, 3], 1, num_split=2, Tlen=tf.int32),
     *(
         written(f"TensorScatter{name}", (4, 3), [[0], [2]], (2, 3))
         for name in ("Update", "Add", "Sub", "Min", "Max")

@@ -138,8 +138,8 @@ static Refusal check_static(const TfliteCase *c, const Limit *limit, const Value
 
 static Refusal check_attribute(const TfliteCase *c, const Limit *limit) {
     const Attr *attr = tf_attr(c->op, limit->subject);
-    Str text = attr_is(attr, ATTR_STRING) ? attr->text
-                                          : str_of(attr_is_true(attr) ? "true" : "false");
+    Str text =
+        attr_is(attr, ATTR_STRING) ? attr->text : str_of(attr_is_true(attr) ? "true" : "false");
     if (!attr || !str_is(text, limit->text))
         return NOT_REFUSED;
     buf_printf(c->why, "has no TFLite builtin for %s = %s", limit->subject, limit->text);
@@ -147,9 +147,12 @@ static Refusal check_attribute(const TfliteCase *c, const Limit *limit) {
 }
 
 static Refusal (*const value_checks[])(const TfliteCase *, const Limit *, const Value *) = {
-    [LIMIT_CONSTANT] = check_constant,         [LIMIT_DTYPES] = check_dtype,
-    [LIMIT_VARYING_DTYPES] = check_dtype,      [LIMIT_RANKS] = check_rank,
-    [LIMIT_BROADCAST_RANKS] = check_broadcast, [LIMIT_DYNAMIC_BROADCAST_RANKS] = check_broadcast,
+    [LIMIT_CONSTANT] = check_constant,
+    [LIMIT_DTYPES] = check_dtype,
+    [LIMIT_VARYING_DTYPES] = check_dtype,
+    [LIMIT_RANKS] = check_rank,
+    [LIMIT_BROADCAST_RANKS] = check_broadcast,
+    [LIMIT_DYNAMIC_BROADCAST_RANKS] = check_broadcast,
     [LIMIT_STATIC] = check_static,
 };
 

@@ -48,7 +48,9 @@ def add_operand(operand: Operand) -> Any:
     dtype = tf.as_dtype(operand.dtype)
     if not operand.is_constant:
         return tf.placeholder(dtype, operand.shape)
-    elements = np.resize(np.array(operand.elements or (2, 3)), [n or 0 for n in operand.shape or ()])
+    elements = np.resize(
+        np.array(operand.elements or (2, 3)), [n or 0 for n in operand.shape or ()]
+    )
     return tf.constant(elements.astype("S" if dtype == tf.string else dtype.as_numpy_dtype), dtype)
 
 
@@ -115,7 +117,9 @@ class Converter:
 
     def __init__(self, cache: pathlib.Path) -> None:
         self.cache = cache
-        self.answers: dict[str, str | None] = json.loads(cache.read_text()) if cache.exists() else {}
+        self.answers: dict[str, str | None] = (
+            json.loads(cache.read_text()) if cache.exists() else {}
+        )
 
     @staticmethod
     def key(probe: Probe) -> str:
