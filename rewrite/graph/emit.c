@@ -1,7 +1,6 @@
 #include "rewrite/graph/emit.h"
 
 #include "dialects/tensor/types.h"
-#include "dialects/tf/ops/context.h"
 #include "ir/naming.h"
 #include "ir/text/parse.h"
 #include "rewrite/edits/results.h"
@@ -97,6 +96,27 @@ const Tensor *emit_known(Emitter *e, const Value *value) {
     return value && tensor_is_dense(fact_of(e, value)) ? fact_of(e, value) : NULL;
 }
 
+int64_t emit_known_int(Emitter *e, const Value *value) {
+    const Tensor *known = emit_known(e, value);
+    return known && known->count == 1 && dtype_is_integer(known->dtype) ? tensor_integer(known, 0)
+                                                                        : SIZE_UNKNOWN;
+}
+
+Shape emit_result_shape(Emitter *e, uint32_t index) {
+    return emit_shape(e, index < e->op->result_count ? &e->node->results[index] : NULL);
+}
+
+Tensor *emit_probe(Emitter *e, const char *kind, Tensor *const *inputs) {
+    Complaint complaint = {0};
+    Tensor *result =
+        ctx_delegate(&(OpContext){e->op, .complaint = &complaint},
+                     arena_printf(&e->arena, "tf.%s", kind).ptr, inputs, e->op->operand_count);
+    buf_free(&complaint.text);
+    if (result && !tensor_is_dense(result))
+        tensor_store(&result, NULL);
+    return result;
+}
+
 bool emit_needs_result(const Emitter *e, uint32_t index) {
     return e->node->results[index].uses ||
            (is_node(e->node) && (op_is_pinned(e->node) || graph_lacks_outputs(op_parent(e->node))));
@@ -172,6 +192,15 @@ static bool infer_results(Emitter *e, const Op *model, TensorList *results) {
                                       results->items, &complaint});
     buf_free(&complaint.text);
     vec_free(&inputs);
+    return fits;
+}
+
+bool emitter_check_node(Emitter *e) {
+    TensorList results = {0};
+    bool fits = !op_has_placeholders(e->op) && infer_results(e, e->op, &results);
+    for (uint32_t i = 0; fits && i < e->op->result_count; i++)
+        remember(e, &e->node->results[i], tensor_share(results.items[i]));
+    tensor_list_free(&results);
     return fits;
 }
 
@@ -295,10 +324,45 @@ static Op *gather_results(Emitter *e) {
     return node;
 }
 
+static bool is_used(const Op *node) {
+    each_result (value, node)
+        if (value->uses)
+            return true;
+    return false;
+}
+
+/* A builder may make more than the needed results depend on. */
+static void erase_unused(Emitter *e, const Op *successor) {
+    for (size_t i = e->made.count; i--;)
+        if (e->made.items[i] != successor && !is_used(e->made.items[i]))
+            edit_erase(e->made.items[i]);
+    size_t kept = 0;
+    vec_each (node, &e->made)
+        if (op_is_live(*node))
+            e->made.items[kept++] = *node;
+    e->made.count = kept;
+}
+
+/* A constant whose value was built in is no longer read, but what it waited for must still run. */
+static void inherit_waits_of_constants(Emitter *e, Op *successor) {
+    ValueList controls = {0};
+    each_operand (use, e->op) {
+        const Op *producer = value_op(use->value);
+        if (is_node(producer) && str_is(op_inner(producer)->kind->short_name, "Const"))
+            list_controls(producer, &controls);
+    }
+    vec_each (control, &controls)
+        add_control(successor, *control);
+    vec_free(&controls);
+}
+
 bool emitter_finish(Emitter *e) {
     if (e->failed || !results_fit(e))
         return false;
     Op *successor = gather_results(e);
+    erase_unused(e, successor);
+    if (is_node(e->node))
+        inherit_waits_of_constants(e, successor);
     take_over_name(successor, e->node);
     for (size_t i = 0; i < e->results.count; i++) {
         Value *old = &e->node->results[i], *result = &successor->results[i];

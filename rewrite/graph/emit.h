@@ -5,6 +5,7 @@
 #define REWRITE_GRAPH_EMIT_H
 
 #include "dialects/analysis/shapes/inference.h"
+#include "dialects/tf/ops/context.h"
 #include "rewrite/graph/surgery.h"
 
 typedef struct Emitter {
@@ -27,6 +28,8 @@ typedef struct Emitter {
 Emitter emitter_for(Op *node, const Flow *flow, Inference *inference);
 /* The same for a node that `outer` has made. */
 Emitter emitter_within(const Emitter *outer, Op *node);
+/* Whether the node can take its inputs, for all that is known. Builders rely on that. */
+bool emitter_check_node(Emitter *e);
 /* Puts the results in the node's place, under its name. Fails if one that is needed is missing. */
 bool emitter_finish(Emitter *e);
 void emitter_free(Emitter *e);
@@ -40,6 +43,14 @@ Dtype emit_dtype(const Value *value);
 void emit_assume(Emitter *e, const Value *value, Shape shape);
 /* Its elements, or NULL if they are not all known. */
 const Tensor *emit_known(Emitter *e, const Value *value);
+/* Its one integer, or SIZE_UNKNOWN. */
+int64_t emit_known_int(Emitter *e, const Value *value);
+Shape emit_result_shape(Emitter *e, uint32_t index);
+/* What an op of this kind, with the node's attributes, computes from other inputs; or NULL. The
+ * result has the dtype of the first input, and the caller releases it. */
+Tensor *emit_probe(Emitter *e, const char *kind, Tensor *const *inputs);
+/* For reading the node's attributes with ctx_int and its kin, which apply defaults. */
+#define ATTRS_OF(e) (&(OpContext){(e)->op})
 /* Whether anything reads this result of the node, or may ask for it by name. */
 bool emit_needs_result(const Emitter *e, uint32_t index);
 
