@@ -108,6 +108,13 @@ int64_t shape_dim(const Shape *shape, int64_t axis) {
     return exists ? shape->dims[axis < 0 ? axis + shape->rank : axis] : SIZE_UNKNOWN;
 }
 
+int shape_find(const Shape *list, int64_t number) {
+    int place = 0;
+    while (place < list->rank && list->dims[place] != number)
+        place++;
+    return place;
+}
+
 bool shape_is_known(const Shape *shape) {
     for (int i = 0; i < shape->rank; i++)
         if (!size_is_known(shape->dims[i]))

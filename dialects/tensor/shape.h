@@ -57,6 +57,8 @@ const Type *shape_to_type(Module *module, const Shape *shape, const Type *elemen
 
 /* A negative axis counts from the end. SIZE_UNKNOWN if there is no such axis, or no rank. */
 int64_t shape_dim(const Shape *shape, int64_t axis);
+/* The first place of a number in the list; its rank if that is not there. */
+int shape_find(const Shape *list, int64_t number);
 bool shape_is_known(const Shape *shape);
 bool shape_equal(const Shape *a, const Shape *b);
 /* The product of the sizes from one axis up to another; or of all. */

@@ -1,4 +1,6 @@
 /* Einsum, as a batch of matrix products between rearranged operands. */
+#include "dialects/tf/ops/einsum.h"
+
 #include "dialects/tf/ops/numerics.h"
 #include "dialects/tf/verifiers/verifiers.h"
 
@@ -102,6 +104,14 @@ static bool read_equation(OpContext *ctx, Equation *equation) {
         equation->sizes[label] = SIZE_UNKNOWN;
     return parse_equation(ctx, equation) && bind_operand(ctx, equation, LEFT) &&
            (ctx->in_count == 1 || bind_operand(ctx, equation, RIGHT)) && bind_result(ctx, equation);
+}
+
+bool einsum_read_labels(OpContext *ctx, Shape labels[3]) {
+    Equation equation;
+    bool ok = read_equation(ctx, &equation);
+    for (size_t i = 0; i < TERM_COUNT; i++)
+        labels[i] = equation.terms[i].labels;
+    return ok;
 }
 
 static Shape sizes_of(const Equation *equation, Shape labels) {

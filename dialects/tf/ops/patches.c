@@ -76,6 +76,10 @@ static bool dilate(OpContext *ctx) {
         if (i % channels == 0)
             window_taps(&window, i / channels, &taps);
         Peak peak = find_peak(ctx, &taps, channels, i % channels);
+        if (!gradient_of && ctx->given[0]->dtype == DTYPE_F32) {
+            tensor_set_real(ctx->out[0], (size_t)i, MAX(peak.sum, -FLT_MAX));
+            continue;
+        }
         /* A double does not hold every integer. */
         is_known = peak.indices[0] != SIZE_MAX &&
                    (dtype_is_real(ctx->dtypes[0]) || (peak.sum < 0x1p31 && peak.sum > -0x1p31));

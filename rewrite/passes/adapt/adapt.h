@@ -30,6 +30,17 @@ typedef struct Replacement {
 
 /* Each ends with one that has no kind. Of those for one kind, the first that helps is taken. */
 extern const Replacement identity_replacements[];
+extern const Replacement rank_replacements[];
+extern const Replacement resize_replacements[];
+extern const Replacement color_replacements[];
+extern const Replacement count_replacements[];
+extern const Replacement spectrum_replacements[];
+extern const Replacement einsum_replacements[];
+extern const Replacement cell_replacements[];
+extern const Replacement window_replacements[];
+extern const Replacement suppression_replacements[];
+extern const Replacement move_replacements[];
+extern const Replacement scan_replacements[];
 
 /* Turns TensorArrays and TensorLists into tensors. */
 extern const Pass lists_part;

@@ -9,6 +9,17 @@ enum { DEEPEST_REPLACEMENT = 3 };
 
 static const Replacement *const families[] = {
     identity_replacements,
+    rank_replacements,
+    resize_replacements,
+    color_replacements,
+    count_replacements,
+    spectrum_replacements,
+    einsum_replacements,
+    cell_replacements,
+    window_replacements,
+    suppression_replacements,
+    move_replacements,
+    scan_replacements,
     NULL,
 };
 
@@ -28,7 +39,7 @@ static bool try_replacement(Adapting *adapting, const Replacement *replacement, 
     vec_push(&adapting->used, &replacement->pattern);
     Emitter e = outer ? emitter_within(outer, node)
                       : emitter_for(node, &adapting->flow, &adapting->inference);
-    bool ok = replacement->build(&e, replacement) && emitter_finish(&e) &&
+    bool ok = emitter_check_node(&e) && replacement->build(&e, replacement) && emitter_finish(&e) &&
               settle_new_ops(adapting, &e, depth);
     emitter_free(&e);
     if (!ok) {
