@@ -5,6 +5,7 @@
 #include "ir/support/random.h"
 
 #include <complex.h>
+#include <float.h>
 #include <math.h>
 
 /* A difference may be this many times the drift. */
@@ -86,6 +87,8 @@ static Deviation measure_elements(const Tensor *was, const Tensor *is, double sl
     Deviation deviation = {.size = precision ? largest_finite(was) : 0};
     /* An element near zero may carry the rounding errors of large ones that cancelled. */
     slack += share / 10 * deviation.size;
+    /* Subnormal numbers have few digits, and TensorFlow takes them for zero. */
+    slack += was->dtype == DTYPE_F32 ? FLT_MIN : 0;
     for (size_t i = 0; i < was->count; i++) {
         double error = error_at(was, is, i);
         deviation.largest = MAX(deviation.largest, error);
