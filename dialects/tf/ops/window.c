@@ -43,7 +43,8 @@ bool window_is_packed(const OpContext *ctx) {
 }
 
 bool window_open(OpContext *ctx, Window *window, int rank, const Shape *input) {
-    *window = (Window){rank, ctx_is_channels_first(ctx)};
+    *window = (Window){rank, ctx_is_channels_first(ctx),
+                       .centers_windows = rank == 5 && ctx->op->operand_count == 1};
     return window_take(ctx, window, *input, "input", &window->input) &&
            read_list(ctx, window, "ksize", "ksizes", &window->sizes) &&
            read_list(ctx, window, "strides", NULL, &window->strides) &&
@@ -100,7 +101,9 @@ static void fit_same(Window *window, int axis) {
     int64_t covered =
         size_add(size_multiply(size_subtract(output, 1), stride), extent_along(window, axis));
     window->output.dims[axis] = output;
-    window->padding.dims[axis] = MAX(size_subtract(covered, input), 0) / 2;
+    int64_t lacking = size_subtract(covered, input);
+    window->padding.dims[axis] =
+        (window->centers_windows && size_is_known(lacking) ? lacking : MAX(lacking, 0)) / 2;
 }
 
 static bool fit_padded(OpContext *ctx, Window *window, int axis, int64_t padding) {

@@ -11,6 +11,9 @@ typedef struct Window {
     int rank; /* from 3 to 5 */
     bool is_channels_first;
     bool may_span_channels;
+    /* With SAME padding, windows that leave some of the input over lie in its middle, so that the
+     * padding is negative. TensorFlow does that for pools and patches of volumes on a CPU. */
+    bool centers_windows;
     Shape input, output;
     Shape sizes, strides, dilations;
     Shape padding; /* before the input */

@@ -66,6 +66,19 @@ static Value *split_axis(Emitter *e, Value *images, Value *volumes, int first) {
     return reshape_as_measured(e, images, sizes, 5);
 }
 
+/* A pool of images starts at the edge, so what lies before a centered window is cut off. */
+static Value *skip_margins(Emitter *e, const Window *window, Value *volumes) {
+    bool is_same = str_is(ctx_string(ATTRS_OF(e), "padding"), "SAME");
+    for (int axis = 1; is_same && axis <= 3; axis++) {
+        if (!size_is_known(window->input.dims[axis]) &&
+            window->strides.dims[axis] > window->sizes.dims[axis] + 1)
+            return NULL;
+        if (window->padding.dims[axis] < 0)
+            volumes = emit_slice(e, volumes, axis, -window->padding.dims[axis], -1);
+    }
+    return volumes;
+}
+
 static bool pool_volumes(Emitter *e, const Replacement *self) {
     Window window;
     if (!open_window(e, 5, NULL, &window) || emit_shape(e, emit_input(e, 0)).rank != 5)
@@ -74,6 +87,7 @@ static bool pool_volumes(Emitter *e, const Replacement *self) {
     Value *x = emit_input(e, 0);
     if (window.is_channels_first)
         x = emit_transpose(e, x, SHAPE(0, 2, 3, 4, 1));
+    x = skip_margins(e, &window, x);
     if (slides_along(&window, 2) || slides_along(&window, 3)) {
         Value *frames = merge_axes(e, x, 0);
         x = split_axis(e, pool_images(e, self->variant, frames, sizes + 2, strides + 2), x, 0);
