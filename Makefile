@@ -72,13 +72,17 @@ $(BUILD)/%.o: %.c $(SCHEMAS:=.h)
 	$(call step,cc,$<) $(CC) $(SOURCE_FLAGS) $(WARNINGS) $(if $(WERROR),-Werror) \
 		$(CPPFLAGS) $(CFLAGS) -MMD -MP -c -o $@ $<
 
-# Each lesson as a name and a string. Its number only orders the files.
+# Each lesson or file of recipes as a name and a string. A lesson's number only orders the files.
+EMBEDDED := $(BUILD)/lessons.inc $(BUILD)/recipes.inc
 $(BUILD)/lessons.inc: $(sort $(wildcard tui/lessons/*.mlir))
+$(BUILD)/recipes.inc: $(sort $(wildcard rewrite/recipes/*.mlir))
+$(EMBEDDED):
 	@mkdir -p $(BUILD)
 	$(call step,embed) for file in $^; do name=$${file#*-}; echo "{\"$${name%.mlir}\", (const char[]){"; \
 		od -An -v -tx1 $$file | sed "s/ \(..\)/'\\\\x\1',/g"; echo "0}},"; done > $@
 
 $(BUILD)/tui/lessons/lesson.o: $(BUILD)/lessons.inc
+$(BUILD)/rewrite/recipes/book.o: $(BUILD)/recipes.inc
 
 -include $(C_FILES:%.c=$(BUILD)/%.d) $(C_FILES:%=$(BUILD)/lint/%.d)
 
@@ -126,7 +130,7 @@ lint: $(C_FILES:%=$(BUILD)/lint/%.ok)
 	flake8 --max-line-length 100 --extend-ignore E203 $(PYTHON_FILES) $(KERNEL_CASES)
 	mypy --strict --ignore-missing-imports --cache-dir $(BUILD)/lint/mypy $(PYTHON_FILES)
 
-$(BUILD)/lint/%.ok: % $(SCHEMAS:=.h) .clang-tidy | $(BUILD)/lessons.inc
+$(BUILD)/lint/%.ok: % $(SCHEMAS:=.h) .clang-tidy | $(EMBEDDED)
 	@mkdir -p $(@D) && $(CC) $(SOURCE_FLAGS) -MM -MP -MT $@ -MF $(@:.ok=.d) $<
 	$(call step,tidy,$<) clang-tidy --quiet $< -- $(SOURCE_FLAGS) $(WARNINGS) $(TIDY_FLAGS)
 	@touch $@

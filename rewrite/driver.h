@@ -23,6 +23,7 @@ typedef struct Rewriter {
      * those places here. */
     Diagnostics *hazards;
     const struct Target *target; /* that `adapt` works towards */
+    struct RecipeBook *recipes;  /* that it takes recipes from; or NULL */
     PatternList *inexact;        /* gets each such pattern that is applied, once; or NULL */
 } Rewriter;
 

@@ -22,15 +22,21 @@ const Attr *call_bindings(const Op *call, uint32_t callee) {
 }
 
 /* Its text is <"T">. */
-static Str placeholder_name(const Attr *attr) {
+static bool is_placeholder_attr(const Attr *attr) {
+    return attr_is(attr, ATTR_DIALECT) && str_is(attr->name, "tf_type.placeholder");
+}
+
+Str attr_placeholder(const Attr *attr) {
+    if (!is_placeholder_attr(attr))
+        return (Str){0};
     Str rest = attr->text;
     str_cut(&rest, '"');
     return str_cut(&rest, '"');
 }
 
 const Attr *with_bindings(Module *module, const Attr *attr, const Attr *bindings) {
-    if (attr->kind == ATTR_DIALECT && str_is(attr->name, "tf_type.placeholder"))
-        return dict_find(bindings, placeholder_name(attr));
+    if (is_placeholder_attr(attr))
+        return dict_find(bindings, attr_placeholder(attr));
     Attr bound = *attr;
     Entry *entries = NULL;
     each_entry (entry, attr) {

@@ -286,12 +286,14 @@ void emit_result(Emitter *e, Value *value) {
     vec_push(&e->results, value);
 }
 
+/* A GraphDef tells only those results of a custom op that are read, and not always their dtypes. */
 static bool results_fit(Emitter *e) {
-    if (e->results.count > e->op->result_count)
+    if (e->results.count > e->op->result_count && tf_signature(e->op))
         return false;
     for (uint32_t i = 0; i < e->op->result_count; i++) {
         const Value *result = i < e->results.count ? e->results.items[i] : NULL;
-        if (result ? emit_dtype(result) != emit_dtype(&e->op->results[i]) : emit_needs_result(e, i))
+        Dtype dtype = emit_dtype(&e->op->results[i]);
+        if (result ? dtype && emit_dtype(result) != dtype : emit_needs_result(e, i))
             return false;
     }
     return true;
@@ -364,12 +366,13 @@ bool emitter_finish(Emitter *e) {
     if (is_node(e->node))
         inherit_waits_of_constants(e, successor);
     take_over_name(successor, e->node);
-    for (size_t i = 0; i < e->results.count; i++) {
+    for (size_t i = 0; i < MIN(e->results.count, e->op->result_count); i++) {
         Value *old = &e->node->results[i], *result = &successor->results[i];
         if (!old->uses)
             continue;
-        set_type_and_propagate(&op_inner(successor)->results[i],
-                               type_without_ref(e->module, old->type));
+        if (emit_dtype(old))
+            set_type_and_propagate(&op_inner(successor)->results[i],
+                                   type_without_ref(e->module, old->type));
         replace_and_propagate(old, result);
     }
     if (is_node(e->node))

@@ -4,6 +4,7 @@
 #include "ir/order.h"
 #include "ir/support/suggest.h"
 #include "rewrite/edits/edits.h"
+#include "tui/commands/handlers.h"
 #include "tui/session/targets.h"
 
 #include <ctype.h>
@@ -187,6 +188,7 @@ bool command_run(Session *s, Str text) {
     bool ok = !words.count || (command && dispatch(s, command, &words, &typed));
     if (ok && interrupted && journal_has_uncommitted(&module->journal))
         ok = fail(&s->error, "interrupted; nothing was changed");
+    load_recipes_in_script(s);
     buf_add(&s->replay_prefix, buf_str(&s->replay));
     if (!ok)
         journal_abandon(&module->journal);

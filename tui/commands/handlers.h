@@ -14,6 +14,9 @@ Handler cmd_verify, cmd_errors, cmd_why, cmd_goto, cmd_show, cmd_tree;
 /* rewrites.c */
 Handler cmd_rewrites, cmd_preview, cmd_apply, cmd_step, cmd_pass, cmd_own_pass, cmd_undo, cmd_redo,
     cmd_changes;
+/* Remarks on each inexact pattern that the command has applied, but for `told`, which may be NULL.
+ */
+void tell_inexact(Session *s, const Pattern *told);
 /* overview.c */
 Handler cmd_info, cmd_instances, cmd_signature;
 /* freeze.c */
@@ -22,6 +25,11 @@ Handler cmd_freeze;
 Handler cmd_float32;
 /* optimize.c */
 Handler cmd_optimize;
+
+/* recipes.c */
+Handler cmd_recipes, cmd_replace;
+/* If the command has applied one of the user's recipes, a script must load the same files. */
+void load_recipes_in_script(Session *s);
 /* adapt.c */
 Handler cmd_adapt;
 /* value.c */

@@ -101,6 +101,14 @@ static void follow_changes(Session *s, size_t mark) {
     }
 }
 
+void tell_inexact(Session *s, const Pattern *told) {
+    vec_each (pattern, &s->inexact)
+        if (*pattern != told)
+            session_remark(s, "\"%s\" is not exact. %s", (*pattern)->name, (*pattern)->why_safe);
+    s->remark_matters |= s->inexact.count > 0;
+    s->changes_behaviour |= s->inexact.count > 0;
+}
+
 static void report_applied(Session *s, size_t count, Match last, size_t mark) {
     if (count == 1) {
         session_remark(s, "Applied \"%s\". %s", last.pattern->name, last.pattern->why_safe);
@@ -108,11 +116,7 @@ static void report_applied(Session *s, size_t count, Match last, size_t mark) {
     } else {
         session_remark(s, "Applied %zu rewrites.", count);
     }
-    vec_each (pattern, &s->inexact)
-        if (count > 1 || *pattern != last.pattern)
-            session_remark(s, "\"%s\" is not exact. %s", (*pattern)->name, (*pattern)->why_safe);
-    s->remark_matters |= s->inexact.count > 0;
-    s->changes_behaviour |= s->inexact.count > 0;
+    tell_inexact(s, count == 1 ? last.pattern : NULL);
 }
 
 /* A script must choose the target before it takes a step towards it. */

@@ -116,6 +116,7 @@ Rewriter session_rewriter(Session *s, const Pass *pass) {
                       .pass = pass,
                       .stop = &interrupted,
                       .target = session_target(s),
+                      .recipes = &s->recipes,
                       .inexact = &s->inexact};
 }
 
@@ -170,6 +171,7 @@ void session_free(Session *s) {
     listing_free(&s->results);
     vec_free(&s->marked);
     vec_free(&s->inexact);
+    book_free(&s->recipes);
     Buf *buffers[] = {&s->draft, &s->replay, &s->replay_prefix, &s->remark, &s->error};
     for (size_t i = 0; i < COUNT_OF(buffers); i++)
         buf_free(buffers[i]);

@@ -7,6 +7,7 @@
 #include "dialects/checks/targets/op_list.h"
 #include "dialects/formats/document.h"
 #include "dialects/formats/error_log.h"
+#include "rewrite/recipes/book.h"
 #include "tui/lessons/lesson.h"
 #include "tui/session/exploring.h"
 #include "tui/session/history.h"
@@ -31,6 +32,7 @@ typedef struct Session {
     StageHistory history;
     NodeRef cursor;
     const Pass *pass; /* that `step` takes its rewrites from */
+    RecipeBook recipes;
     Flow flow;
     Inference inference;
 

@@ -1,4 +1,5 @@
-/* Products of matrices, and of batches of them. */
+/* Products of matrices, of batches of them, and of vectors. */
+#include "dialects/tf/ops/elementwise.h"
 #include "dialects/tf/ops/fused.h"
 #include "dialects/tf/ops/numerics.h"
 #include "dialects/tf/verifiers/verifiers.h"
@@ -88,6 +89,31 @@ static bool multiply(OpContext *ctx) {
     return fused_apply(ctx);
 }
 
+static bool cross_rule(OpContext *ctx) {
+    if (!rule_same_shapes(ctx) || !ctx_need_rank(ctx, 0, 1, MOST_DIMENSIONS))
+        return false;
+    return ctx->shapes->rank < 1 ||
+           ctx_merge_size(ctx, &ctx->shapes->dims[ctx->shapes->rank - 1], 3, "the last sizes");
+}
+
+static bool cross(OpContext *ctx) {
+    const Tensor *a = ctx->in[0], *b = ctx->in[1];
+    Tensor *result = ctx_output(ctx, 0);
+    for (size_t i = 0; result && i < result->count; i++) {
+        size_t j = i - i % 3 + (i + 1) % 3, k = i - i % 3 + (i + 2) % 3;
+        if (dtype_is_real(a->dtype)) {
+            tensor_set_real(result, i,
+                            tensor_real(a, j) * tensor_real(b, k) -
+                                tensor_real(a, k) * tensor_real(b, j));
+            continue;
+        }
+        uint64_t forwards = (uint64_t)tensor_integer(a, j) * (uint64_t)tensor_integer(b, k),
+                 backwards = (uint64_t)tensor_integer(a, k) * (uint64_t)tensor_integer(b, j);
+        tensor_set_integer(result, i, (int64_t)(forwards - backwards));
+    }
+    return result != NULL;
+}
+
 const OpRow products_rows[] = {
     {"MatMul", product_rule, multiply, TFOP_WIDENS, &plain},
     {"_FusedMatMul", product_rule, multiply, TFOP_WIDENS, &plain},
@@ -96,5 +122,6 @@ const OpRow products_rows[] = {
     {"BatchMatMulV2", product_rule, multiply, TFOP_WIDENS, &broadcasting,
      .verify = verify_broadcast_matmul},
     {"BatchMatMulV3", product_rule, multiply, TFOP_WIDENS, &broadcasting},
+    {"Cross", cross_rule, cross},
     {0},
 };

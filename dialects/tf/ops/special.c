@@ -19,7 +19,7 @@ static double log_gamma(double x) {
 
 static double digamma(double x) {
     if (x <= 0)
-        return x == floor(x) ? NAN : digamma(1 - x) - M_PI / tan(M_PI * (x - floor(x)));
+        return x == floor(x) ? NAN : digamma(1 - x) - M_PI / tan(M_PI * (x - round(x)));
     if (x < 10)
         return digamma(x + 1) - 1 / x;
     double sum = log(x) - 0.5 / x, power = 1;

@@ -5,6 +5,7 @@
 
 void adapting_begin(Rewriter *rewriter) {
     Adapting *adapting = rewriter->state = mem_zeroed(1, sizeof(Adapting));
+    adapting->recipes = rewriter->recipes;
     flow_update(&adapting->flow, rewriter->module);
     adapting->inference = infer_from_inputs(rewriter->module);
     adapting->judge =

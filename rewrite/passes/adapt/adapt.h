@@ -11,7 +11,8 @@ typedef struct Adapting {
     Flow flow;
     Inference inference;
     Judge judge;
-    PatternList used; /* by the last replacement, and those within it */
+    struct RecipeBook *recipes; /* or NULL */
+    PatternList used;           /* by the last replacement, and those within it */
 } Adapting;
 
 void adapting_begin(Rewriter *rewriter);
@@ -27,6 +28,13 @@ typedef struct Replacement {
     bool (*build)(Emitter *e, const struct Replacement *self);
     const void *variant; /* tells apart those that share a function */
 } Replacement;
+
+typedef Vec(const Replacement *) ReplacementList;
+
+/* All that are written in C. Ends with NULL. */
+extern const Replacement *const replacement_families[];
+/* Whether it is a node or a plain op that an emitter can replace. */
+bool is_replaceable(const Op *node);
 
 /* Each ends with one that has no kind. Of those for one kind, the first that helps is taken. */
 extern const Replacement identity_replacements[];

@@ -2,12 +2,12 @@
  * what it makes is judged, so none has to know a target. */
 #include "ir/tryout.h"
 #include "rewrite/passes/adapt/adapt.h"
-#include "rewrite/passes/optimize/optimize.h"
+#include "rewrite/recipes/book.h"
 
 /* How far the ops of a replacement are replaced in turn. */
 enum { DEEPEST_REPLACEMENT = 3 };
 
-static const Replacement *const families[] = {
+const Replacement *const replacement_families[] = {
     identity_replacements,
     rank_replacements,
     resize_replacements,
@@ -52,18 +52,22 @@ static bool try_replacement(Adapting *adapting, const Replacement *replacement, 
 /* Gives the replacement that it has made, or NULL. */
 static const Replacement *replace_op(Adapting *adapting, Op *node, const Emitter *outer,
                                      int depth) {
-    Str kind = op_inner(node)->kind->short_name;
-    for (const Replacement *const *family = families; *family && depth < DEEPEST_REPLACEMENT;
-         family++)
-        for (const Replacement *each = *family; each->kind; each++)
-            if (str_is(kind, each->kind) && try_replacement(adapting, each, node, outer, depth))
-                return each;
-    return NULL;
+    ReplacementList candidates = {0};
+    if (depth < DEEPEST_REPLACEMENT)
+        book_list(adapting->recipes, op_inner(node)->kind->short_name, &candidates);
+    const Replacement *made = NULL;
+    for (size_t i = 0; !made && i < candidates.count; i++)
+        if (try_replacement(adapting, candidates.items[i], node, outer, depth))
+            made = candidates.items[i];
+    vec_free(&candidates);
+    return made;
 }
 
-static bool is_replaceable(const Op *op) {
-    return is_node(op) ? node_op(op) != NULL
-                       : op_outer(op) == op && tf_signature(op) && !op->region_count;
+/* A custom op counts, since the user may have a recipe for it. */
+bool is_replaceable(const Op *node) {
+    const Op *op = is_node(node) ? op_wrapped(node) : op_outer(node) == node ? node : NULL;
+    return op && op->kind->dialect == &tf_dialect && !(op->flags & (OP_VERBATIM | OP_BROKEN)) &&
+           !op->region_count && (op == node || has_flexible_operands(node));
 }
 
 static const Pattern *find(Rewriter *rewriter, const Op *node) {
