@@ -45,12 +45,21 @@ static void v1_control_flow_must_be_made_functional(void **state) {
     assert_int_equal(run_islet("-c", "functionalize; verify xla", EXAMPLE).status, 0);
 }
 
+static void replacements_compile_and_keep_the_values(void **state) {
+    verdict_on("replaced");
+    const char *path = "tests/inputs/xla/replaced.mlir";
+    const char *run = "feed %x=[[-1,-2],[-3,8],[5,-6],[7,0]]; feed %ids=[0,0,3,3]; run";
+    assert_string_equal(output_of(text_of("adapt xla; verify xla; %s", run), path),
+                        output_of(run, path));
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         TEST(kernels_are_judged_by_kind_type_and_attribute),
         TEST(operands_must_be_known_when_compiling),
         TEST(lists_and_control_flow_need_fixed_shapes),
         TEST(v1_control_flow_must_be_made_functional),
+        TEST(replacements_compile_and_keep_the_values),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -57,6 +57,19 @@ static bool sum_into_bins(Emitter *e, const Replacement *self) {
         e, EMIT(e, "Slice", sums, emit_ints(e, SHAPE(0)), emit_reshape(e, size, SHAPE(1))));
 }
 
+/* TensorFlow subtracts in the values' dtype, and divides in f64. */
+static bool count_in_bins(Emitter *e, const Replacement *self) {
+    Value *values = emit_reshape(e, emit_input(e, 0), SHAPE(SIZE_UNKNOWN));
+    Value *low = emit_gather(e, emit_input(e, 1), emit_int(e, 0), 0);
+    Value *high = emit_gather(e, emit_input(e, 1), emit_int(e, 1), 0);
+    Value *count = emit_input(e, 2), *bins = emit_cast(e, count, DTYPE_F64);
+    Value *step = EMIT(e, "RealDiv", emit_cast(e, EMIT(e, "Sub", high, low), DTYPE_F64), bins);
+    Value *above = emit_cast(e, EMIT(e, "Sub", EMIT(e, "Maximum", values, low), low), DTYPE_F64);
+    Value *last = EMIT(e, "Sub", bins, emit_like(e, bins, 1));
+    Value *ids = emit_cast(e, EMIT(e, "Minimum", EMIT(e, "RealDiv", above, step), last), DTYPE_I32);
+    return emit_last_result(e, emit_cast(e, count_ids(e, ids, count), emit_dtype(e->op->results)));
+}
+
 static bool count_unique(Emitter *e, const Replacement *self) {
     Dtype index = emit_dtype(&e->op->results[1]);
     Value *values = EMIT_WITH(e, "Unique", emit_attrs(e, "out_idx = i32"), emit_input(e, 0));
@@ -125,6 +138,9 @@ const Replacement count_replacements[] = {
      {"nth element from TopKV2", "It is the last of those that are at least as large."},
      take_last_of_top},
     {"Bincount", {"bins as segments", "Each number is the id of its bin."}, sum_into_bins},
+    {"HistogramFixedWidth",
+     {"histogram as segments", "The bin that a value falls in is the id of its segment."},
+     count_in_bins},
     {"UniqueWithCounts",
      {"counts as segments", "Unique gives each element the id of its value."},
      count_unique},
