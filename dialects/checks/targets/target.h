@@ -35,8 +35,9 @@ struct Target {
     void (*begin)(Judge *judge);
     void (*end)(Judge *judge);
     Refusal (*refusal)(Judge *judge, const Op *op, Buf *why);
-    const void *variant; /* tells apart those that share their functions */
-    const char *caveat;  /* a sentence on how far its verdict goes; or NULL */
+    const void *variant;    /* tells apart those that share their functions */
+    bool has_channels_last; /* only, so it would transpose around each other op that it takes */
+    const char *caveat;     /* a sentence on how far its verdict goes; or NULL */
 };
 
 /* Ends with NULL. */

@@ -20,6 +20,8 @@ void adapting_end(Rewriter *rewriter);
 /* Of a node or a plain op. It goes on answering after changes that keep each value's meaning. */
 Refusal adapting_refusal(Adapting *adapting, const Op *node);
 
+#define ANY_KIND "*"
+
 /* Another way to compute one kind of op. */
 typedef struct Replacement {
     const char *kind;
@@ -49,10 +51,20 @@ extern const Replacement window_replacements[];
 extern const Replacement suppression_replacements[];
 extern const Replacement move_replacements[];
 extern const Replacement scan_replacements[];
+extern const Replacement channel_replacements[];
+extern const Replacement version_replacements[];
+extern const Replacement indexing_replacements[];
+extern const Replacement scaffolding_replacements[];
+extern const Replacement widening_replacements[];
 
 /* Turns TensorArrays and TensorLists into tensors. */
 extern const Pass lists_part;
+/* Put the channels last in a whole network, and move the transposes that this leaves. */
+extern const Pass channels_part, reorder_part;
 /* Replaces refused ops one for one. */
 extern const Pass replace_part;
+
+/* Those attributes of the op that another kind has too, less what its operands will imply. */
+const Attr *carried_attrs(Emitter *e, const char *kind);
 
 #endif

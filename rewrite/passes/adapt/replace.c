@@ -20,6 +20,11 @@ const Replacement *const replacement_families[] = {
     suppression_replacements,
     move_replacements,
     scan_replacements,
+    channel_replacements,
+    version_replacements,
+    indexing_replacements,
+    scaffolding_replacements,
+    widening_replacements,
     NULL,
 };
 
@@ -55,6 +60,8 @@ static const Replacement *replace_op(Adapting *adapting, Op *node, const Emitter
     ReplacementList candidates = {0};
     if (depth < DEEPEST_REPLACEMENT)
         book_list(adapting->recipes, op_inner(node)->kind->short_name, &candidates);
+    if (depth < DEEPEST_REPLACEMENT && tf_signature(op_inner(node)))
+        book_list(NULL, STR(ANY_KIND), &candidates);
     const Replacement *made = NULL;
     for (size_t i = 0; !made && i < candidates.count; i++)
         if (try_replacement(adapting, candidates.items[i], node, outer, depth))

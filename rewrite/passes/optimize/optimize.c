@@ -9,6 +9,7 @@
 #include "dialects/tf/inputs.h"
 #include "dialects/tf/op_table.h"
 #include "ir/dense.h"
+#include "rewrite/passes/optimize/transposes.h"
 
 enum { LARGEST_SPLAT = 1 << 12 };
 
@@ -95,9 +96,18 @@ static void explain(Rewriter *rewriter, Diagnostics *d) {
                              "with `outputs NODE...` or `signature NAME`, and optimize again"));
 }
 
-static const Pass *const parts[] = {&prune_pass,      &functions_part,  &inline_pass,
-                                    &fold_pass,       &forwarding_part, &constants_part,
-                                    &arithmetic_part, &scaling_part,    &attributes_part,
-                                    &duplicates_part, &simplify_pass,   NULL};
+static const Pass *const parts[] = {&prune_pass,
+                                    &functions_part,
+                                    &inline_pass,
+                                    &fold_pass,
+                                    &forwarding_part,
+                                    &constants_part,
+                                    &arithmetic_part,
+                                    &transposes_part,
+                                    &scaling_part,
+                                    &attributes_part,
+                                    &duplicates_part,
+                                    &simplify_pass,
+                                    NULL};
 
 const Pass optimize_pass = {"optimize", "optimize", .parts = parts, .explain = explain};
