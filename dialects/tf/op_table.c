@@ -50,9 +50,13 @@ const Attr *tf_default(Module *module, const TfAttr *attr) {
     if (!attr || !attr->default_value)
         return NULL;
     Pair *parsed = map_pair(&module->constants, &module->arena, str_of(attr->default_value));
-    if (!parsed->value)
-        parsed->value = (void *)parse_attr_text(module, attr->default_value, NULL);
-    return parsed->value;
+    if (parsed->value)
+        return parsed->value;
+    const Attr *value = parse_attr_text(module, attr->default_value, NULL);
+    /* Attributes are equal by spelling, so a float gets the one that readers give it. */
+    if (attr_is(value, ATTR_FLOAT))
+        value = attr_float(module, attr_to_double(value, 0), "f32");
+    return parsed->value = (void *)value;
 }
 
 const Attr *tf_attr(const Op *op, const char *name) {

@@ -365,6 +365,14 @@ static bool is_exportable(Exporter *e, const Op *node, const Op *op) {
     return true;
 }
 
+/* The type of a list does not tell whether its elements have changed with the rest. */
+static bool may_be_retyped(const Exporter *e, const Op *op) {
+    bool gives_list = false;
+    each_result (value, op)
+        gives_list |= type_is_variant(value->type);
+    return e->retyped[(gives_list ? op_function(op) : op)->id] & RETYPED;
+}
+
 NodeDef *export_node(Exporter *e, const Op *node) {
     const Op *op = export_node_subject(node);
     if (!is_exportable(e, node, op))
@@ -375,7 +383,7 @@ NodeDef *export_node(Exporter *e, const Op *node) {
     def->op = text_in(e, op_name_of(e, op));
     def->device = text_in(e, attr_to_str(op_attr(op, "device")));
     def->n_input = def->n_attr = 0;
-    if (original && (strcmp(original->op, def->op) != 0 || (e->retyped[op->id] & RETYPED)))
+    if (original && (strcmp(original->op, def->op) != 0 || may_be_retyped(e, op)))
         def->experimental_type = NULL;
     const Op *waiter = executor_op(node) == EXEC_ISLAND ? node : op;
     AttrJob job = {e, op, direct_callee(op) ? NULL : tf_op_named(str_of(def->op)), original};

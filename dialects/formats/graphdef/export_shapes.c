@@ -86,7 +86,7 @@ AttrValue *export_output_shapes(Exporter *e, const Op *op, AttrValue *old) {
 void export_handle_data(Exporter *e, const Op *function, const Type *type, ArgDef *arg) {
     const Type *handle = type_element(type);
     /* Nothing tells whether the elements of a list have changed with the rest. */
-    bool is_doubtful = type_is_variant(type) && (e->retyped[function->id] & RESHAPED);
+    bool is_doubtful = type_is_variant(type) && e->retyped[function->id];
     if (!is_doubtful && !(handle->part_count && (e->retyped[function->id] & RETYPED)))
         return;
     HandleData **old = arg->handle_data;

@@ -77,6 +77,7 @@ const Replacement scaffolding_replacements[] = {
     {"Assert", DROP_CHECK},
     {"CheckNumerics", DROP_CHECK},
     {"CheckNumericsV2", DROP_CHECK},
+    {"DebugIdentityV2", DROP_PRINT},
     {"Print", DROP_PRINT},
     {"PrintV2", DROP_PRINT},
     {"IteratorGetNext", FEED_INSTEAD},

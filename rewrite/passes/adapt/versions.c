@@ -115,6 +115,30 @@ static bool with_axis_at_other_end(Emitter *e, const Replacement *self) {
     return true;
 }
 
+static bool with_sizes_for_input(Emitter *e, const Replacement *self) {
+    return BECOME(e, "Conv2DBackpropInput", EMIT(e, "Shape", emit_input(e, 0)), emit_input(e, 1),
+                  emit_input(e, 2));
+}
+
+static bool compare_with_zero(Emitter *e, const Replacement *self) {
+    Value *input = emit_input(e, 0);
+    Dtype dtype = emit_dtype(input);
+    emit_result(e,
+                dtype == DTYPE_BOOL ? input : EMIT(e, "NotEqual", input, emit_scalar(e, dtype, 0)));
+    return !emit_shape(e, input).rank;
+}
+
+/* Another op with state would stand for another resource, or draw other numbers. */
+static bool without_defaults(Emitter *e, const Replacement *self) {
+    const TfOp *signature = tf_signature(e->op);
+    const Attr *attrs = carried_attrs(e, signature->name);
+    bool drops = false;
+    each_entry (entry, e->op->attrs)
+        drops |= !dict_find(attrs, entry->name) &&
+                 entry->value == tf_default(e->module, tf_attr_named(signature, entry->name));
+    return drops && !tf_has(e->op, TF_STATEFUL) && become(e, signature->name, e->op->operand_count);
+}
+
 static bool as_stateful(Emitter *e, const Replacement *self) {
     const Attr *attrs = dict_with(e->module, carried_attrs(e, self->kind),
                                   (Entry){STR("is_stateless"), attr_bool(e->module, false)});
@@ -290,6 +314,7 @@ const Replacement version_replacements[] = {
     {"Concat", OTHER_VERSION, with_axis_at_other_end, "ConcatV2"},
     {"ConcatV2", OTHER_VERSION, with_axis_at_other_end, "Concat"},
     {"Conv2D", PADDING_APART, with_padding_apart},
+    {"Conv2DBackpropInputV2", OTHER_VERSION, with_sizes_for_input},
     {"DepthwiseConv2dNative", PADDING_APART, with_padding_apart},
     {"Div", OTHER_VERSION, as_other_division, "RealDiv"},
     {"FusedBatchNorm", OTHER_VERSION, as_other_batch_norm, "FusedBatchNormV3"},
@@ -319,9 +344,13 @@ const Replacement version_replacements[] = {
     {"PadV2", OTHER_VERSION, without_zero_operand, "Pad"},
     {"QuantizeAndDequantizeV4", OTHER_VERSION, as_other_kind, "QuantizeAndDequantizeV2"},
     {"RealDiv", OTHER_VERSION, as_other_division, "Div"},
+    {"SegmentProdV2", OTHER_VERSION, as_other_kind, "UnsortedSegmentProd"},
+    {"SegmentSumV2", OTHER_VERSION, as_other_kind, "UnsortedSegmentSum"},
     {"Select", OTHER_VERSION, select_with_broadcasting},
     {"SelectV2", OTHER_VERSION, select_without_broadcasting},
+    {"ToBool", OTHER_VERSION, compare_with_zero},
     {"TopK", OTHER_VERSION, with_count_as_operand},
     {"While", STATEFUL, as_stateful},
+    {ANY_KIND, {"drop default attributes", "They say what holds without them."}, without_defaults},
     {0},
 };
