@@ -6,8 +6,7 @@
 #include "ir/support/file.h"
 
 const Target *const builtin_targets[] = {
-    &tflite_target,
-    &xla_target, &onnx_list.target, &tfjs_list.target, &tf1_list.target, NULL,
+    &tflite_target, &xla_target, &onnx_list.target, &tfjs_list.target, &tf1_list.target, NULL,
 };
 
 const Fault refusal_faults[REFUSAL_COUNT] = {

@@ -34,4 +34,4 @@ static Refusal refusal(Judge *judge, const Op *op, Buf *why) {
     return tflite_check_limits(&(TfliteCase){judge, judge->state, op, why});
 }
 
-const Target tflite_target = {"tflite", begin, end, refusal};
+const Target tflite_target = {"tflite", begin, end, refusal, .has_channels_last = true};

@@ -63,14 +63,19 @@ static bool feed_instead(Emitter *e, const Replacement *self) {
     return true;
 }
 
-#define DROP_CHECK \
-    {"drop check", "This changes behaviour: a run that failed there now goes on."}, drop
-#define DROP_PRINT \
-    {"drop print", "This changes behaviour: the values are the same, but are not printed."}, drop
+#define DROP_CHECK                                                                 \
+    {"drop check", "This changes behaviour: a run that failed there now goes on.", \
+     .is_inexact = true},                                                          \
+        drop
+#define DROP_PRINT                                                                          \
+    {"drop print", "This changes behaviour: the values are the same, but are not printed.", \
+     .is_inexact = true},                                                                   \
+        drop
 #define FEED_INSTEAD                                                                    \
     {"feed the input pipeline's values",                                                \
      "This changes behaviour: the caller must now feed NAME for its first tensor, and " \
-     "NAME/output_N for NAME:N."},                                                      \
+     "NAME/output_N for NAME:N.",                                                       \
+     .is_inexact = true},                                                               \
         feed_instead
 
 const Replacement scaffolding_replacements[] = {
