@@ -1,5 +1,6 @@
 /* Gives an op that has its channels first (NCHW, NCDHW) the form with channels last, between two
  * transposes. reorder.c and `optimize` then remove those that lie between such ops. */
+#include "ir/tryout.h"
 #include "rewrite/graph/emit_axes.h"
 #include "rewrite/passes/adapt/adapt.h"
 #include "rewrite/passes/optimize/transposes.h"
@@ -175,7 +176,8 @@ static void end(Rewriter *rewriter) {
 
 static bool convert(Adapting *adapting, Op *node) {
     Emitter e = emitter_for(node, &adapting->flow, &adapting->inference);
-    bool ok = put_channels_last(&e, channel_replacements) && emitter_finish(&e);
+    bool ok =
+        emitter_check_node(&e) && put_channels_last(&e, channel_replacements) && emitter_finish(&e);
     vec_each (made, &e.made)
         ok = ok && !(op_is(op_inner(*made), "tf.Transpose") && adapting_refusal(adapting, *made));
     emitter_free(&e);
@@ -184,12 +186,9 @@ static bool convert(Adapting *adapting, Op *node) {
 
 static const Pattern *find(Rewriter *rewriter, const Op *node) {
     const Converting *converting = rewriter->state;
-    Journal *journal = &rewriter->module->journal;
-    uint64_t version = journal->version;
-    size_t mark = journal_mark(journal);
+    Tryout tryout = tryout_begin(rewriter->module);
     bool ok = converting->converts_all && convert(converting->adapting, (Op *)node);
-    journal_rollback(journal, mark);
-    journal->version = version;
+    tryout_take_back(rewriter->module, tryout);
     return ok ? &channel_replacements->pattern : NULL;
 }
 

@@ -2,19 +2,12 @@
 #include "rewrite/graph/emit_axes.h"
 #include "rewrite/passes/adapt/adapt.h"
 
-static Value *size_at(Emitter *e, Value *value, int axis) {
-    Shape shape = emit_shape(e, value);
-    return size_is_known(shape_dim(&shape, axis))
-               ? emit_int(e, shape_dim(&shape, axis))
-               : EMIT(e, "GatherV2", EMIT(e, "Shape", value), emit_int(e, axis), emit_int(e, 0));
-}
-
 /* For each index, its own place along one axis. */
 static Value *places_along(Emitter *e, Value *indices, int axis) {
     Shape line = emit_shape(e, indices);
     for (int i = 0; i < line.rank; i++)
         line.dims[i] = i == axis ? -1 : 1;
-    Value *range = EMIT(e, "Range", emit_int(e, 0), size_at(e, indices, axis), emit_int(e, 1));
+    Value *range = emit_range(e, emit_size(e, indices, axis));
     Value *places =
         EMIT(e, "Reshape", emit_cast(e, range, emit_dtype(indices)), emit_ints(e, line));
     return EMIT(e, "AddV2", EMIT(e, "ZerosLike", indices), places);
@@ -46,8 +39,7 @@ static bool gather_by_coordinates(Emitter *e, const Replacement *self) {
     Value *coordinates[MOST_DIMENSIONS];
     for (int i = 0; i <= batch; i++)
         coordinates[i] = i < batch ? places_along(e, indices, i) : indices;
-    Value *packed =
-        emit_op(e, "Pack", emit_attrs(e, "axis = %d", index_rank), coordinates, (size_t)batch + 1);
+    Value *packed = emit_pack(e, coordinates, (size_t)batch + 1, index_rank);
     Value *rows = emit_transpose(e, params, moving_up(rank, (int)axis, 1, (int)batch));
     emit_result(e, emit_transpose(
                        e, EMIT(e, "GatherNd", rows, packed),
