@@ -7,7 +7,6 @@
 /* How far the ops of a replacement are replaced in turn. */
 enum { DEEPEST_REPLACEMENT = 3 };
 
-<<<<<<< HEAD
 const Replacement *const replacement_families[] = {
     identity_replacements,    rank_replacements,     resize_replacements,
     color_replacements,       count_replacements,    spectrum_replacements,
@@ -15,15 +14,6 @@ const Replacement *const replacement_families[] = {
     suppression_replacements, move_replacements,     scan_replacements,
     channel_replacements,     version_replacements,  indexing_replacements,
     scaffolding_replacements, widening_replacements, NULL,
-=======
-static const Replacement *const families[] = {
-    identity_replacements,    rank_replacements,     resize_replacements,
-    color_replacements,       count_replacements,    spectrum_replacements,
-    einsum_replacements,      cell_replacements,     window_replacements,
-    suppression_replacements, move_replacements,     scan_replacements,
-    channel_replacements,     version_replacements,  indexing_replacements,
-    scaffolding_replacements, widening_replacements, NULL,
->>>>>>> d03939d (Use the shared emitters of axes in gathers)
 };
 
 static const Replacement *replace_op(Adapting *adapting, Op *node, const Emitter *outer, int depth);
