@@ -226,6 +226,13 @@ static void splitting_as_tensorflow_does_orders_each_variable_apart(void **state
     assert_contains(nodes, "^set_v, ^reset_u)\nread_v = ReadVariableOp(v, ^unknown)\n");
 }
 
+static void functionalizing_keeps_the_name_of_a_merge_s_index(void **state) {
+    Session *s = opened(COND);
+    perform(s, "outputs join join:1; functionalize");
+    assert_contains(perform(saved_as(s, "out.pb"), "feed x=[[1,2]] training=true; run join:1"),
+                    "dense<1>");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         TEST(splitting_as_tensorflow_does_orders_each_variable_apart),
@@ -247,6 +254,7 @@ int main(void) {
         TEST(only_functions_on_a_cycle_are_recursive),
         TEST(a_reader_waits_once_for_each_island_that_was_split),
         TEST(functionalizing_drops_unused_control_flow_from_every_function),
+        TEST(functionalizing_keeps_the_name_of_a_merge_s_index),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -123,9 +123,8 @@ static void replace_merges(Cluster *cluster, Op *call) {
         each_operand (use, merge)
             if (type_is_control(use->type) && !is_in_cluster(cluster, value_op(use->value)))
                 vec_push(&controls, use->value);
-        if (merge->results[1].uses)
-            edit_replace_uses(&merge->results[1], index++);
-        cluster_replace_exit(cluster, merge, &call->results[i], controls.items, controls.count);
+        cluster_replace_exit(cluster, merge, &call->results[i],
+                             merge->results[1].uses ? index++ : NULL, &controls);
     }
     vec_free(&controls);
 }

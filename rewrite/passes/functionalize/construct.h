@@ -124,9 +124,10 @@ bool node_has_effects(const Op *node);
 bool has_users(const Op *node, uint32_t from, uint32_t to);
 /* Inserts the While, If or Case. */
 Op *cluster_insert_call(Cluster *cluster, NewOp spec);
-/* Gives the users of an Exit or Merge an Identity of the same name. */
-void cluster_replace_exit(Cluster *cluster, Op *exit, Value *value, Value *const *controls,
-                          size_t count);
+/* Gives the users of an Exit or Merge an Identity of the same name. With a Merge's index, which
+ * may be NULL, that is an IdentityN. */
+void cluster_replace_exit(Cluster *cluster, Op *exit, Value *value, Value *index,
+                          const ValueList *controls);
 
 /* loop.c and cond.c */
 void convert_loop(Cluster *cluster);

@@ -117,7 +117,7 @@ void convert_loop(Cluster *cluster) {
     vec_each (exit, &cluster->exits)
         cluster_replace_exit(cluster, *exit,
                              &call->results[set_slot(&loop.slots, exit_variable(*exit))->tag], NULL,
-                             0);
+                             &(ValueList){0});
     cluster_erase(cluster, call);
     vec_free(&loop.carried);
     vec_free(&loop.starts);

@@ -208,18 +208,28 @@ Op *cluster_insert_call(Cluster *cluster, NewOp spec) {
     return call;
 }
 
-void cluster_replace_exit(Cluster *cluster, Op *exit, Value *value, Value *const *controls,
-                          size_t count) {
+void cluster_replace_exit(Cluster *cluster, Op *exit, Value *value, Value *index,
+                          const ValueList *controls) {
     if (cluster_drops_exit(cluster, exit))
         return;
-    const Type *type = type_without_ref(cluster->f->module, exit->results[0].type);
-    Op *successor =
-        insert_tf_op(exit, (NewOp){"Identity", {0}, &value, 1, &type, 1, NULL, controls, count});
+    const Type *types[] = {type_without_ref(cluster->f->module, exit->results[0].type),
+                           index ? exit->results[1].type : NULL};
+    size_t count = index ? 2 : 1;
+    Op *successor = insert_tf_op(exit, (NewOp){identity_kind(count),
+                                               {0},
+                                               (Value *[]){value, index},
+                                               count,
+                                               types,
+                                               count,
+                                               NULL,
+                                               controls->items,
+                                               controls->count});
     take_over_name(successor, exit);
     cluster_add_sibling(cluster, successor);
     Mask needs = mask_of(&cluster->f->needs, exit);
     *vec_reach(&cluster->f->needs, successor->id) = needs;
     node_info(cluster->f, successor)->shape = node_info(cluster->f, exit)->shape;
-    replace_and_propagate(exit->results, successor->results);
+    for (size_t i = 0; i < count; i++)
+        replace_and_propagate(&exit->results[i], &successor->results[i]);
     edit_replace_uses(control_result(exit), control_result(successor));
 }
