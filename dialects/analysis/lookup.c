@@ -170,14 +170,17 @@ static bool find_by_name(Search *search, Op *function, const NodeRef *cursor, Bu
     return suggestion_offer(&search->suggestion, error);
 }
 
-/* Takes ":N" off the end of a name. */
-static bool take_output_index(Str *name, uint32_t *index) {
+bool take_output_index(Str *name, uint32_t *index) {
     const char *colon = name->len ? memrchr(name->ptr, ':', name->len) : NULL;
     if (!colon || colon == name->ptr ||
         !str_to_count(str_between(colon + 1, str_end(*name)), index))
         return false;
     *name = str_between(name->ptr, colon);
     return true;
+}
+
+uint32_t node_output_count(NodeRef node) {
+    return node_is_argument(node) ? 1 : node.op->result_count - (control_result(node.op) != NULL);
 }
 
 static bool pick_result(NodeRef *node, Str text, bool is_control, const uint32_t *index,
@@ -191,8 +194,7 @@ static bool pick_result(NodeRef *node, Str text, bool is_control, const uint32_t
     }
     if (!index || (is_argument && *index == 0))
         return true;
-    uint32_t outputs =
-        is_argument ? 1 : node->op->result_count - (control_result(node->op) != NULL);
+    uint32_t outputs = node_output_count(*node);
     if (*index >= outputs)
         return fail(error, "%.*s has %u output%s, numbered from 0", STR_ARG(text), outputs,
                     plural(outputs));

@@ -15,6 +15,10 @@ bool node_lookup(Module *module, const NodeRef *cursor, Str text, NodeRef *found
 /* Looks up many names, such as `split:1` or `%value`, in one walk of a function. What is not found
  * has no op. */
 void nodes_lookup_in(Op *function, const Str *names, size_t count, NodeRef *found);
+/* Takes ":N" off the end of a name. */
+bool take_output_index(Str *name, uint32_t *index);
+/* Without its control result. */
+uint32_t node_output_count(NodeRef node);
 /* @main, or else the first public function with a body; or NULL. */
 Op *main_function(const Module *module);
 

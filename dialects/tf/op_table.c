@@ -24,6 +24,10 @@ const TfOp *tf_op_named(Str name) {
     return bsearch(&name, table, COUNT_OF(table), sizeof *table, by_name);
 }
 
+const TfOp *tf_op_at(size_t index) {
+    return index < COUNT_OF(table) ? &table[index] : NULL;
+}
+
 Str tf_similar_op(Str name) {
     Suggestion suggestion = {.typed = name};
     for (size_t i = 0; i < COUNT_OF(table); i++)

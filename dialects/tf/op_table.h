@@ -95,6 +95,8 @@ typedef struct TfOp {
 
 /* By the name without "tf."; NULL if there is none. */
 const TfOp *tf_op_named(Str name);
+/* In the order of their names; NULL past the last. */
+const TfOp *tf_op_at(size_t index);
 /* The op that a name most likely misspells, or empty. */
 Str tf_similar_op(Str name);
 const TfAttr *tf_attr_named(const TfOp *signature, Str name);

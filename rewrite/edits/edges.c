@@ -1,6 +1,5 @@
-/* Edits of a node's edges, and those that add or remove a node. */
+/* Edits of a node's edges, and those that copy or remove a node. */
 #include "dialects/analysis/node_names.h"
-#include "dialects/analysis/shapes/inference.h"
 #include "dialects/tensor/types.h"
 #include "dialects/tf/op_table.h"
 #include "dialects/tf/ops/row.h"
@@ -10,65 +9,83 @@
 #include "rewrite/edits/edits.h"
 #include "rewrite/edits/results.h"
 
-static bool is_visible(const Value *value, const Op *user) {
-    if (value->definer == FROM_NOWHERE)
-        return false;
-    const Op *producer = value_op(value);
-    const Block *block = producer ? producer->block : value_block(value);
-    return block && op_ancestor_in(user, block) &&
-           op_function(block_op(block)) == op_function(user);
+/* A Merge has each input from another branch. Any other node runs where its innermost one is. */
+static Value *anchor_for_use(const Flow *flow, const Op *before, const UseList *operands,
+                             const Use *use) {
+    ValueList values = {0};
+    vec_each (other, operands)
+        if (*other != use && executor_op(before) != EXEC_MERGE)
+            vec_push(&values, (*other)->value);
+    vec_push(&values, use->value);
+    Value *anchor = innermost_value(flow, before, &values);
+    vec_free(&values);
+    return anchor ? earlier_value(flow, before, anchor) : NULL;
 }
 
-/* The result by which an island passes a value on; or else the value itself. */
-static Value *passed_out(Value *value) {
-    const Op *op = value_op(value), *yield = op && op->block ? op->block->last : NULL;
-    if (!yield || executor_op(yield) != EXEC_YIELD)
-        return value;
-    for (uint32_t i = 0; i < MIN(yield->operand_count, op_parent(yield)->result_count); i++)
-        if (op_operand(yield, i) == value)
-            return &op_parent(yield)->results[i];
+static Value *constant_for_use(const Flow *flow, const UseList *uses, uint32_t index,
+                               const Operand *literal, Buf *error) {
+    const Use *use = uses->items[index];
+    Op *before = op_outer(use->user);
+    Operands operands = {0};
+    vec_each (other, uses)
+        if (!type_is_control((*other)->type) || *other == use)
+            vec_push(&operands,
+                     *other == use ? *literal : (Operand){.node = {before, (*other)->value}});
+    const TfOp *signature = node_signature(use->user);
+    Call call = {op_module(before),
+                 signature,
+                 {use->user, signature ? &signature->inputs : NULL, (uint32_t)operands.count},
+                 operands.items,
+                 dtype_of(use->type)};
+    Constants constants = {0};
+    Value *value = NULL;
+    if (index < operands.count && call_constants(&call, &constants, error)) {
+        const TfArg *argument = call_argument(&call, index);
+        Value *anchor = anchor_for_use(flow, before, uses, use);
+        Value *gate = anchor ? control_of_value(before, anchor) : NULL;
+        Str name =
+            derived_name(call.module, op_node_name(before), argument ? argument->name : "Const");
+        value = insert_constant(before, name, constants.items[index], &gate, gate != NULL)->results;
+    }
+    vec_free(&operands);
+    vec_free(&constants);
     return value;
 }
 
-/* The value that stands for the source where `user` is: itself, or the result of its island. */
-static Value *reach(NodeRef source, const Op *user, Buf *error) {
-    Value *value = source.value;
-    if (value && value_op(value) && op_contains(value_op(value), user))
-        value = value_inside_island(value);
-    if (value && !is_visible(value, user))
-        value = passed_out(value);
-    if (value && is_visible(value, user) && value_op(value) != user)
+static Value *new_input(const Flow *flow, NodeRef node, const UseList *uses, uint32_t index,
+                        const Operand *source, Buf *error) {
+    const Use *use = uses->items[index];
+    bool is_control = type_is_control(use->type);
+    NodeRef from = source->node;
+    if (from.op && is_control && !node_is_argument(from) && control_result(from.op))
+        from.value = control_result(from.op);
+    Value *value = from.op       ? reach_node(from, use->user, error)
+                   : !is_control ? constant_for_use(flow, uses, index, source, error)
+                                 : NULL;
+    if (error->len ||
+        (value && (type_is_control(value->type) == is_control || use->type->kind == TYPE_UNKNOWN)))
         return value;
-    refuse(error, source,
-           !value                    ? "has no results"
-           : value_op(value) == user ? "cannot be its own input"
-                                     : "cannot be seen from there: it is in another function, or "
-                                       "inside an op or island that does not pass it on");
+    refuse(error, node, "needs %s as input %u; `wait` and `unwait` add and remove control edges",
+           is_control ? "a node" : "data", index);
     return NULL;
 }
 
-bool rewire_node(NodeRef node, uint32_t index, NodeRef source, Buf *error) {
-    UseList operands = {0};
+bool rewire_node(const Flow *flow, NodeRef node, uint32_t index, const Operand *source,
+                 Buf *error) {
+    UseList uses = {0};
     if (!node_is_argument(node))
-        numbered_operands(node.op, &operands);
-    size_t count = operands.count;
-    Use *use = index < count ? operands.items[index] : NULL;
-    vec_free(&operands);
-    if (!use)
-        return refuse(error, node, "has %zu input%s, numbered from 0", count, plural(count));
-    if (type_is_control(use->type) && !node_is_argument(source) && control_result(source.op))
-        source.value = control_result(source.op);
-    Value *value = reach(source, use->user, error);
-    if (!value)
-        return false;
-    if (type_is_control(value->type) != type_is_control(use->type) &&
-        use->type->kind != TYPE_UNKNOWN)
-        return refuse(error, node,
-                      "needs %s as input %u; `wait` and `unwait` add and remove control edges",
-                      type_is_control(use->type) ? "a node" : "data", index);
-    edit_set_operand(use, value);
-    propagate_types(use->user);
-    return true;
+        numbered_operands(node.op, &uses);
+    Value *value = NULL;
+    if (index < uses.count)
+        value = new_input(flow, node, &uses, index, source, error);
+    else
+        refuse(error, node, "has %zu input%s, numbered from 0", uses.count, plural(uses.count));
+    if (value) {
+        edit_set_operand(uses.items[index], value);
+        propagate_types(uses.items[index]->user);
+    }
+    vec_free(&uses);
+    return value;
 }
 
 /* The node whose operands hold the control inputs. */
@@ -200,92 +217,6 @@ bool delete_node(Batch *batch, NodeRef node, Buf *error) {
         return refuse(error, node, "ends its block, which cannot do without it");
     batch_erase_node(batch, node.op, &(ValueList){0});
     return true;
-}
-
-static ExecutorOp insertable_executor_op(Str kind) {
-    static const ExecutorOp insertable[] = {EXEC_ENTER, EXEC_EXIT, EXEC_SWITCH, EXEC_MERGE,
-                                            EXEC_LOOP_COND};
-    for (size_t i = 0; i < COUNT_OF(insertable); i++)
-        if (str_is(kind, executor_ops[insertable[i]].name) ||
-            str_is(kind, strchr(executor_ops[insertable[i]].name, '.') + 1))
-            return insertable[i];
-    return NOT_EXECUTOR;
-}
-
-/* Where the op table says nothing, the input's element type is the best guess. */
-static Op *insert_tf(Op *before, Str kind, Str name, const ValueList *inputs) {
-    Module *module = op_module(before);
-    const Type *guess = type_tensor(
-        module, type_without_ref(module, inputs->items[0]->type)->element, UNRANKED, NULL);
-    const Op *model = op_create(&(OpSpec){
-        .kind = module_kind(module, arena_printf(&module->arena, "tf.%.*s", STR_ARG(kind))),
-        .operands = inputs->items,
-        .operand_count = inputs->count,
-        .result_types = &guess,
-        .result_count = 1});
-    TypeList types = {0};
-    list_result_types(model, false, &types);
-    const Op *typed = op_create(&(OpSpec){.kind = model->kind,
-                                          .operands = inputs->items,
-                                          .operand_count = inputs->count,
-                                          .result_types = types.items,
-                                          .result_count = types.count});
-    shape_by_rule(typed, types.items);
-    Op *op = types.count
-                 ? insert_tf_op(before, (NewOp){model->kind->short_name.ptr, name, inputs->items,
-                                                inputs->count, types.items, types.count})
-                 : NULL;
-    vec_free(&types);
-    return op;
-}
-
-static Op *place_for_user_of(NodeRef node) {
-    if (!node_is_argument(node))
-        return node.op->next;
-    Op *first = value_block(node.value)->first;
-    return executor_op(first) == EXEC_GRAPH && op_body(first) ? op_body(first)->first : first;
-}
-
-bool insert_after_node(NodeRef node, Str kind, const NodeRef *operands, size_t count,
-                       NodeRef *inserted, Buf *error) {
-    Op *before = place_for_user_of(node);
-    ExecutorOp which = insertable_executor_op(kind);
-    kind = str_skip(kind, str_starts(kind, STR("tf.")) ? 3 : 0);
-    if (!before || !node.value || node.value->type->kind != TYPE_TENSOR)
-        return refuse(error, node, "gives no tensor for a new op to read");
-    if (which != NOT_EXECUTOR && (!is_node(before) || count + 1 < executor_ops[which].operands.min))
-        return fail(error, "%.*s needs a graph around it, and %u operands", STR_ARG(kind),
-                    executor_ops[which].operands.min);
-    ValueList inputs = {0};
-    UseList old_uses = {0};
-    vec_push(&inputs, node.value);
-    for (size_t i = 0; i < count && !error->len; i++)
-        vec_push(&inputs, reach(operands[i], before, error));
-    each_use (use, node.value)
-        if (op_ancestor_in(use->user, before->block))
-            vec_push(&old_uses, use);
-    if (!error->len) {
-        Module *module = op_module(before);
-        Str base = node_is_argument(node) ? argument_name(node.value) : op_node_name(node.op);
-        Str name = derived_name(module, base, arena_str(&module->arena, kind).ptr);
-        Op *op =
-            which == NOT_EXECUTOR
-                ? insert_tf(before, kind, name, &inputs)
-                : insert_executor_op(before, which, name, inputs.items, inputs.count,
-                                     which == EXEC_ENTER ? enter_attrs(module, STR("frame"), false,
-                                                                       DEFAULT_PARALLEL_ITERATIONS)
-                                                         : NULL);
-        if (!op)
-            fail(error, "%.*s gives no value for the node's users to read", STR_ARG(kind));
-        for (Use **use = old_uses.items; op && use < old_uses.items + old_uses.count; use++) {
-            edit_set_operand(*use, &op->results[which == EXEC_SWITCH]);
-            propagate_types((*use)->user);
-        }
-        *inserted = node_of_op(op);
-    }
-    vec_free(&inputs);
-    vec_free(&old_uses);
-    return !error->len;
 }
 
 bool duplicate_node(NodeRef node, NodeRef *copy, Buf *error) {

@@ -6,6 +6,7 @@
 
 #include "dialects/analysis/lookup.h"
 #include "rewrite/edits/batch.h"
+#include "rewrite/edits/operands.h"
 #include "rewrite/graph/surgery.h"
 
 /* Starts an error with the node's name, and returns false. */
@@ -26,15 +27,41 @@ bool reduce_to_node(NodeRef node, Buf *error);
 
 /* edges.c */
 
-bool rewire_node(NodeRef node, uint32_t index, NodeRef source, Buf *error);
+/* Only a literal needs the flow, which is from before the command. */
+bool rewire_node(const Flow *flow, NodeRef node, uint32_t index, const Operand *source, Buf *error);
 bool add_control_edge(NodeRef node, NodeRef source, Buf *error);
 bool remove_control_edge(NodeRef node, NodeRef source, Buf *error);
 bool bypass_node(Batch *batch, NodeRef node, Buf *error);
 bool delete_node(Batch *batch, NodeRef node, Buf *error);
-/* A new op reads the node's value and the other operands, and takes over the node's users. */
-bool insert_after_node(NodeRef node, Str kind, const NodeRef *operands, size_t count,
-                       NodeRef *inserted, Buf *error);
 bool duplicate_node(NodeRef node, NodeRef *copy, Buf *error);
+
+/* new_node.c */
+
+typedef struct Setting {
+    Str name, text;
+} Setting;
+
+typedef struct NewNode {
+    Str kind;
+    Str name; /* must be free; or empty, for one to be made up */
+    Operands operands;
+    Vec(Setting) settings; /* its attributes */
+    const Flow *flow;      /* from before the command; only literals need it */
+} NewNode;
+
+/* Adds a node that nothing reads yet, at the end of a function. `warning` gets what it lacks. */
+bool add_node(Batch *batch, Op *function, const NewNode *new, NodeRef *added, Buf *warning,
+              Buf *error);
+/* The same after a node, whose users it takes over. */
+bool insert_after_node(Batch *batch, NodeRef node, const NewNode *new, NodeRef *inserted,
+                       Buf *warning, Buf *error);
+
+/* custom_ops.c */
+
+/* The signature of an op that TensorFlow lacks and a converter knows; or NULL. */
+const TfOp *converter_op_named(Str name);
+/* One of the attributes that state a custom op's results; or NULL. */
+const TfAttr *custom_attr_named(Str name);
 
 /* bind.c. A text is what the user typed. */
 
@@ -49,6 +76,9 @@ bool set_kind(Batch *batch, NodeRef *node, Str kind, Buf *error);
 
 /* The op whose attributes are meant, or NULL if they cannot be edited. */
 Op *editable_op(NodeRef node, Buf *error);
+/* An attribute's value for an op of this kind, which may be a custom one. `why` continues a
+ * sentence about the op. */
+const Attr *parse_attribute(Module *module, Str kind, Setting setting, Buf *why);
 /* `node` may be replaced, as in set_kind. */
 bool set_attribute(Batch *batch, NodeRef *node, Str name, Str value, Buf *error);
 bool unset_attribute(Batch *batch, NodeRef node, Str name, Buf *error);

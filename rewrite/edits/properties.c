@@ -1,4 +1,5 @@
 /* Edits of a node's attributes and type. */
+#include "dialects/formats/graphdef/graphdef.h"
 #include "dialects/tensor/types.h"
 #include "dialects/tf/calls.h"
 #include "dialects/tf/literal.h"
@@ -62,7 +63,7 @@ bool check_element_type(NodeRef node, Buf *error) {
         return true;
     const TfArg *output = output_of_result(op, value->index);
     const Type *forced = output ? forced_element(op, output) : NULL;
-    if (!node_signature(op) || op_is(op, "tf.LegacyCall"))
+    if (!custom_output_types(op) && (!node_signature(op) || op_is(op, "tf.LegacyCall")))
         return refuse(
             error, node,
             "has no attribute that islet knows to give its element type; `set` the one that does");
@@ -82,41 +83,77 @@ static void set_on_both_halves(Op *op, Str name, const Attr *value) {
 }
 
 /* TensorFlow ignores an attribute that an op does not have, so a misspelt one would do nothing. */
-static bool check_attr_name(NodeRef node, const TfOp *signature, Str name, Buf *error) {
-    const Op *op = op_inner(node.op);
-    if (str_is(name, "_output_shapes"))
-        return refuse(error, node,
-                      "has its _output_shapes from its results; `shape` changes those");
-    if (!signature || op_is(op, "tf.LegacyCall") || dict_find(op->attrs, name) ||
+static bool check_attr_name(const TfOp *signature, Str name, Buf *why) {
+    if (!signature || strcmp(signature->name, "LegacyCall") == 0 ||
         tf_attr_named(signature, name) || str_is(name, "device") || str_starts(name, STR("_")) ||
         str_find(name, STR(".")))
         return true;
     Suggestion suggestion = {.typed = name};
     vec_each (attr, &signature->attrs)
         suggestion_consider(&suggestion, str_of(attr->name));
-    refuse(error, node, "is a %s, which has no attribute %.*s", signature->name, STR_ARG(name));
-    return suggestion_offer(&suggestion, error);
+    fail(why, "is a %s, which has no attribute %.*s", signature->name, STR_ARG(name));
+    return suggestion_offer(&suggestion, why);
 }
 
-static bool check_attr_value(NodeRef node, const TfAttr *known, const Attr *value, Buf *error) {
+/* What is known of an attribute of an op of this kind, or NULL. */
+static const TfAttr *known_attr(Str kind, Str name) {
+    static const TfAttr device = {"device", "string"};
+    if (str_is(name, "device"))
+        return &device;
+    if (tf_op_named(kind))
+        return tf_attr_named(tf_op_named(kind), name);
+    return custom_attr_named(name) ? custom_attr_named(name)
+                                   : tf_attr_named(converter_op_named(kind), name);
+}
+
+static const Attr *parse_attr_value(Module *module, Str kind, Setting setting, Buf *why) {
+    const TfAttr *known = known_attr(kind, setting.name);
+    Buf cause = {0};
+    const Attr *value = parse_attr_literal(module, setting.text, known, &cause);
+    if (!value)
+        fail(why, "cannot have that %.*s: %s", STR_ARG(setting.name), buf_cstr(&cause));
+    else if (known && !tf_attr_accepts(known, value, &cause))
+        fail(why, "would be broken: it %s", buf_cstr(&cause));
+    else if (known && value->kind == ATTR_TYPE && !tf_attr_allows_type(known, value->type))
+        fail(why, "cannot have %s as its %s", value->type->text.ptr, known->name);
+    buf_free(&cause);
+    return why->len ? NULL : value;
+}
+
+const Attr *parse_attribute(Module *module, Str kind, Setting setting, Buf *why) {
+    return check_attr_name(tf_op_named(kind), setting.name, why)
+               ? parse_attr_value(module, kind, setting, why)
+               : NULL;
+}
+
+/* One that the op has already may be set, whatever its name. */
+static const Attr *parse_own_attribute(NodeRef node, Setting setting, Buf *error) {
+    const Op *op = op_inner(node.op);
+    Str kind = node_signature(op) ? str_of(node_signature(op)->name) : op->kind->short_name;
+    if (!node_signature(op) && op->kind->dialect != &tf_dialect)
+        kind = op->kind->name;
+    Buf why = {0};
+    const Attr *value = (dict_find(op->attrs, setting.name) ? parse_attr_value : parse_attribute)(
+        op_module(op), kind, setting, &why);
+    if (!value)
+        refuse(error, node, "%s", buf_cstr(&why));
+    buf_free(&why);
+    return value;
+}
+
+static bool check_count(NodeRef node, const TfAttr *known, const Attr *value, Buf *error) {
     const Op *op = op_inner(node.op);
     const TfOp *signature = node_signature(op);
-    Buf why = {0};
-    bool ok = tf_attr_accepts(known, value, &why) ||
-              refuse(error, node, "would be broken: it %s", buf_cstr(&why));
-    buf_free(&why);
-    if (ok && value->kind == ATTR_TYPE && !tf_attr_allows_type(known, value->type))
-        return refuse(error, node, "cannot have %s as its %s", value->type->text.ptr, known->name);
     /* An executor op's results are made with it. */
     bool is_counted =
         value->kind == ATTR_INTEGER &&
         (tf_attr_describes(&signature->inputs, str_of(known->name)) ||
          (!tf_signature(op) && tf_attr_describes(&signature->outputs, str_of(known->name))));
-    if (ok && is_counted &&
+    if (is_counted &&
         attr_to_int(value, 0) != attr_to_int(tf_derive_attr(op, signature, known), -1))
         return refuse(error, node, "has its %s from the number of its edges; `edit` changes those",
                       known->name);
-    return ok;
+    return true;
 }
 
 static bool set_constant_value(Batch *batch, Op *op, Str text, Buf *error) {
@@ -148,7 +185,8 @@ static void state_shapes(Batch *batch, Op *op, const Attr *shapes) {
 /* An attribute such as DstT or num_split says what the results are. */
 static bool follow_attr(NodeRef *node, Str name, Buf *error) {
     const Op *op = op_inner(node->op);
-    if (!tf_signature(op) || !tf_attr_describes(&tf_signature(op)->outputs, name))
+    if (tf_signature(op) ? !tf_attr_describes(&tf_signature(op)->outputs, name)
+                         : !str_is(name, OUTPUT_TYPES) || !custom_output_types(op))
         return true;
     TypeList types = {0};
     list_result_types(op, true, &types);
@@ -169,14 +207,16 @@ static void note_alteration(Batch *batch, Op *op, const TfAttr *known, Str name)
 
 bool set_attribute(Batch *batch, NodeRef *node, Str name, Str text, Buf *error) {
     Op *op = editable_op(*node, error);
-    if (!op || !check_attr_name(*node, node_signature(op), name, error))
+    if (!op)
         return false;
+    if (str_is(name, "_output_shapes"))
+        return refuse(error, *node,
+                      "has its _output_shapes from its results; `shape` changes those");
     if (op_has(op, TRAIT_CONSTANT) && op->result_count == 1 && str_is(name, "value"))
         return set_constant_value(batch, op, text, error);
     const TfAttr *known = str_is(name, "device") ? NULL : tf_attr_named(node_signature(op), name);
-    const Attr *value = parse_attr_literal(
-        op_module(op), text, str_is(name, "device") ? &(TfAttr){.kind = "string"} : known, error);
-    if (!value || (known && !check_attr_value(*node, known, value, error)))
+    const Attr *value = parse_own_attribute(*node, (Setting){name, text}, error);
+    if (!value || (known && !check_count(*node, known, value, error)))
         return false;
     const Type *type = declared_type(op, name, value);
     if (type)

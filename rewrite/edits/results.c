@@ -142,7 +142,33 @@ static size_t output_size(const Op *op, size_t taken, const TfArg *output) {
     return (size_t)MIN(MAX(size, 0), MAX_RESULTS);
 }
 
+const Attr *custom_output_types(const Op *op) {
+    const Attr *list = op_attr(op, OUTPUT_TYPES);
+    if (op->kind->dialect != &tf_dialect || tf_signature(op) || !attr_is(list, ATTR_ARRAY))
+        return NULL;
+    each_entry (entry, list)
+        if (!attr_is(entry->value, ATTR_TYPE))
+            return NULL;
+    return list;
+}
+
+const Op *model_op(Module *module, NewOp spec) {
+    return op_create(
+        &(OpSpec){.kind = module_kind(module, arena_printf(&module->arena, "tf.%s", spec.op)),
+                  .operands = spec.operands,
+                  .operand_count = spec.operand_count,
+                  .result_types = spec.result_types,
+                  .result_count = spec.result_count,
+                  .attrs = spec.attrs});
+}
+
 void list_result_types(const Op *op, bool keeps_choices, TypeList *types) {
+    if (custom_output_types(op)) {
+        each_entry (entry, custom_output_types(op))
+            vec_push(types, type_with_element(op_module(op), present_type(op, types->count),
+                                              entry->value->type));
+        return;
+    }
     if (!tf_signature(op) || tf_has(op, TF_OTHER_ARGUMENTS)) {
         each_result (value, op)
             vec_push(types, value->type);
@@ -296,6 +322,7 @@ static void restate_result(Op *op, const Value *result) {
         attrs = dict_with(module, attrs, (Entry){str_of(output->type_attr), element});
     if (output && output->type_attr && node_signature(op)->outputs.count == 1)
         attrs = with_item(module, attrs, output->type_attr, result->index, element);
+    attrs = with_item(module, attrs, OUTPUT_TYPES, result->index, element);
     attrs = with_item(module, attrs, "_output_shapes", result->index, shape);
     if (lists_result_shapes(op))
         attrs = with_item(module, attrs, "output_shapes", result->index, shape);

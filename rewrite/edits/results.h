@@ -5,6 +5,7 @@
 
 #include "dialects/analysis/lookup.h"
 #include "dialects/tf/op_table.h"
+#include "rewrite/graph/surgery.h"
 
 /* The row of a tf op, or of the node that an executor op stands for; or NULL. */
 const TfOp *node_signature(const Op *op);
@@ -17,10 +18,14 @@ const Type *forced_element(const Op *op, const TfArg *output);
 const Type *with_output_element(Module *module, const Type *type, const TfArg *output,
                                 const Type *element);
 
+/* The list in which a custom op states its results' element types, or NULL. */
+const Attr *custom_output_types(const Op *op);
 /* Appends the result types that a tf op's kind, operands and attributes call for. Its present
  * results give what those leave open; with `keeps_choices`, even an element type that has a
  * default. */
 void list_result_types(const Op *op, bool keeps_choices, TypeList *types);
+/* An op that is never inserted, for asking the op table and the op's rule. */
+const Op *model_op(Module *module, NewOp spec);
 /* Gives a node these results. If their number changes, a new op takes the place of `node`. */
 bool set_result_types(NodeRef *node, const TypeList *types, Buf *error);
 

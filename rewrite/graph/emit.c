@@ -164,17 +164,6 @@ static Op *insert(Emitter *e, NewOp spec) {
     return vec_last(&e->made);
 }
 
-/* An op that is never inserted, for asking the op table and the op's rule. */
-static const Op *model_of(Emitter *e, NewOp spec) {
-    return op_create(
-        &(OpSpec){.kind = module_kind(e->module, arena_printf(&e->arena, "tf.%s", spec.op)),
-                  .operands = spec.operands,
-                  .operand_count = spec.operand_count,
-                  .result_types = spec.result_types,
-                  .result_count = spec.result_count,
-                  .attrs = spec.attrs});
-}
-
 static const Attr *without_derived(Module *module, const TfOp *signature, const Attr *attrs) {
     vec_each (attr, &signature->attrs)
         if (attr->role == ROLE_DERIVED && dict_get(attrs, attr->name))
@@ -207,12 +196,12 @@ bool emitter_check_node(Emitter *e) {
 static Op *insert_typed(Emitter *e, NewOp spec, const TfOp *signature) {
     TypeList types = {0};
     TensorList results = {0};
-    list_result_types(model_of(e, spec), false, &types);
+    list_result_types(model_op(e->module, spec), false, &types);
     spec.result_types = types.items;
     spec.result_count = types.count;
     spec.attrs = without_derived(e->module, signature, spec.attrs);
     Op *node = NULL;
-    if (types.count && infer_results(e, model_of(e, spec), &results)) {
+    if (types.count && infer_results(e, model_op(e->module, spec), &results)) {
         for (size_t i = 0; i < types.count; i++)
             types.items[i] =
                 shape_to_type(e->module, &results.items[i]->shape, type_element(types.items[i]));

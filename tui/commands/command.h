@@ -20,6 +20,7 @@ typedef bool Handler(Session *s, Args args);
 typedef enum Completion {
     COMPLETE_USAGE, /* the lower-case words of its usage */
     COMPLETE_NODE,
+    COMPLETE_OPERAND, /* a node or @PATH; and if the usage has a KIND, that and its attributes */
     COMPLETE_PATH,
     COMPLETE_PASS,
     COMPLETE_CHECK,

@@ -2,6 +2,7 @@
 
 #include "ir/naming.h"
 #include "ir/symbols.h"
+#include "rewrite/edits/edits.h"
 #include "rewrite/passes/passes.h"
 #include "tui/commands/command.h"
 
@@ -17,6 +18,7 @@ typedef struct Candidates {
     Table seen;
     Arena arena;
     Buf *choices;
+    Str earlier; /* the words between the command and this one */
 } Candidates;
 
 /* Like a shell, it offers one level of a name at a time. */
@@ -71,6 +73,20 @@ static void offer_nodes(Candidates *c, Session *s, const Command *command) {
     }
 }
 
+static void offer_operands(Candidates *c, Session *s, const Command *command) {
+    Str rest = strstr(command->usage, " KIND") ? str_trim(c->earlier) : STR("");
+    bool is_past_first = command_take_word(&c->arena, &rest).len;
+    Str kind = command_take_word(&c->arena, &rest);
+    const TfOp *signature = tf_op_named(kind) ? tf_op_named(kind) : converter_op_named(kind);
+    for (size_t i = 0; is_past_first && !kind.len && tf_op_at(i); i++)
+        offer(c, str_of(tf_op_at(i)->name));
+    for (size_t i = 0; signature && i < signature->attrs.count; i++)
+        if (!tf_attr_describes(&signature->inputs, str_of(signature->attrs.items[i].name)))
+            offer(c, arena_printf(&c->arena, "%s=", signature->attrs.items[i].name));
+    if (!is_past_first || kind.len)
+        offer_nodes(c, s, command);
+}
+
 static void offer_paths(Candidates *c, Session *s, const Command *command) {
     const char *slash = c->typed.len ? memrchr(c->typed.ptr, '/', c->typed.len) : NULL;
     Str folder = slash ? str_between(c->typed.ptr, slash + 1) : STR("./");
@@ -122,7 +138,7 @@ static const char *last_word(Buf *word, Str text) {
 /* Where the path begins in @PATH or NODE=@PATH, if the command takes one; or NULL. */
 static const char *path_after_at_sign(const Command *command, Str word) {
     const char *setting = str_find(word, STR("=@"));
-    if (!strstr(command->usage, "@PATH"))
+    if (!strstr(command->usage, "@PATH") && command->completion != COMPLETE_OPERAND)
         return NULL;
     return str_starts(word, STR("@")) ? word.ptr + 1 : setting ? setting + 2 : NULL;
 }
@@ -132,7 +148,7 @@ void complete_line(Session *s, Str line, Buf *addition, Buf *choices) {
         [COMPLETE_USAGE] = offer_usage,    [COMPLETE_NODE] = offer_nodes,
         [COMPLETE_PATH] = offer_paths,     [COMPLETE_PASS] = offer_passes,
         [COMPLETE_CHECK] = offer_checks,   [COMPLETE_COMMAND] = offer_commands,
-        [COMPLETE_TARGET] = offer_targets,
+        [COMPLETE_TARGET] = offer_targets, [COMPLETE_OPERAND] = offer_operands,
     };
     for (Str rest = line; command_take(&rest), rest.len || str_ends(line, STR(";")); line = rest) {
     }
@@ -141,6 +157,7 @@ void complete_line(Session *s, Str line, Buf *addition, Buf *choices) {
     Candidates c = {.typed = buf_str(&word), .choices = choices};
     const Command *command =
         before.len ? command_named(s, arena_str(&c.arena, str_cut(&before, ' '))) : NULL;
+    c.earlier = before;
     const char *path = command ? path_after_at_sign(command, c.typed) : NULL;
     if (path)
         c.typed = str_between(path, str_end(c.typed));
@@ -149,10 +166,14 @@ void complete_line(Session *s, Str line, Buf *addition, Buf *choices) {
     else if (!s->error.len)
         offer_commands(&c, s, NULL);
     s->error.len = 0;
+    bool is_setting = !path && c.common.len > c.typed.len && command &&
+                      command->completion == COMPLETE_OPERAND &&
+                      str_ends(buf_str(&c.common), STR("="));
+    c.common.len -= is_setting;
     if (c.seen.count)
         command_quote_word(addition, str_skip(buf_str(&c.common), c.typed.len));
     if (c.seen.count && !c.several && !str_ends(buf_str(&c.common), STR("/")))
-        buf_char(addition, ' ');
+        buf_char(addition, is_setting ? '=' : ' ');
     if (!c.several)
         choices->len = 0;
     buf_free(&word);

@@ -5,47 +5,9 @@
 #include "ir/naming.h"
 #include "rewrite/edits/fixes.h"
 #include "rewrite/edits/results.h"
+#include "tui/commands/editing.h"
 #include "tui/commands/handlers.h"
 #include "tui/session/targets.h"
-
-/* One command's work on its nodes. */
-typedef struct Editing {
-    Session *s;
-    Args rest; /* the words after the nodes */
-    Batch batch;
-    NodeRefs sources;      /* the nodes that those words name */
-    const Op *scope;       /* the function from which they were looked up */
-    NodeRef successor;     /* of the last node, if a new op has taken its place */
-    NodeRefs retyped;      /* the nodes that were given another element type */
-    bool has_moved_cursor; /* to a node that the edit made */
-} Editing;
-
-typedef bool NodeEdit(Editing *e, NodeRef node);
-
-/* Applies an edit to each node that the first word stands for, or else to the cursor's. */
-static bool edit_each(Session *s, Args args, NodeEdit *edit) {
-    NodeRefs targets = {0};
-    Editing e = {s, {args.command, args.words + (args.count > 0), args.count - (args.count > 0)}};
-    Module *module = session_module(s);
-    size_t mark = journal_mark(&module->journal);
-    bool ok = session_find_targets(s, args.count ? args.words[0] : STR("."), &targets);
-    for (size_t i = 0; ok && i < targets.count && !interrupted; i++)
-        if (op_is_live(targets.items[i].op))
-            ok = edit(&e, targets.items[i]);
-    if (ok)
-        revise_stale_types(&e.batch, module, mark);
-    vec_each (node, &e.retyped)
-        ok = ok && check_element_type(*node, &s->error);
-    batch_finish(&e.batch);
-    vec_free(&e.retyped);
-    vec_free(&e.sources);
-    if (ok && targets.count > 1)
-        session_remark(s, "Edited %zu nodes.", targets.count);
-    if (ok && s->screen && targets.count == 1 && !e.has_moved_cursor)
-        s->cursor = e.successor.op ? e.successor : targets.items[0];
-    vec_free(&targets);
-    return ok;
-}
 
 static bool find_all(Session *s, Args args, NodeRefs *nodes) {
     for (size_t i = 0; i < args.count; i++)
@@ -115,30 +77,28 @@ bool cmd_bind(Session *s, Args args) {
     return true;
 }
 
-/* A lookup goes over the function, so it is made once for all the nodes in one. */
-static bool find_source(Editing *e, NodeRef node, Str word) {
-    if (e->sources.count && e->scope == op_function(node.op))
-        return true;
-    e->scope = op_function(node.op);
-    return session_find_node_near(e->s, node, word, vec_reach(&e->sources, 0));
-}
-
 static bool rewire_one(Editing *e, NodeRef node) {
     uint32_t index = 0;
     if (!str_to_count(e->rest.words[0], &index))
         return fail(&e->s->error, "INDEX is the number of an input, from 0, not %s",
                     e->rest.words[0].ptr);
-    return find_source(e, node, e->rest.words[1]) &&
-           rewire_node(node, index, e->sources.items[0], &e->s->error);
+    const Operand *source = editing_source(e, node, 1);
+    return source && rewire_node(e->operands.new.flow, node, index, source, &e->s->error);
 }
 
 bool cmd_rewire(Session *s, Args args) {
     return edit_each(s, args, rewire_one);
 }
 
+static bool change_control_edge(Editing *e, NodeRef node, bool (*change)(NodeRef, NodeRef, Buf *)) {
+    const Operand *source = editing_source(e, node, 0);
+    if (source && operand_is_literal(source))
+        return fail(&e->s->error, "there is no node called %s", e->rest.words[0].ptr);
+    return source && change(node, source->node, &e->s->error);
+}
+
 static bool wait_one(Editing *e, NodeRef node) {
-    return find_source(e, node, e->rest.words[0]) &&
-           add_control_edge(node, e->sources.items[0], &e->s->error);
+    return change_control_edge(e, node, add_control_edge);
 }
 
 bool cmd_wait(Session *s, Args args) {
@@ -146,8 +106,7 @@ bool cmd_wait(Session *s, Args args) {
 }
 
 static bool unwait_one(Editing *e, NodeRef node) {
-    return find_source(e, node, e->rest.words[0]) &&
-           remove_control_edge(node, e->sources.items[0], &e->s->error);
+    return change_control_edge(e, node, remove_control_edge);
 }
 
 bool cmd_unwait(Session *s, Args args) {
@@ -172,7 +131,8 @@ bool cmd_delete(Session *s, Args args) {
 
 /* Custom ops are allowed, so `verify` would let a misspelt kind pass. */
 static bool warn_if_custom(Session *s, const Op *op) {
-    if (op->kind->dialect != &tf_dialect || tf_signature(op) || s->remark.len)
+    if (op->kind->dialect != &tf_dialect || tf_signature(op) || s->remark.len ||
+        custom_output_types(op))
         return true;
     Str similar = tf_similar_op(op->kind->short_name);
     session_remark(s, "TensorFlow has no op called %s, so it is taken for a custom one.",
@@ -237,7 +197,7 @@ static bool change_type(Editing *e, NodeRef node, TypeParser *parse) {
 }
 
 static bool type_one(Editing *e, NodeRef node) {
-    vec_push(&e->retyped, node);
+    e->has_retyped = true;
     return change_type(e, node, parse_short_type);
 }
 
@@ -261,18 +221,62 @@ bool cmd_rename(Session *s, Args args) {
     return edit_each(s, args, rename_one);
 }
 
+/* Of many new nodes, the first to lack something speaks for all. */
+static void tell_of_new_node(Editing *e, Buf *warning) {
+    Session *s = e->s;
+    if (warning->len && !e->has_warned) {
+        session_remark(s, "%s.", buf_cstr(warning));
+        s->remark_matters = e->has_warned = true;
+    }
+    warn_if_custom(s, op_inner(s->cursor.op));
+}
+
 static bool insert_one(Editing *e, NodeRef node) {
     Session *s = e->s;
+    Buf warning = {0};
     e->has_moved_cursor = true;
-    Args operands = {e->rest.command, e->rest.words + 1, e->rest.count - 1};
-    return (e->sources.count || find_all(s, operands, &e->sources)) &&
-           insert_after_node(node, e->rest.words[0], e->sources.items, e->sources.count, &s->cursor,
-                             &s->error) &&
-           warn_if_custom(s, op_inner(s->cursor.op));
+    const NewNode *new = editing_new_node(e, node, true);
+    bool ok = new &&insert_after_node(&e->batch, node, new, &s->cursor, &warning, &s->error);
+    if (ok)
+        tell_of_new_node(e, &warning);
+    buf_free(&warning);
+    return ok;
 }
 
 bool cmd_insert(Session *s, Args args) {
     return edit_each(s, args, insert_one);
+}
+
+/* The function that the node is to be in: that of its first operand, unless the name says. */
+static bool add_one(Editing *e, NodeRef function) {
+    Session *s = e->s;
+    NewNode *new = editing_new_node(e, function, false);
+    if (!new)
+        return false;
+    Str symbol = e->first;
+    new->name = str_cut(&symbol, '@');
+    for (size_t i = new->operands.count; !symbol.len &&i--;)
+        if (!operand_is_literal(&new->operands.items[i]))
+            function.op = op_function(new->operands.items[i].node.op);
+    Buf warning = {0};
+    e->has_moved_cursor = true;
+    bool ok = add_node(&e->batch, function.op, new, &s->cursor, &warning, &s->error);
+    if (ok)
+        tell_of_new_node(e, &warning);
+    buf_free(&warning);
+    return ok;
+}
+
+bool cmd_add(Session *s, Args args) {
+    const char *at_sign = str_find(args.words[0], STR("@"));
+    NodeRef function = node_of_op(main_function(session_module(s)));
+    if (at_sign == args.words[0].ptr || !args.words[0].len)
+        return fail(&s->error, "the new node's name is missing");
+    if (at_sign && !session_find_node(s, str_of(at_sign), &function))
+        return false;
+    if (!function.op)
+        return fail(&s->error, "there is no function to add a node to");
+    return edit_nodes(s, args, &(NodeRefs){.items = &function, .count = 1}, add_one);
 }
 
 static bool duplicate_one(Editing *e, NodeRef node) {

@@ -38,8 +38,8 @@ Handler cmd_value;
 Handler cmd_stages, cmd_stage, cmd_adjacent_stage, cmd_tags, cmd_history;
 /* edits.c */
 Handler cmd_outputs, cmd_inputs, cmd_bind, cmd_rewire, cmd_wait, cmd_unwait, cmd_bypass, cmd_delete,
-    cmd_insert, cmd_duplicate, cmd_kind, cmd_set, cmd_unset, cmd_type, cmd_shape, cmd_rename,
-    cmd_fix, cmd_mark, cmd_unmark;
+    cmd_insert, cmd_add, cmd_duplicate, cmd_kind, cmd_set, cmd_unset, cmd_type, cmd_shape,
+    cmd_rename, cmd_fix, cmd_mark, cmd_unmark;
 /* edit_text.c */
 Handler cmd_edit, cmd_editor;
 /* run.c */

@@ -39,20 +39,56 @@ static bool find_matching(Session *s, const char *pattern, NodeRefs *targets) {
                     : fail(&s->error, "no node is marked"));
 }
 
-bool session_find_targets(Session *s, Str word, NodeRefs *targets) {
+/* Makes the targets from `first` on mean this output, and drops those that lack it. */
+static bool pick_outputs(Session *s, uint32_t index, NodeRefs *targets, size_t first) {
+    size_t matched = targets->count;
+    targets->count = first;
+    for (size_t i = first; i < matched; i++) {
+        NodeRef node = targets->items[i];
+        if (index < node_output_count(node))
+            targets->items[targets->count++] = (NodeRef){node.op, &node.op->results[index]};
+    }
+    size_t dropped = matched - targets->count;
+    if (targets->count == first)
+        return fail(&s->error, "no node whose name matches has an output %u", index);
+    if (dropped)
+        session_remark(s, "Skipped %zu node%s with no output %u.", dropped, plural(dropped), index);
+    s->remark_matters |= dropped > 0;
+    return true;
+}
+
+static bool find_pattern(Session *s, Buf *pattern, NodeRefs *targets) {
+    size_t first = targets->count;
+    uint32_t index = 0;
+    Str name = buf_str(pattern);
+    bool is_indexed = take_output_index(&name, &index);
+    pattern->len = name.len;
+    return find_matching(s, buf_cstr(pattern), targets) &&
+           (!is_indexed || pick_outputs(s, index, targets, first));
+}
+
+bool session_find_targets_near(Session *s, NodeRef near, Str word, NodeRefs *targets) {
     Buf part = {0};
     bool ok = true;
     do {
         part.len = 0;
         buf_add(&part, str_cut(&word, ','));
-        NodeRef node;
-        if (str_is(buf_str(&part), "marked") || strpbrk(buf_cstr(&part), "*?"))
-            ok = find_matching(s, str_is(buf_str(&part), "marked") ? NULL : part.data, targets);
-        else if ((ok = session_find_node(s, buf_str(&part), &node)))
+        NodeRef node, from = str_starts(buf_str(&part), STR(".:")) || str_is(buf_str(&part), "^.")
+                                 ? s->cursor
+                                 : near;
+        if (str_is(buf_str(&part), "marked"))
+            ok = find_matching(s, NULL, targets);
+        else if (strpbrk(buf_cstr(&part), "*?"))
+            ok = find_pattern(s, &part, targets);
+        else if ((ok = session_find_node_near(s, from, buf_str(&part), &node)))
             vec_push(targets, node);
     } while (ok && word.len);
     buf_free(&part);
     return ok;
+}
+
+bool session_find_targets(Session *s, Str word, NodeRefs *targets) {
+    return session_find_targets_near(s, s->cursor, word, targets);
 }
 
 void write_node_word(Buf *out, NodeRef node) {

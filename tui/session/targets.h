@@ -5,8 +5,11 @@
 #include "tui/session/session.h"
 
 /* Appends what a word means: a NODE; several with commas between them; those whose names match a
- * pattern with * or ? in it; or `marked`. Fails if it means none. */
+ * pattern with * or ? in it, and perhaps an output's index after it; or `marked`. Fails if it means
+ * none. */
 bool session_find_targets(Session *s, Str word, NodeRefs *targets);
+/* The same, preferring the function of `near` to the cursor's. */
+bool session_find_targets_near(Session *s, NodeRef near, Str word, NodeRefs *targets);
 /* Adds a word that means the node whatever the cursor and the marks are. */
 void write_node_word(Buf *out, NodeRef node);
 

@@ -5,6 +5,9 @@
 #include "dialects/formats/graphdef/values.h"
 #include "dialects/tf_executor/executor.h"
 
+/* The element types of a custom op's outputs, as TFLite's exporters state them. */
+#define OUTPUT_TYPES "_output_types"
+
 /* Attributes that carry through MLIR what it has no other place for. */
 #define OUTPUT_NAMES "tf._output_names" /* of a function, or of an unknown op in one */
 #define UNIQUE_ID "tf._resource_arg_unique_id"

@@ -94,6 +94,17 @@ static Input resolve(Scope *scope, const char *text) {
     return input;
 }
 
+/* An unknown op has the outputs that it lists, whether or not they are read. In a function they go
+ * by name, so their order is not known. */
+static void add_listed_outputs(Scope *scope, Node *node) {
+    const AttrValue *value =
+        is_unknown(node) && !scope->list.function ? import_node_attr(node, OUTPUT_TYPES) : NULL;
+    if (!value || value->value_case != ATTR_VALUE__VALUE_LIST)
+        return;
+    for (size_t i = 0; i < MIN(value->list->n_type, (size_t)MAX_RESULTS); i++)
+        *vec_reach(&node->guesses, i) = import_dtype(scope->module, (int)value->list->type[i]);
+}
+
 static void resolve_inputs(Scope *scope, Node *node) {
     node->input_count = node->def->n_input;
     node->inputs = arena_array(&scope->importer->arena, Input, node->def->n_input);
@@ -301,6 +312,7 @@ void import_nodes(Importer *importer, NodeList list, Block *block, ValueList *fe
     for (size_t i = 0; i < list.count; i++) {
         prefetch_def(list, i);
         resolve_inputs(&scope, &nodes[i]);
+        add_listed_outputs(&scope, &nodes[i]);
     }
     if (list.function)
         list_returned(&scope, NULL);
