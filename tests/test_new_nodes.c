@@ -28,7 +28,7 @@ static void a_literal_gets_the_dtype_that_its_op_calls_for(void **state) {
         {"insert spare Reshape '[-1, 1]'", "spare/Reshape/shape:0", "2xi32"},
         {"add r Range 0 1 0.25", "r:0", "4xf32"},
         {"add r Sqrt 2", "r:0", "f32"},
-        {"add r Select true 0 x", "r/t:0", "f32"},
+        {"add r SelectV2 true 0 x", "r/t:0", "f32"},
         {"add c Const 5000000000", "c:0", "i64"},
         {"add c Const [true, false]", "c:0", "2xi1"},
         {"add c Const value=[1, 2] dtype=f16", "c:0", "2xf16"},
