@@ -205,6 +205,7 @@ static void an_edit_that_cannot_be_made_says_why(void **state) {
         {"unwait y gain", "no control edge"},
         {"bypass gain", "no input to pass on"},
         {"delete v@twice", "still used"},
+        {"delete #0", "the whole module"},
         {"insert check Neg", "gives no tensor"},
         {"insert x Switch", "2 operands"},
         {"kind gate Identity", "control flow"},

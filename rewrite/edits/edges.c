@@ -213,6 +213,8 @@ bool delete_node(Batch *batch, NodeRef node, Buf *error) {
         batch_erase_argument(batch, node.value);
         return true;
     }
+    if (!node.op->block)
+        return refuse(error, node, "is the whole module");
     if (op_has(node.op, TRAIT_TERMINATOR) && !node.op->next)
         return refuse(error, node, "ends its block, which cannot do without it");
     batch_erase_node(batch, node.op, &(ValueList){0});

@@ -96,6 +96,8 @@ static void inherit_node_name(Op *successor, const Op *old) {
 }
 
 bool replace_with_text(NodeRef node, Str text, NodeRef *replacement, Buf *error) {
+    if (!node.op->block)
+        return refuse(error, node, "is the whole module; `edit` one of its functions");
     Op *old = node.op;
     Names names = {.module = op_module(old)};
     size_t mark = journal_mark(&names.module->journal);

@@ -139,8 +139,8 @@ const char *random_edit(Random *random, Module *module) {
     static const char forms[] =
         "bind $=1|bind $=true|bind $=false|bind $=[1,2]|inputs $|inputs $ $|outputs $|outputs $ $|"
         "rewire $ 0 $|rewire $ 1 $|wait $ $|unwait $ $|bypass $|delete $|duplicate $|"
-        "insert $ Neg|insert $ AddV2 $|insert $ Mul 2|rewire $ 1 3|insert $ Enter|insert $ Switch "
-        "$|insert $ Merge $|"
+        "insert $ Neg|insert $ AddV2 $|insert $ Mul 2|rewire $ 1 3|insert $ Enter|"
+        "insert $ Switch $|insert $ Merge $|"
         "kind $ Sub|kind $ Const|kind $ PartitionedCall|set $ device=/cpu:0|set $ value=2|"
         "set $ T=i64|set $ frame_name=other|unset $ value|unset $ frame_name|unset $ sym_name|"
         "type $ f16|shape $ 2x?|shape $ *|rename $ fresh|rename $ %fresh|"
