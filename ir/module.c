@@ -55,6 +55,7 @@ void module_free(Module *module) {
     vec_free(&module->listed);
     vec_free(&module->ancestors);
     vec_free(&module->pinned);
+    vec_free(&module->unstated_attrs);
     vec_free(&module->locations);
     vec_free(&module->location_names);
     vec_free(&module->leads);

@@ -37,6 +37,12 @@ typedef struct FormatRules {
     bool states_visibility; /* a function that looks public is public */
 } FormatRules;
 
+/* The attributes that an op's source does not state: a bit for each that its kind declares. */
+typedef struct UnstatedAttrs {
+    const OpKind *kind;
+    uint64_t bits;
+} UnstatedAttrs;
+
 struct Module {
     Arena arena;
     const Dialect *const *dialects; /* ends with NULL */
@@ -48,6 +54,7 @@ struct Module {
     /* By op, and only as long as they need to be, since many modules have none of these. */
     Vec(uint32_t) ancestors; /* 0 for none */
     Vec(bool) pinned;
+    Vec(UnstatedAttrs) unstated_attrs;
     Vec(Str) locations;
     Vec(Str) location_names; /* what op_node_name found in those; no pointer until it is asked */
     Vec(uint32_t) leads;     /* one more than the offset; 0 for the usual one */

@@ -17,7 +17,7 @@ void check_refusals(Diagnostics *d, Module *module, Flow *flow, Inference *infer
     if (!inference_update(inference, module, d->pace))
         return;
     flow_update(flow, module);
-    Judge judge = {target, module, flow, inference};
+    Judge judge = {target, module, flow, inference, .pace = d->pace};
     Buf why = {0};
     judge_begin(&judge);
     each_nested_paced (op, module->root, d->pace) {

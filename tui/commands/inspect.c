@@ -38,6 +38,20 @@ void list_refused_kinds(Session *s) {
     kind_counts_free(&counts);
 }
 
+/* On the screen the list of problems says more, so the kinds go in one line below it. */
+static void remark_on_refused_kinds(Session *s) {
+    KindCounts counts = {0};
+    Buf line = {0};
+    count_refused(&counts, &s->problems);
+    vec_each (item, &counts.list)
+        buf_printf(&line, "%s %zu %s", line.len ? "," : "Refused:", item->count,
+                   item->kind->short_name.ptr);
+    if (line.len)
+        session_remark(s, "%s.", buf_cstr(&line));
+    buf_free(&line);
+    kind_counts_free(&counts);
+}
+
 bool cmd_verify(Session *s, Args args) {
     if (!choose_checks(s, args))
         return false;
@@ -46,7 +60,9 @@ bool cmd_verify(Session *s, Args args) {
         return session_fail_interrupted(s);
     const Diagnostics *problems = &s->problems;
     s->found_errors |= problems->errors > 0;
-    if (s->check && (s->check->count_kinds || s->check->target))
+    if (s->screen && s->check && s->check->target)
+        remark_on_refused_kinds(s);
+    else if (s->check && (s->check->count_kinds || s->check->target))
         list_refused_kinds(s);
     if (!s->screen)
         write_problems(s, problems, NULL);

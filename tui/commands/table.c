@@ -54,8 +54,9 @@ static const Command moving[] = {
 
 static const Command inspecting[] = {
     {"verify", "[ir|flow|shapes|export|converted|TARGET]", NULL, cmd_verify,
-     "Report every error. Alone it means ir, flow and shapes. A TARGET, by its name or as the "
-     "path of an op list, adds what that would refuse. The screen goes on marking what it last "
+     "Report every error. Alone it means ir, flow and shapes. A TARGET (tflite, xla, onnx, tfjs, "
+     "tf1, or the path of "
+     "an op list) adds what that would refuse. The screen goes on marking what it last "
      "checked for.",
      "verify flow", COMPLETE_CHECK},
     {"errors", "LOG", NULL, cmd_errors,

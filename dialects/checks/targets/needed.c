@@ -296,7 +296,7 @@ Needed *needed_analyse(const Judge *judge, TreatmentRule *rule) {
     needed->op_count = judge->module->op_count;
     needed->of_op = mem_zeroed(needed->op_count, sizeof(Vertex *));
     Builder b = {needed, judge, rule};
-    for (add_entries(&b); b.pending.count;) {
+    for (add_entries(&b); b.pending.count && pace_step(judge->pace);) {
         Vertex *vertex = vec_pop(&b.pending);
         (vertex->op ? expand_op : expand_value)(&b, vertex);
     }

@@ -86,6 +86,19 @@ Refusal list_refusal(Judge *judge, const Op *op, Buf *why) {
                : NOT_REFUSED;
 }
 
+const TfAttr *target_spare_attr(const Target *target, const Op *op) {
+    const TargetList *list = target->refusal == list_refusal ? target->variant : NULL;
+    if (!list || !list->has_attrs || op->kind->dialect != &tf_dialect || !tf_signature(op))
+        return NULL;
+    Buf kind = {0};
+    const ListedOp *listed = find_listed(list, write_saved_kind(&kind, op));
+    buf_free(&kind);
+    vec_each (attr, &tf_signature(op)->attrs)
+        if (listed && attr_is_spare(listed, op, attr))
+            return attr;
+    return NULL;
+}
+
 TargetList *target_list_create(const char *name) {
     TargetList *list = mem_zeroed(1, sizeof *list);
     list->target = (Target){arena_str(&list->arena, str_of(name)).ptr, list_judge_begin,

@@ -35,9 +35,13 @@ extern const TargetList onnx_list, tfjs_list, tf1_list;
 TargetList *target_list_create(const char *name);
 /* Takes NULL too. */
 void target_list_free(TargetList *list);
+/* An attribute that the op would be saved with at its default value, and that the target's OpList
+ * lacks. NULL if there is none, or the target is of another sort. */
+const TfAttr *target_spare_attr(const Target *target, const Op *op);
 
 /* Between the files of op lists. */
 
+bool attr_is_spare(const ListedOp *listed, const Op *op, const TfAttr *attr);
 Refusal refuse_unlisted_attrs(const Target *target, const ListedOp *listed, const Op *op, Buf *why);
 void list_judge_begin(Judge *judge);
 void list_judge_end(Judge *judge);

@@ -1,6 +1,7 @@
 /* Holds an op's attributes against those that a list gives its kind. */
 #include "dialects/checks/targets/op_list.h"
 #include "dialects/tensor/types.h"
+#include "dialects/tf/left_out.h"
 
 typedef struct Comparison {
     const char *target;
@@ -111,16 +112,22 @@ static Refusal refuse_value(const Comparison *c, const ListedAttr *attr) {
     return refusal;
 }
 
-/* By now, all that the list lacks have their default values. */
+bool attr_is_spare(const ListedOp *listed, const Op *op, const TfAttr *attr) {
+    Str name = str_of(attr->name);
+    const Attr *value = attr->has_default ? saved_value(op, attr->name) : NULL;
+    return value && !attr->only_in_dialect && !is_listed(listed, name) &&
+           is_default(op, name, value) && !attr_is_left_out(op, attr);
+}
+
 static Refusal refuse_spare_attrs(const Comparison *c) {
+    const TfOp *signature = tf_signature(c->op);
     size_t count = 0;
-    each_entry (entry, c->op->attrs)
-        if (must_be_listed(c->op, entry->name) && !is_listed(c->listed, entry->name))
-            buf_printf(c->why, "%s %.*s", count++ ? "," : "has", STR_ARG(entry->name));
+    for (size_t i = 0; signature && i < signature->attrs.count; i++)
+        if (attr_is_spare(c->listed, c->op, &signature->attrs.items[i]))
+            buf_printf(c->why, "%s %s", count++ ? "," : "has", signature->attrs.items[i].name);
     if (count)
-        buf_printf(c->why, ", which %s lacks; %s, so `unset` can drop %s", c->target,
-                   count == 1 ? "it has its default value" : "they have their default values",
-                   count == 1 ? "it" : "them");
+        buf_printf(c->why, ", which %s lacks; %s and can be dropped", c->target,
+                   count == 1 ? "it has its default value" : "they have their default values");
     return count ? REFUSED_ATTRIBUTE : NOT_REFUSED;
 }
 

@@ -27,6 +27,7 @@ typedef struct Judge {
     const Flow *flow;
     const Inference *inference;
     void *state; /* the target's own */
+    Pace *pace;  /* or NULL. If it stops judge_begin, only judge_end may follow. */
 } Judge;
 
 struct Target {

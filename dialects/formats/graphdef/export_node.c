@@ -3,7 +3,7 @@
 #include "dialects/builtin/func.h"
 #include "dialects/formats/graphdef/graphdef.h"
 #include "dialects/tensor/types.h"
-#include "dialects/tf/op_table.h"
+#include "dialects/tf/left_out.h"
 #include "ir/naming.h"
 #include "ir/symbols.h"
 #include "ir/text/scan.h"
@@ -206,6 +206,7 @@ typedef struct AttrJob {
 static bool is_only_for_mlir(const AttrJob *job, const Entry *entry) {
     static const char *const names[] = {"device",
                                         OUTPUT_NAMES,
+                                        DROPPED_ATTRS,
                                         STANDS_FOR_ARGUMENT,
                                         "operandSegmentSizes",
                                         "resultSegmentSizes",
@@ -290,6 +291,11 @@ static void list_wanted_attrs(AttrJob *job) {
     }
     if (job->signature)
         add_derived_attrs(job);
+    vec_each (entry, &job->wanted)
+        if (attr_was_dropped(job->op, entry->name) &&
+            entry->value ==
+                tf_default(op_module(job->op), tf_attr_named(job->signature, entry->name)))
+            *entry = (Entry){0};
 }
 
 static bool add_attr(AttrJob *job, NodeDef *def, const Entry *entry) {

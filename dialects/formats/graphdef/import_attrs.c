@@ -1,5 +1,6 @@
 /* A node's attributes, as the dialect wants them. */
 #include "dialects/formats/graphdef/import_node.h"
+#include "dialects/tf/left_out.h"
 
 #include <ctype.h>
 
@@ -88,6 +89,14 @@ static void drop_derived_attrs(Scope *scope, Op *op, const TfOp *signature) {
         attr_dict(scope->module, scope->entries.items + count, scope->entries.count - count);
 }
 
+static void note_unstated_attrs(const Node *node) {
+    vec_each (attr, &tf_signature(node->inner)->attrs)
+        if (attr->has_default &&
+            !attr_entries_find(node->def->attr, node->def->n_attr, str_of(attr->name)) &&
+            attr_is_always_implied(node->inner, attr))
+            note_unstated_attr(node->inner, attr);
+}
+
 void import_node_attrs(Scope *scope, const Node *node) {
     const TfOp *signature =
         tf_signature(node->inner) ? tf_signature(node->inner) : node->kind->signature;
@@ -103,6 +112,8 @@ void import_node_attrs(Scope *scope, const Node *node) {
                  false);
     add_attr(scope, STR("device"), attr_string(scope->module, str_of(node->def->device)), false);
     drop_derived_attrs(scope, node->inner, tf_signature(node->inner));
+    if (tf_signature(node->inner))
+        note_unstated_attrs(node);
     if (node->source)
         node->source->attrs = node->inner->attrs;
 }

@@ -61,6 +61,8 @@ extern const Replacement widening_replacements[];
 extern const Pass lists_part;
 /* Put the channels last in a whole network, and move the transposes that this leaves. */
 extern const Pass channels_part, reorder_part;
+/* Drops attributes that an OpList lacks. */
+extern const Pass spare_attrs_part;
 /* Replaces refused ops one for one. */
 extern const Pass replace_part;
 
