@@ -97,9 +97,29 @@ static void replacements_compute_what_their_ops_do(void **state) {
     assert_int_equal(strlen(kept(&faults)), 0);
 }
 
+static const char *adapted_for_tflite(const char *kind, const char *line) {
+    Session *s = opened(scratch_file("in.mlir", function_of(str_of(kind), str_of(line))));
+    perform(s, "wrap; adapt tflite; verify tflite");
+    return text_now(s);
+}
+
+static void what_tflite_would_mistranslate_is_replaced(void **state) {
+    const char *text = adapted_for_tflite(
+        "NonMaxSuppressionV3", "i32; ; 6x4xf32; 6xf32; dense<4> : tensor<i32>; f32; f32");
+    assert_contains(text, "pad_to_max_output_size = true");
+    assert_contains(text, "tf.GatherV2");
+    const char *one_block =
+        "f32; ; ?x4x4x3xf32; dense<2> : tensor<1xi32>; dense<0> : tensor<1x2xi32>";
+    const char *two_blocks =
+        "f32; ; ?x4x4x3xf32; dense<2> : tensor<2xi32>; dense<0> : tensor<2x2xi32>";
+    assert_lacks(adapted_for_tflite("SpaceToBatchND", one_block), "tf.SpaceToBatchND");
+    assert_contains(adapted_for_tflite("SpaceToBatchND", two_blocks), "tf.SpaceToBatchND");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         TEST(replacements_compute_what_their_ops_do),
+        TEST(what_tflite_would_mistranslate_is_replaced),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

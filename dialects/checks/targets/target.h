@@ -39,6 +39,8 @@ struct Target {
     const void *variant;    /* tells apart those that share their functions */
     bool has_channels_last; /* only, so it would transpose around each other op that it takes */
     const char *caveat;     /* a sentence on how far its verdict goes; or NULL */
+    /* Optional. Whether it takes the op, but makes something else of it. */
+    bool (*mistranslates)(const Judge *judge, const Op *op);
 };
 
 /* Ends with NULL. */

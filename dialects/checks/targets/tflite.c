@@ -34,4 +34,9 @@ static Refusal refusal(Judge *judge, const Op *op, Buf *why) {
     return tflite_check_limits(&(TfliteCase){judge, judge->state, op, why});
 }
 
-const Target tflite_target = {"tflite", begin, end, refusal, .has_channels_last = true};
+const Target tflite_target = {"tflite",
+                              begin,
+                              end,
+                              refusal,
+                              .has_channels_last = true,
+                              .mistranslates = tflite_mistranslates};

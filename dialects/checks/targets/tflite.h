@@ -19,6 +19,10 @@ typedef struct TfliteCase {
 /* Parts of a shape. */
 enum { THE_RANK = 1, FIRST_SIZE = 2, INNER_SIZES = 4, LAST_SIZE = 8, ALL_SIZES = 15 };
 
+/* tflite_faults.c */
+
+bool tflite_mistranslates(const Judge *judge, const Op *op);
+
 /* tflite_limits.c: what the generated table says. */
 
 Refusal tflite_check_limits(const TfliteCase *c);

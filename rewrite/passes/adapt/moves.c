@@ -5,45 +5,60 @@
 
 /* Roll. */
 
-static Value *roll_by_slices(Emitter *e, Value *x, int axis, size_t index) {
-    const Tensor *shifts = emit_known(e, emit_input(e, 1));
+static bool roll_by_slices(Emitter *e, const Replacement *self) {
+    const Tensor *shifts = emit_known(e, emit_input(e, 1)), *axes = emit_known(e, emit_input(e, 2));
+    Value *x = emit_input(e, 0);
     Shape shape = emit_shape(e, x);
-    int64_t size = shape_dim(&shape, axis);
-    if (!shifts || !size_is_known(size))
-        return NULL;
-    int64_t shift = size ? tensor_integer(shifts, index) % size : 0;
-    int64_t cut = shift > 0 ? size - shift : -shift;
-    if (!cut)
-        return x;
-    return emit_concat(
-        e, (Value *[]){emit_slice(e, x, axis, cut, -1), emit_slice(e, x, axis, 0, cut)}, 2, axis);
+    if (!shifts || !axes || shifts->count != axes->count)
+        return false;
+    for (size_t i = 0; i < axes->count; i++) {
+        int64_t given = tensor_integer(axes, i), size = shape_dim(&shape, given);
+        if (!size_is_known(size))
+            return false;
+        int axis = (int)(given < 0 ? given + shape.rank : given);
+        int64_t shift = size ? tensor_integer(shifts, i) % size : 0;
+        int64_t cut = shift > 0 ? size - shift : -shift;
+        if (!cut)
+            continue;
+        Value *parts[] = {emit_slice(e, x, axis, cut, -1), emit_slice(e, x, axis, 0, cut)};
+        x = emit_concat(e, parts, 2, axis);
+    }
+    return emit_last_result(e, x);
 }
 
-static Value *roll_by_gather(Emitter *e, Value *x, int axis, size_t index) {
-    Value *shifts = emit_reshape(e, emit_input(e, 1), SHAPE(SIZE_UNKNOWN));
-    Value *shift = emit_gather(e, shifts, emit_int(e, (int64_t)index), 0);
-    Value *size = emit_size(e, x, axis), *period = EMIT(e, "Maximum", size, emit_int(e, 1));
-    shift = EMIT(e, "FloorMod", shift, emit_cast(e, period, emit_dtype(shift)));
-    Value *sources = EMIT(e, "Sub", emit_range(e, size), emit_cast(e, shift, DTYPE_I32));
-    return emit_gather(e, x, EMIT(e, "FloorMod", sources, period), axis);
-}
-
-typedef struct Rolling {
-    Value *(*along)(Emitter *e, Value *x, int axis, size_t index);
-} Rolling;
-
-static bool roll(Emitter *e, const Replacement *self) {
-    const Rolling *rolling = self->variant;
+static bool may_roll_along(Emitter *e, int axis, int rank) {
     const Tensor *axes = emit_known(e, emit_input(e, 2));
+    for (size_t i = 0; axes && i < axes->count; i++)
+        if (tensor_integer(axes, i) == axis || tensor_integer(axes, i) == axis - rank)
+            return true;
+    return !axes;
+}
+
+/* The sum of the shifts that name this axis, each less than the period. */
+static Value *total_shift(Emitter *e, int axis, int rank, Value *period) {
+    Value *shifts = emit_reshape(e, emit_input(e, 1), SHAPE(SIZE_UNKNOWN));
+    Value *axes = emit_cast(e, emit_reshape(e, emit_input(e, 2), SHAPE(SIZE_UNKNOWN)), DTYPE_I32);
+    /* A look-up fails on an axis that is out of range, as the op does. */
+    Value *all = EMIT(e, "Range", emit_int(e, -rank), emit_int(e, rank), emit_int(e, 1));
+    axes = emit_gather(e, all, EMIT(e, "AddV2", axes, emit_int(e, rank)), 0);
+    Value *is_here =
+        EMIT(e, "Equal", EMIT(e, "FloorMod", axes, emit_int(e, rank)), emit_int(e, axis));
+    shifts = EMIT(e, "FloorMod", shifts, emit_cast(e, period, emit_dtype(shifts)));
+    shifts = EMIT(e, "SelectV2", is_here, emit_cast(e, shifts, DTYPE_I32), emit_int(e, 0));
+    return emit_reduce(e, "Sum", shifts, 0);
+}
+
+static bool roll_by_gathers(Emitter *e, const Replacement *self) {
     Value *x = emit_input(e, 0);
     int rank = emit_shape(e, x).rank;
-    for (size_t i = 0; axes && i < axes->count; i++) {
-        int64_t axis = tensor_integer(axes, i);
-        if (axis < -rank || axis >= rank)
-            return false;
-        x = rolling->along(e, x, (int)(axis < 0 ? axis + rank : axis), i);
+    for (int axis = 0; axis < rank; axis++) {
+        if (!may_roll_along(e, axis, rank))
+            continue;
+        Value *size = emit_size(e, x, axis), *period = EMIT(e, "Maximum", size, emit_int(e, 1));
+        Value *sources = EMIT(e, "Sub", emit_range(e, size), total_shift(e, axis, rank, period));
+        x = emit_gather(e, x, EMIT(e, "FloorMod", sources, period), axis);
     }
-    return axes && emit_last_result(e, x);
+    return rank > 0 && emit_last_result(e, x);
 }
 
 /* Bands. */
@@ -136,14 +151,10 @@ static bool move_by_gather(Emitter *e, const Replacement *self) {
     }
 
 const Replacement move_replacements[] = {
-    {"Roll",
-     {"roll as two slices", "The end of the axis goes before its start."},
-     roll,
-     &(const Rolling){roll_by_slices}},
+    {"Roll", {"roll as two slices", "The end of the axis goes before its start."}, roll_by_slices},
     {"Roll",
      {"roll as a gather", "Each element comes from its index less the shift, modulo the size."},
-     roll,
-     &(const Rolling){roll_by_gather}},
+     roll_by_gathers},
     {"MatrixBandPart",
      {"band as a mask", "An element stays if it is near enough to the diagonal."},
      mask_band},

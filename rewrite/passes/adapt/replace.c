@@ -65,8 +65,14 @@ bool is_replaceable(const Op *node) {
            !op->region_count && (op == node || has_flexible_operands(node));
 }
 
+static bool needs_replacing(Adapting *adapting, const Op *node) {
+    const Judge *judge = &adapting->judge;
+    return adapting_refusal(adapting, node) ||
+           (judge->target->mistranslates && judge->target->mistranslates(judge, op_inner(node)));
+}
+
 static const Pattern *find(Rewriter *rewriter, const Op *node) {
-    if (!adapting_refusal(rewriter->state, node))
+    if (!needs_replacing(rewriter->state, node))
         return NULL;
     Tryout tryout = tryout_begin(rewriter->module);
     const Replacement *replacement = replace_op(rewriter->state, (Op *)node, NULL, 0);

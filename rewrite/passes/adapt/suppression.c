@@ -31,9 +31,10 @@ static bool suppress_and_trim(Emitter *e, const Replacement *self) {
     };
     int lists = operands[SOFTNESS] ? 2 : 1;
     Value *padded = suppress_padded(e, operands, (size_t)SCORE_THRESHOLD + (size_t)lists);
-    Value *count = emit_part(padded, lists), *length = emit_reshape(e, count, SHAPE(1));
+    Value *count = emit_part(padded, lists), *places = emit_range(e, count);
+    /* TFLite's Python interpreter cannot hand out the result of a Slice if that is empty. */
     for (int i = 0; i < lists; i++)
-        emit_result(e, EMIT(e, "Slice", emit_part(padded, i), emit_ints(e, SHAPE(0)), length));
+        emit_result(e, emit_gather(e, emit_part(padded, i), places, 0));
     if (e->op->result_count > 1)
         emit_result(e, count);
     return true;
