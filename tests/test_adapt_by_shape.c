@@ -72,29 +72,37 @@ static const char *target_without(Str kind) {
     return scratch_file("ops.txt", strstr(names, line) ? replaced(names, line, "\n") : names);
 }
 
-static void try_instance(Str kind, Str line, Buf *faults) {
-    const char *text = function_of(kind, line);
-    Session *s = opened(scratch_file("in.mlir", text));
+static void try_instance(const char *function, const char *target) {
+    Session *s = opened(scratch_file("in.mlir", function));
+    perform(s, "wrap");
+    assert_string_not_equal(attempt(s, text_of("verify %s", target)), "");
     const char *error =
-        attempt(s, text_of("wrap; adapt %s; check; verify ir", target_without(kind)));
-    if (*error || strstr(text_now(s), text_of("\"tf.%.*s\"", STR_ARG(kind))))
-        buf_printf(faults, "%s%s\n\n", text, *error ? error : "It was not replaced.");
+        attempt(s, text_of("adapt %s; verify %s; verify ir; check", target, target));
+    if (*error)
+        fail_msg("%s\n%s", error, function);
 }
 
-static void replacements_compute_what_their_ops_do(void **state) {
+/* Adapts random instances of the file's lines to a target; with none, to one that lacks their op.
+ */
+static void try_lines(const char *path, const char *target) {
     Random random = {20};
-    Buf faults = {0};
-    for (Str lines = bytes_of("tests/inputs/adapt/by_shape.txt"); lines.len;) {
+    for (Str lines = bytes_of(path); lines.len;) {
         Str line = str_cut(&lines, '\n');
         for (Str kinds = str_cut(&line, ';'); kinds.len && kinds.ptr[0] != '#';) {
             Str kind = str_cut(&kinds, ' ');
-            size_t known_faults = faults.len;
-            for (int i = 0; i < TRIALS && faults.len == known_faults; i++)
-                try_instance(kind, instantiated(&random, line), &faults);
+            for (int i = 0; i < TRIALS; i++)
+                try_instance(function_of(kind, instantiated(&random, line)),
+                             target ? target : target_without(kind));
         }
     }
-    fputs(buf_cstr(&faults), stderr);
-    assert_int_equal(strlen(kept(&faults)), 0);
+}
+
+static void replacements_compute_what_their_ops_do(void **state) {
+    try_lines("tests/inputs/adapt/by_shape.txt", NULL);
+}
+
+static void ops_on_too_many_axes_are_done_on_fewer(void **state) {
+    try_lines("tests/inputs/adapt/by_rank.txt", "tflite");
 }
 
 static const char *adapted_for_tflite(const char *kind, const char *line) {
@@ -119,6 +127,7 @@ static void what_tflite_would_mistranslate_is_replaced(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         TEST(replacements_compute_what_their_ops_do),
+        TEST(ops_on_too_many_axes_are_done_on_fewer),
         TEST(what_tflite_would_mistranslate_is_replaced),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

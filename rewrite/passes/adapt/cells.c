@@ -64,7 +64,9 @@ static Value *stack_steps(Emitter *e, const ValueList *steps, int64_t length) {
     if (emit_known_int(e, limit) > 0)
         return emit_pad(e, stacked, 0, 0, length - (int64_t)steps->count, NULL);
     Value *times = emit_reshape(e, emit_range(e, emit_int(e, length)), SHAPE(length, 1, 1));
-    Value *is_taken = EMIT(e, "Less", times, emit_cast(e, limit, DTYPE_I32));
+    /* A look-up fails on a limit that is out of range, as the op does. */
+    Value *checked = emit_gather(e, emit_range(e, emit_int(e, length + 1)), limit, 0);
+    Value *is_taken = EMIT(e, "Less", times, checked);
     return EMIT(e, "SelectV2", is_taken, stacked, emit_like(e, stacked, 0));
 }
 

@@ -58,6 +58,45 @@ static bool split_transpose(Emitter *e, const Replacement *self) {
     return emit_last_result(e, emit_reshape(e, moved, permuted(&shape, &order)));
 }
 
+/* Padding and slicing, one axis at a time. */
+
+/* The axis, between all that come before it and all that come after. */
+static Value *around_axis(Emitter *e, Value *x, const Shape *shape, int axis) {
+    return emit_reshape(e, x,
+                        SHAPE(shape_product(shape, 0, axis), shape->dims[axis],
+                              shape_product(shape, axis + 1, shape->rank)));
+}
+
+static bool pad_each_axis(Emitter *e, const Replacement *self) {
+    Value *x = emit_input(e, 0);
+    Shape shape = emit_shape(e, x), borders = known_list(e, 1);
+    if (shape.rank <= SAFE_RANK || borders.rank != 2 * shape.rank)
+        return false;
+    const int64_t *widths = borders.dims;
+    for (int axis = 0; axis < shape.rank; axis++, widths += 2) {
+        if (!widths[0] && !widths[1])
+            continue;
+        x = emit_pad(e, around_axis(e, x, &shape, axis), 1, widths[0], widths[1], emit_input(e, 2));
+        shape.dims[axis] = size_add(shape.dims[axis], size_add(widths[0], widths[1]));
+    }
+    return emit_last_result(e, emit_reshape(e, x, shape));
+}
+
+static bool slice_each_axis(Emitter *e, const Replacement *self) {
+    Value *x = emit_input(e, 0);
+    Shape shape = emit_shape(e, x), starts = known_list(e, 1), lengths = known_list(e, 2);
+    if (shape.rank <= SAFE_RANK || starts.rank != shape.rank || lengths.rank != shape.rank)
+        return false;
+    for (int axis = 0; axis < shape.rank; axis++) {
+        int64_t start = starts.dims[axis], length = lengths.dims[axis];
+        if (!start && (length == -1 || length == shape.dims[axis]))
+            continue;
+        x = emit_slice(e, around_axis(e, x, &shape, axis), 1, start, length);
+        shape.dims[axis] = length == -1 ? size_subtract(shape.dims[axis], start) : length;
+    }
+    return emit_last_result(e, emit_reshape(e, x, shape));
+}
+
 /* Blocks between the batch and space. */
 
 /* Space is the batch, each spatial axis and its place in a block, and the rest. Gives those sizes,
@@ -156,6 +195,8 @@ static bool merge_broadcast_axes(Emitter *e, const Replacement *self) {
 
 #define AS_TRANSPOSES \
     { "blocks as transposes", "Splitting each axis into blocks leaves only a change of order." }
+#define BY_AXIS \
+    { "one axis at a time", "The axes on either side of it can be merged." }
 #define MERGED(kind)                                                                             \
     {                                                                                            \
         kind, {"broadcast on fewer axes", "Neighbouring axes that broadcast alike can be one."}, \
@@ -166,6 +207,9 @@ const Replacement rank_replacements[] = {
     {"Transpose",
      {"transpose in steps", "Each step exchanges two runs of axes, which takes only four."},
      split_transpose},
+    {"Pad", BY_AXIS, pad_each_axis},
+    {"PadV2", BY_AXIS, pad_each_axis},
+    {"Slice", BY_AXIS, slice_each_axis},
     {"SpaceToBatchND", AS_TRANSPOSES, space_to_batch},
     {"BatchToSpaceND", AS_TRANSPOSES, batch_to_space},
     MERGED("Add"),
