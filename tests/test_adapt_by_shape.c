@@ -72,14 +72,19 @@ static const char *target_without(Str kind) {
     return scratch_file("ops.txt", strstr(names, line) ? replaced(names, line, "\n") : names);
 }
 
+static bool refuses(Session *s, const char *target) {
+    return strstr(perform(s, text_of("verify %s", target)), "error:");
+}
+
 static void try_instance(const char *function, const char *target) {
     Session *s = opened(scratch_file("in.mlir", function));
     perform(s, "wrap");
-    assert_string_not_equal(attempt(s, text_of("verify %s", target)), "");
-    const char *error =
-        attempt(s, text_of("adapt %s; verify %s; verify ir; check", target, target));
-    if (*error)
-        fail_msg("%s\n%s", error, function);
+    if (!refuses(s, target))
+        fail_msg("The target takes this as it is:\n%s", function);
+    const char *error = attempt(s, text_of("adapt %s; check", target));
+    if (*error || refuses(s, target))
+        fail_msg("%s\n%s", *error ? error : "It is still refused.", function);
+    assert_lacks(problems_now(s), "error");
 }
 
 /* Adapts random instances of the file's lines to a target; with none, to one that lacks their op.
@@ -107,7 +112,8 @@ static void ops_on_too_many_axes_are_done_on_fewer(void **state) {
 
 static const char *adapted_for_tflite(const char *kind, const char *line) {
     Session *s = opened(scratch_file("in.mlir", function_of(str_of(kind), str_of(line))));
-    perform(s, "wrap; adapt tflite; verify tflite");
+    perform(s, "wrap; adapt tflite");
+    assert_false(refuses(s, "tflite"));
     return text_now(s);
 }
 

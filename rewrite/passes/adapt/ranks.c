@@ -218,6 +218,8 @@ const Replacement rank_replacements[] = {
     MERGED("Mul"),
     MERGED("Div"),
     MERGED("RealDiv"),
+    MERGED("DivNoNan"),
+    MERGED("MulNoNan"),
     MERGED("FloorDiv"),
     MERGED("FloorMod"),
     MERGED("Pow"),
