@@ -9,6 +9,7 @@
 #include "dialects/builtin/func.h"
 #include "dialects/tf/calls.h"
 #include "dialects/tf/entry.h"
+#include "dialects/tf/inputs.h"
 #include "dialects/tf/ops/row.h"
 #include "ir/symbols.h"
 
@@ -138,44 +139,66 @@ bool body_keeps_argument(const Op *body, uint32_t index) {
            value->index == index;
 }
 
-static bool may_call(const Builder *b, const Op *call, uint32_t index) {
-    if (!first_call_argument(call) || !call->operand_count)
-        return true;
-    const Tensor *selector = inferred_tensor(b->judge->inference, op_operand(call, 0));
+/* NULL if nothing is known of it. A converter may take an input's default for its value. */
+static const Tensor *known_selector(const Builder *b, Value *selector) {
+    const Op *source = value_op(value_inside_island(value_source(selector)));
+    if (source && source->operand_count && is_placeholder_with_default(source) &&
+        b->rule(b->judge, source) == FOLDED_WITH_OPERANDS)
+        selector = op_operand(source, 0);
+    return inferred_tensor(b->judge->inference, selector);
+}
+
+static bool may_take_branch(const Builder *b, const Op *op, Value *selector, uint32_t index) {
+    const Tensor *known = selector ? known_selector(b, selector) : NULL;
     uint32_t taken = 0;
-    return !selector || !select_branch(call, selector, &taken) || taken == index;
+    return !known || !select_branch(op, known, &taken) || taken == index;
+}
+
+static bool may_call(const Builder *b, const Op *call, uint32_t index) {
+    return !first_call_argument(call) || may_take_branch(b, call, op_operand(call, 0), index);
+}
+
+/* An argument of a loop's function, or a result of the loop. Each variable is followed apart. */
+static void read_loop_variable(Builder *b, Vertex *reader, const Op *loop, uint32_t index) {
+    read_value(b, reader, op_operand(loop, index));
+    if (body_keeps_argument(callee_of(loop, 1), index))
+        return;
+    read_value(b, reader, returned_value(callee_of(loop, 1), index));
+    vec_push(&b->varying, reader);
 }
 
 static void pass_arguments(Builder *b, const Op *call, const Op *callee) {
     const BlockHead *head = op_body(callee)->head;
     for (uint32_t i = 0; i < head->arg_count; i++) {
         Vertex *argument = reach_value(b, &head->args[i]);
-        read_value(b, argument, op_operand(call, first_call_argument(call) + i));
-        if (call_kind(call) == CALL_WHILE && !body_keeps_argument(callee_of(call, 1), i))
-            vec_push(&b->varying, argument);
+        if (call_kind(call) == CALL_WHILE)
+            read_loop_variable(b, argument, call, i);
+        else
+            read_value(b, argument, op_operand(call, first_call_argument(call) + i));
     }
 }
 
+/* A call itself reads only what decides which functions run. */
 static void expand_call(Builder *b, Vertex *vertex) {
     const Op *call = vertex->op;
-    bool is_opaque = call_kind(call) == CALL_WHILE;
+    bool is_opaque = false;
     for (uint32_t i = 0; i < callee_count(call); i++) {
         const Op *callee = callee_of(call, i);
         is_opaque |= !callee;
-        if (!callee || !may_call(b, call, i))
-            continue;
-        pass_arguments(b, call, callee);
-        Vertex *function = reach_op(b, callee);
-        if (call_kind(call) == CALL_WHILE)
-            link_vertices(b, vertex, function);
+        if (callee && may_call(b, call, i)) {
+            pass_arguments(b, call, callee);
+            reach_op(b, callee);
+        }
     }
     reach_operands(b, call);
     if (first_call_argument(call))
         read_value(b, vertex, op_operand(call, 0));
-    if (is_opaque) {
+    if (call_kind(call) == CALL_WHILE)
+        read_value(b, vertex, returned_value(callee_of(call, 0), 0));
+    if (is_opaque)
         read_operands(b, vertex, call);
+    if (is_opaque || call_kind(call) == CALL_WHILE)
         vec_push(&b->varying, vertex);
-    }
 }
 
 /* An op with regions reads what they yield. All in them runs, but for a graph's nodes. */
@@ -191,7 +214,19 @@ static void expand_regions(Builder *b, Vertex *vertex) {
 
 /* The walk. */
 
+/* Only the innermost counts. What is nested deeper is reached through ops that are not. */
+static bool is_in_untaken_branch(const Builder *b, const Op *op) {
+    const Op *node = enclosing_node(op);
+    const Flow *flow = b->judge->flow;
+    const Context *branch =
+        node && node->id < flow->op_count ? flow_node(flow, node)->context : NULL;
+    return branch && branch->kind == CONTEXT_BRANCH && !context_is_loop_test(branch) &&
+           !may_take_branch(b, branch->parent->opener, context_predicate(branch), branch->index);
+}
+
 static bool is_dead(const Builder *b, const Op *op) {
+    if (executor_op(op) == NOT_EXECUTOR && is_in_untaken_branch(b, op))
+        return true;
     return op->result_count && !is_sound_switch(op) && !call_kind(op) &&
            !type_is_control(op->results[0].type) &&
            inferred_dead(b->judge->inference, &op->results[0]);
@@ -239,6 +274,8 @@ static void expand_value(Builder *b, Vertex *vertex) {
         read_value(b, vertex, returned_value(op, value->index));
     } else {
         link_vertices(b, vertex, reach_op(b, op));
+        if (call_kind(op) == CALL_WHILE)
+            read_loop_variable(b, vertex, op, value->index);
         for (uint32_t i = 0; call_kind(op) != CALL_WHILE && i < callee_count(op); i++)
             if (may_call(b, op, i))
                 read_value(b, vertex, returned_value(callee_of(op, i), value->index));

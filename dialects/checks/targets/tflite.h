@@ -16,20 +16,32 @@ typedef struct TfliteCase {
     Buf *why;
 } TfliteCase;
 
-/* Parts of a shape. */
-enum { THE_RANK = 1, FIRST_SIZE = 2, INNER_SIZES = 4, LAST_SIZE = 8, ALL_SIZES = 15 };
+static inline Shape tflite_shape(const TfliteCase *c, const Value *value) {
+    return value ? inferred_shape(c->judge->inference, value) : SHAPE_UNRANKED;
+}
+
+/* The elements of an operand, if they are known numbers; else NULL. */
+const Tensor *tflite_known(const TfliteCase *c, const Value *value);
+/* Adds the reason, and returns the refusal. */
+Refusal tflite_refuse(const TfliteCase *c, Refusal refusal, const char *why);
 
 /* tflite_faults.c */
 
 bool tflite_mistranslates(const Judge *judge, const Op *op);
 
 /* tflite_limits.c: what the generated table says. */
-
 Refusal tflite_check_limits(const TfliteCase *c);
-/* Refuses a value of which one of these parts is unknown. `name` is what the op calls it. */
-Refusal tflite_check_static(const TfliteCase *c, const Value *value, const char *name,
-                            unsigned parts);
-/* Goes on ", and its size 0 is batch", if a size is unknown. */
+/* Goes on ", and the size of axis 0 is batch". */
 void tflite_explain_unknown_size(const TfliteCase *c, const Shape *shape, int axis);
+
+/* tflite_rules.c: limits that the table cannot hold, for an op that is within those that it can. */
+Refusal tflite_check_rules(const TfliteCase *c);
+
+/* tflite_patterns.c: whether the converter drops or fuses an op that the table refuses. */
+bool tflite_rewrites(const TfliteCase *c);
+
+/* tflite_lists.c */
+bool tflite_lowers_list_op(const Op *op);
+Refusal tflite_check_list_op(const TfliteCase *c);
 
 #endif

@@ -190,8 +190,6 @@ def attr_fields(value: Any) -> dict[str, Any]:
         return {"list": {"i": value}}
     if isinstance(value, tf.DType):
         return {"type": value.as_datatype_enum}
-    if isinstance(value, tf.TensorShape):
-        return {"shape": value.as_proto()}
     return {{bool: "b", int: "i", float: "f", bytes: "s"}[type(value)]: value}
 
 
@@ -226,6 +224,9 @@ WRITTEN = [
     written("BatchMatMulV3", MATRICES, MATRICES),
     written("BatchToSpace", (4, 3, 3, 2), MARGINS, block_size=2),
     written("BatchToSpaceND", (4, 3, 3, 2), [2, 2], MARGINS),
+    written("BiasAdd", IMAGE, CHANNELS),
+    written("Conv2DBackpropInput", [4] * 4, (3, 3, 4, 4), (4,) * 4, strides=[1] * 4),
+    written("Conv3DBackpropInputV2", [4] * 5, (3, 3, 3, 4, 4), (4,) * 5, strides=[1] * 5),
     written("BiasAddV1", IMAGE, CHANNELS),
     written("ClipByValue", (2, 3), (2, 3), (2, 3)),
     written("Concat", 1, (2, 3), (2, 3)),
@@ -233,9 +234,12 @@ WRITTEN = [
     written("Conv2D", IMAGE, (3, 3, 4, 2), strides=[1] * 4, padding=b"SAME"),
     written("DepthwiseConv2dNative", IMAGE, (3, 3, 4, 2), strides=[1] * 4, padding=b"SAME"),
     written("DepthToSpace", IMAGE, block_size=2),
+    *(
+        written(name, [0, 2], [1], (2, 3), (1, 3))
+        for name in ("DynamicStitch", "ParallelDynamicStitch")
+    ),
     written("Einsum", (2, 3), (3, 4), equation=b"ab,bc->ac"),
     written("Empty", [2, 3], init=True),
-    written("EnsureShape", (2, 3), shape=tf.TensorShape([None, 3])),
     written("FakeQuantWithMinMaxArgs", IMAGE),
     written("FakeQuantWithMinMaxVars", IMAGE, -1.0, 1.0),
     written("FakeQuantWithMinMaxVarsPerChannel", IMAGE, [-1.0] * 4, [1.0] * 4),
@@ -251,7 +255,6 @@ WRITTEN = [
     *(written(f"MatrixDiagPartV{n}", MATRICES, 0, 0.0) for n in (2, 3)),
     *(written(f"MatrixSetDiagV{n}", MATRICES, (2, 3), 0) for n in (2, 3)),
     written("MaxPoolV2", IMAGE, WINDOW, WINDOW, padding=b"SAME"),
-    written("PlaceholderWithDefault", (2, 3), shape=tf.TensorShape([2, 3])),
     written("QuantizeAndDequantizeV2", IMAGE, -1.0, 1.0, range_given=True),
     written("QuantizeAndDequantizeV4", IMAGE, -1.0, 1.0, range_given=True),
     written("Reshape", IMAGE, [2, -1]),

@@ -12,6 +12,7 @@ typedef enum LimitKind {
     LIMIT_BROADCAST_RANKS,         /* of a result whose operands have different static shapes */
     LIMIT_DYNAMIC_BROADCAST_RANKS, /* and of one whose operands have dynamic shapes */
     LIMIT_STATIC,                  /* the parts of a shape that must be known */
+    LIMIT_ALIAS, /* what the converter has made of the op by the time that it complains */
 } LimitKind;
 
 typedef struct Limit {
@@ -21,6 +22,9 @@ typedef struct Limit {
     uint32_t set;
     const char *text;
 } Limit;
+
+/* Parts of a shape. */
+enum { THE_RANK = 1, FIRST_SIZE = 2, INNER_SIZES = 4, LAST_SIZE = 8 };
 
 #define AS_BIT(name, ...) name = 1 << DTYPE_##name,
 enum { DTYPES(AS_BIT) };
@@ -47,10 +51,6 @@ static const Limit *first_limit(const char *op) {
 
 static bool is_limit_of(const Limit *limit, const char *op) {
     return limit < limits + COUNT_OF(limits) && strcmp(limit->op, op) == 0;
-}
-
-static Shape shape_in(const TfliteCase *c, const Value *value) {
-    return inferred_shape(c->judge->inference, value);
 }
 
 static Refusal check_constant(const TfliteCase *c, const Limit *limit, const Value *value) {
@@ -82,7 +82,7 @@ static bool refuses_rank(const Limit *limit, int rank) {
 }
 
 static Refusal check_rank(const TfliteCase *c, const Limit *limit, const Value *value) {
-    int rank = shape_in(c, value).rank;
+    int rank = tflite_shape(c, value).rank;
     if (!refuses_rank(limit, rank))
         return NOT_REFUSED;
     buf_printf(c->why, "has no TFLite builtin for '%s' of rank %d", limit->subject, rank);
@@ -92,7 +92,7 @@ static Refusal check_rank(const TfliteCase *c, const Limit *limit, const Value *
 static Refusal check_broadcast(const TfliteCase *c, const Limit *limit, const Value *value) {
     if (c->op->operand_count != 2)
         return NOT_REFUSED;
-    Shape x = shape_in(c, value), y = shape_in(c, op_operand(c->op, 1));
+    Shape x = tflite_shape(c, value), y = tflite_shape(c, op_operand(c->op, 1));
     bool is_static = shape_is_known(&x) && shape_is_known(&y);
     if (is_static != (limit->kind == LIMIT_BROADCAST_RANKS) || shape_equal(&x, &y) ||
         !refuses_rank(limit, MAX(x.rank, y.rank)))
@@ -118,22 +118,18 @@ static unsigned part_at(const Shape *shape, int axis) {
     return !axis ? FIRST_SIZE : axis == shape->rank - 1 ? LAST_SIZE : INNER_SIZES;
 }
 
-Refusal tflite_check_static(const TfliteCase *c, const Value *value, const char *name,
-                            unsigned parts) {
-    Shape shape = shape_in(c, value);
+static Refusal check_static(const TfliteCase *c, const Limit *limit, const Value *value) {
+    unsigned parts = limit->set;
+    Shape shape = tflite_shape(c, value);
     int axis = 0;
     while (axis < shape.rank &&
            (size_is_known(shape.dims[axis]) || !(parts & part_at(&shape, axis))))
         axis++;
     if (shape.rank == UNRANKED ? !(parts & THE_RANK) : axis == shape.rank)
         return NOT_REFUSED;
-    buf_printf(c->why, "needs a static shape for '%s' in TFLite", name);
+    buf_printf(c->why, "needs a static shape for '%s' in TFLite", limit->subject);
     tflite_explain_unknown_size(c, &shape, axis);
     return REFUSED_DYNAMIC;
-}
-
-static Refusal check_static(const TfliteCase *c, const Limit *limit, const Value *value) {
-    return tflite_check_static(c, value, limit->subject, limit->set);
 }
 
 static Refusal check_attribute(const TfliteCase *c, const Limit *limit) {
@@ -171,7 +167,7 @@ static Refusal check_side(const TfliteCase *c, const Limit *limit, TfSide side) 
 }
 
 static Refusal check_limit(const TfliteCase *c, const Limit *limit) {
-    if (limit->kind == LIMIT_BUILT_IN)
+    if (limit->kind == LIMIT_BUILT_IN || limit->kind == LIMIT_ALIAS)
         return NOT_REFUSED;
     if (limit->kind == LIMIT_ATTRIBUTE)
         return check_attribute(c, limit);
@@ -187,7 +183,10 @@ Refusal tflite_check_limits(const TfliteCase *c) {
         return REFUSED_KIND;
     }
     Refusal refusal = NOT_REFUSED;
-    for (; !refusal && is_limit_of(limit, name); limit++)
-        refusal = check_limit(c, limit);
+    for (; is_limit_of(limit, name); limit++)
+        if (!refusal)
+            refusal = check_limit(c, limit);
+        else if (limit->kind == LIMIT_ALIAS)
+            buf_printf(c->why, "; the converter calls it %s", limit->subject);
     return refusal;
 }

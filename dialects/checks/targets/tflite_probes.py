@@ -154,3 +154,6 @@ class Converter:
 
     def refuses(self, probe: Probe) -> bool:
         return bool(self.answers[self.key(probe)])
+
+    def ops_blamed(self, probe: Probe) -> list[str]:
+        return re.findall(r"'tf\.(\w+)' op is neither", self.answers[self.key(probe)] or "")
