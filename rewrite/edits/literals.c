@@ -6,7 +6,7 @@
 #include "rewrite/edits/results.h"
 
 static const Type *unranked(Module *module, Dtype dtype) {
-    return type_tensor(module, dtype_to_type(module, dtype), UNRANKED, NULL);
+    return type_tensor(module, dtype_to_type(module, (int)dtype), UNRANKED, NULL);
 }
 
 Operand literal_operand(Module *module, Str word) {
@@ -105,7 +105,7 @@ static Dtype allowed_dtype(const Call *call, const TfAttr *attr, Dtype natural) 
                              DTYPE_F32, DTYPE_I32,
                              DTYPE_I64, DTYPE_C64};
     for (size_t i = 0; i < COUNT_OF(choices); i++)
-        if (choices[i] && tf_attr_allows_type(attr, dtype_to_type(call->module, choices[i])))
+        if (choices[i] && tf_attr_allows_type(attr, dtype_to_type(call->module, (int)choices[i])))
             return choices[i];
     return natural;
 }
