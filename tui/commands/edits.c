@@ -43,7 +43,7 @@ static void tell_new_names(Session *s, const Op *function, const NodeRefs *nodes
 
 bool cmd_inputs(Session *s, Args args) {
     NodeRefs nodes = {0};
-    bool ok = find_all(s, args, &nodes);
+    bool ok = find_all(s, args, &nodes) && nodes.count;
     const Op *function = ok ? op_function(nodes.items[0].op) : NULL;
     ok = ok && declare_inputs(nodes.items, nodes.count, &s->error);
     if (ok) {
