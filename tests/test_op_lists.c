@@ -35,8 +35,7 @@ static void names_are_read_as_people_write_them(void **state) {
         "# ours\rPlaceholder, MatMul # Sin\rTanh;TopKV2 // last",
         "[\"tf.Placeholder\", 'tf.raw_ops.MatMul', “Tanh”, `TopKV2`]",
         "- Placeholder\n- MatMul\n- Tanh\n- TopKV2\n- Tanh\n",
-        "op { name: 'Placeholder' } op { name: 'MatMul' } op { name: 'Tanh' } op { name: 'TopKV2' "
-        "}",
+        "op{name:'Placeholder'} op{name:'MatMul'} op{name:'Tanh'} op{name:'TopKV2'}",
     };
     for (size_t i = 0; i < COUNT_OF(lists); i++) {
         assert_string_equal(with_names(lists[i]).err, "");

@@ -229,9 +229,9 @@ XlaAnalysis *xla_analyse(const Judge *judge) {
     XlaAnalysis *a = mem_zeroed(1, sizeof *a);
     *a = (XlaAnalysis){judge, needed_analyse(judge, usual_treatment), judge->module->op_count};
     find_calls(a);
-    each_nested (op, judge->module->root)
+    each_nested_paced (op, judge->module->root, judge->pace)
         seed(a, op);
-    while (a->changed.count) {
+    while (a->changed.count && pace_step(judge->pace)) {
         const Value *value = vec_pop(&a->changed);
         unsigned taints = set_slot(&a->taints, value)->tag;
         each_use (use, value)
