@@ -65,7 +65,7 @@ static bool can_join(Group *group, const Op *node) {
     if (!node || is_member(group, node) || set_slot(&group->outsiders, node)->item)
         return false;
     const Op *op = node->id < group->reordering->flow.op_count ? node_op(node) : NULL;
-    bool can = axes_can_reorder(&group->axes, op) && !node_may_be_fed(node) &&
+    bool can = op && axes_can_reorder(&group->axes, op) && !node_may_be_fed(node) &&
                (op->result_count == 1 || !is_needed_whole(node));
     if (!can)
         set_add(&group->outsiders, node);
