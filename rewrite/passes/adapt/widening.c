@@ -54,6 +54,12 @@ static bool reduces_some(Emitter *e) {
     return axes;
 }
 
+/* TFLite's converter moves a gather before the Cast again, and then refuses it. */
+static bool would_be_undone(const Emitter *e) {
+    return (op_is(e->op, "tf.Gather") || op_is(e->op, "tf.GatherV2")) &&
+           emit_dtype(emit_input(e, 0)) == DTYPE_U16;
+}
+
 static bool is_exact_in_i32(Emitter *e) {
     if (row_has(op_row(e->op), TFOP_MOVES | TFOP_COMPARES | TFOP_SELECTS))
         return !row_has(op_row(e->op), TFOP_HAS_STATE);
@@ -74,7 +80,7 @@ static bool holds_elements(const TfArg *arg) {
 }
 
 static bool compute_in_i32(Emitter *e, const Replacement *self) {
-    if (!is_exact_in_i32(e))
+    if (!is_exact_in_i32(e) || would_be_undone(e))
         return false;
     const char *kind = tf_signature(e->op)->name;
     ValueList operands = {0};
