@@ -146,9 +146,8 @@ def accepted_examples(converter: Converter) -> dict[str, Probe]:
         if not any(map(converter.accepts, probes)):
             probes[:] = map(with_constants, probes)
     converter.ask(probe for probes in examples.values() for probe in probes)
-    accepted = {
-        op: p for op, ps in examples.items() if (p := next(filter(converter.accepts, ps), 0))
-    }
+    taken = {op: list(filter(converter.accepts, probes)) for op, probes in examples.items()}
+    accepted = {op: probes[0] for op, probes in taken.items() if probes}
     for place in range(max(len(probe.operands) for probe in accepted.values())):
         freed = {
             op: probe.with_operands([place], is_constant=False)
