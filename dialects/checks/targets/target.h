@@ -41,6 +41,8 @@ struct Target {
     const char *caveat;     /* a sentence on how far its verdict goes; or NULL */
     /* Optional. Whether it takes the op, but makes something else of it. */
     bool (*mistranslates)(const Judge *judge, const Op *op);
+    /* It takes the variables of a v1 loop to keep their first shapes, and goes wrong if not. */
+    bool fixes_loop_shapes;
 };
 
 /* Ends with NULL. */

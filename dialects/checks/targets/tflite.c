@@ -173,4 +173,5 @@ const Target tflite_target = {"tflite",
                               end,
                               refusal,
                               .has_channels_last = true,
-                              .mistranslates = tflite_mistranslates};
+                              .mistranslates = tflite_mistranslates,
+                              .fixes_loop_shapes = true};

@@ -31,8 +31,8 @@ Refusal adapting_refusal(Adapting *adapting, const Op *node) {
 }
 
 static const Pass *const parts[] = {
-    &optimize_pass, &lists_part,   &channels_part, &spare_attrs_part,
-    &replace_part,  &reorder_part, NULL,
+    &optimize_pass,    &lists_part,   &control_part, &cases_part, &channels_part,
+    &spare_attrs_part, &replace_part, &reorder_part, NULL,
 };
 
 static void explain(Rewriter *rewriter, Diagnostics *d) {

@@ -39,6 +39,7 @@ extern const Replacement *const replacement_families[];
 bool is_replaceable(const Op *node);
 
 /* Each ends with one that has no kind. Of those for one kind, the first that helps is taken. */
+extern const Replacement item_replacements[];
 extern const Replacement identity_replacements[];
 extern const Replacement rank_replacements[];
 extern const Replacement resize_replacements[];
@@ -59,6 +60,10 @@ extern const Replacement widening_replacements[];
 
 /* Turns TensorArrays and TensorLists into tensors. */
 extern const Pass lists_part;
+/* Functionalizes where the target needs it. */
+extern const Pass control_part;
+/* Turns a refused Case into conds. */
+extern const Pass cases_part;
 /* Put the channels last in a whole network, and move the transposes that this leaves. */
 extern const Pass channels_part, reorder_part;
 /* Drops attributes that an OpList lacks. */

@@ -8,12 +8,25 @@
 enum { DEEPEST_REPLACEMENT = 3 };
 
 const Replacement *const replacement_families[] = {
-    identity_replacements,    rank_replacements,     resize_replacements,
-    color_replacements,       count_replacements,    spectrum_replacements,
-    einsum_replacements,      cell_replacements,     window_replacements,
-    suppression_replacements, move_replacements,     scan_replacements,
-    channel_replacements,     version_replacements,  indexing_replacements,
-    scaffolding_replacements, widening_replacements, NULL,
+    identity_replacements,
+    item_replacements,
+    rank_replacements,
+    resize_replacements,
+    color_replacements,
+    count_replacements,
+    spectrum_replacements,
+    einsum_replacements,
+    cell_replacements,
+    window_replacements,
+    suppression_replacements,
+    move_replacements,
+    scan_replacements,
+    channel_replacements,
+    version_replacements,
+    indexing_replacements,
+    scaffolding_replacements,
+    widening_replacements,
+    NULL,
 };
 
 static const Replacement *replace_op(Adapting *adapting, Op *node, const Emitter *outer, int depth);

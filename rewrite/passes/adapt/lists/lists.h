@@ -39,6 +39,7 @@ enum ListOpFlag {
     LIST_RESIZES = 1 << 2, /* whether or not the list is one that grows */
     LIST_OF_ARRAY = 1 << 3,
     LIST_TAKES_ROWS = 1 << 4, /* `item` holds several */
+    LIST_SPLITS = 1 << 5,     /* `item` holds all, end to end, and `index` their lengths */
 };
 
 typedef struct ListStep ListStep;
@@ -53,6 +54,11 @@ typedef struct ListOp {
 
 /* Takes the op inside a node. NULL for one that is not known to work on lists. */
 const ListOp *list_op(const Op *op);
+
+/* By a number from its ListOp; NULL for 0. */
+static inline Value *list_operand(const Op *op, uint32_t number) {
+    return number ? op_operand(op, number - 1) : NULL;
+}
 
 /* web.c: the ops of one list, and the values between them. */
 

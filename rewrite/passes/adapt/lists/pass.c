@@ -4,6 +4,7 @@
 #include "dialects/tf/calls.h"
 #include "dialects/tf/inputs.h"
 #include "ir/naming.h"
+#include "ir/tryout.h"
 #include "rewrite/edits/results.h"
 #include "rewrite/passes/adapt/lists/lists.h"
 
@@ -76,15 +77,11 @@ static void retype_web(const Web *web) {
     }
 }
 
-static Value *operand_at(const Op *op, uint32_t number) {
-    return number ? op_operand(op, number - 1) : NULL;
-}
-
 static void build_step(ListStep *step, const Web *web, Op *op) {
     const ListOp *row = list_op(op);
     *step = (ListStep){emitter_for(op_outer(op), &web->adapting->flow, &web->adapting->inference),
-                       web, operand_at(op, row->list), operand_at(op, row->index),
-                       operand_at(op, row->item)};
+                       web, list_operand(op, row->list), list_operand(op, row->index),
+                       list_operand(op, row->item)};
     if (step->list)
         emit_assume(&step->emitter, step->list, web_shape(web, step->list));
     row->build(step);
@@ -121,12 +118,9 @@ static bool lower_list(Rewriter *rewriter, Op *node) {
 }
 
 static bool can_lower(Rewriter *rewriter, const Op *node) {
-    Journal *journal = &rewriter->module->journal;
-    uint64_t version = journal->version;
-    size_t mark = journal_mark(journal);
+    Tryout tryout = tryout_begin(rewriter->module);
     bool can = lower_list(rewriter, (Op *)node);
-    journal_rollback(journal, mark);
-    journal->version = version;
+    tryout_take_back(rewriter->module, tryout);
     return can;
 }
 
@@ -148,7 +142,7 @@ static SizePlace origin_of(const Inference *inference, SizePlace place) {
 static Value *find_input(const Web *web, Shape *pinned) {
     const Inference *inference = &web->adapting->inference;
     const ListOp *row = list_op(web->culprit);
-    Value *item = operand_at(web->culprit, row->item), *input = NULL;
+    Value *item = list_operand(web->culprit, row->item), *input = NULL;
     Shape shape = item ? inferred_shape(inference, item) : SHAPE_SCALAR;
     if (shape.rank == UNRANKED) {
         input = origin_of(inference, (SizePlace){item, WHOLE_SHAPE}).value;

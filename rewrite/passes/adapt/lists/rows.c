@@ -143,7 +143,9 @@ static Value *scattered(ListStep *step, Value *rows) {
 
 static void scatter(ListStep *step) {
     Emitter *e = &step->emitter;
-    if (counts_whole_list(step))
+    const Op *source = value_op(step->list);
+    bool waits_for_nothing = node_op(source) && !source->operand_count;
+    if (waits_for_nothing && counts_whole_list(step))
         take_rows(step);
     else if (may_grow(step) || list_op(e->op)->flags & LIST_RESIZES)
         emit_result(e, scattered(step, grown(step, step->list, last_index(e, step->index))));
@@ -203,8 +205,10 @@ static void concat(ListStep *step) {
     emit_result(e, EMIT(e, "Fill", count, emit_cast(e, emit_int(e, height), DTYPE_I64)));
 }
 
+/* Even a known length is left to `optimize`, which keeps what the writes wait for. */
 static void measure(ListStep *step) {
-    emit_result(&step->emitter, row_count(&step->emitter, step->list));
+    Emitter *e = &step->emitter;
+    emit_result(e, pick(e, EMIT(e, "Shape", step->list), emit_int(e, 0)));
 }
 
 static void close_array(ListStep *step) {}
@@ -221,7 +225,7 @@ static const ListOp list_ops[] = {
     {"TensorArrayV3", create_array, ARRAY | CREATES, .index = 1},
     {"TensorArrayWriteV3", write_item, ARRAY | WRITES, .list = 4, .index = 2, .item = 3},
     {"TensorArrayScatterV3", scatter, ARRAY | WRITES | ROWS, .list = 4, .index = 2, .item = 3},
-    {"TensorArraySplitV3", split, ARRAY | WRITES, .list = 4, .index = 3, .item = 2},
+    {"TensorArraySplitV3", split, ARRAY | WRITES | LIST_SPLITS, .list = 4, .index = 3, .item = 2},
     {"TensorArrayReadV3", read_items, ARRAY, .list = 3, .index = 2},
     {"TensorArrayGatherV3", gather, ARRAY, .list = 3, .index = 2},
     {"TensorArrayConcatV3", concat, ARRAY, .list = 2},
@@ -232,7 +236,7 @@ static const ListOp list_ops[] = {
     {"TensorListFromTensor", take_rows, CREATES | ROWS, .item = 1},
     {"TensorListScatter", scatter_anew, CREATES | ROWS, .index = 2, .item = 1},
     {"TensorListScatterV2", scatter_anew, CREATES | ROWS, .index = 2, .item = 1},
-    {"TensorListSplit", split, CREATES, .index = 3, .item = 1},
+    {"TensorListSplit", split, CREATES | LIST_SPLITS, .index = 3, .item = 1},
     {"TensorListSetItem", write_item, WRITES, .list = 1, .index = 2, .item = 3},
     {"TensorListScatterIntoExistingList", scatter, RESIZES | ROWS, .list = 1, .index = 3,
      .item = 2},

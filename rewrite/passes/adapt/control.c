@@ -1,0 +1,80 @@
+/* Functionalizes the loops and conds that the target does not take as Switch and Merge, and leaves
+ * the others alone. */
+#include "dialects/tf/calls.h"
+#include "ir/tryout.h"
+#include "rewrite/passes/adapt/adapt.h"
+
+static bool is_merge_or_switch_n(const Op *op) {
+    return (sound_executor_op(op) == EXEC_MERGE || sound_executor_op(op) == EXEC_SWITCH_N) &&
+           is_node(op);
+}
+
+/* Whether a loop's variable may lose a size that it starts with. */
+static bool changes_shape(Adapting *adapting, const Op *merge) {
+    inference_carry_over(&adapting->inference, op_module(merge));
+    Shape all = inferred_shape(&adapting->inference, merge->results);
+    each_operand (use, merge) {
+        if (executor_op(value_op(use->value)) != EXEC_ENTER)
+            continue;
+        Shape first = inferred_shape(&adapting->inference, use->value);
+        if (first.rank != all.rank)
+            return true;
+        for (int axis = 0; axis < first.rank; axis++)
+            if (size_is_known(first.dims[axis]) && !size_is_known(all.dims[axis]))
+                return true;
+    }
+    return false;
+}
+
+static bool needs_functions(Adapting *adapting, const Op *node) {
+    if (node->id >= adapting->flow.op_count)
+        return false;
+    Refusal refusal = adapting_refusal(adapting, node);
+    return refusal == REFUSED_KIND || refusal == REFUSED_CONTROL_FLOW ||
+           (adapting->judge.target->fixes_loop_shapes && is_loop_merge(node) &&
+            changes_shape(adapting, node));
+}
+
+/* A Case that is refused becomes two-way conds in its turn. */
+static bool takes_new_calls(Adapting *adapting, size_t mark) {
+    const Journal *journal = &adapting->judge.module->journal;
+    for (size_t i = mark; i < journal->changes.count; i++) {
+        const Op *node = journal->changes.items[i].op;
+        if (node->id >= adapting->flow.op_count && op_is_live(node) && call_kind(op_inner(node)) &&
+            call_kind(op_inner(node)) != CALL_CASE &&
+            adapting_refusal(adapting, node) == REFUSED_KIND)
+            return false;
+    }
+    return true;
+}
+
+static void functionalize(Rewriter *rewriter, Op *node) {
+    Match last;
+    pass_run((Rewriter){rewriter->module, &functionalize_pass, node}, SIZE_MAX, &last);
+}
+
+static bool can_functionalize(Rewriter *rewriter, const Op *node) {
+    if (!needs_functions(rewriter->state, node))
+        return false;
+    Tryout tryout = tryout_begin(rewriter->module);
+    functionalize(rewriter, (Op *)node);
+    bool helps = !op_is_live(node) && takes_new_calls(rewriter->state, tryout.mark);
+    tryout_take_back(rewriter->module, tryout);
+    return helps;
+}
+
+static const Pattern patterns[] = {
+    {"control flow to functions",
+     "The target refuses this loop or cond, or would hold a variable to its first shape. A While "
+     "or "
+     "an If computes the same, and states which sizes vary.",
+     can_functionalize, functionalize},
+    {0},
+};
+
+const Pass control_part = {"control",
+                           "adapt",
+                           patterns,
+                           .may_match = is_merge_or_switch_n,
+                           .begin = adapting_begin,
+                           .end = adapting_end};

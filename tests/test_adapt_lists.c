@@ -1,0 +1,82 @@
+/* What `adapt` does with TensorArrays and control flow, and where it must not. */
+#include "tests/support/editing.h"
+
+#define LOOP "tests/inputs/lists/loop.pbtxt"
+#define LINE "tests/inputs/lists/line.pbtxt"
+
+static Session *variant_of(const char *path, const char *old, const char *replacement) {
+    return opened(scratch_file("in.pbtxt", replaced(contents_of(path), old, replacement)));
+}
+
+/* The nodes afterwards. The run must give what it did before. */
+static const char *adapted_alike(Session *s, const char *feeds) {
+    const char *run = text_of("stop; feed %s; run y", feeds);
+    const char *expected = perform(s, run);
+    perform(s, "stop; adapt tflite; verify; verify tflite");
+    assert_string_equal(perform(s, run), expected);
+    assert_lacks(nodes_now(s), "= TensorArray");
+    return nodes_now(s);
+}
+
+static Session *with_output(Session *s) {
+    perform(s, "outputs y");
+    return s;
+}
+
+static void an_array_in_a_loop_becomes_a_tensor(void **state) {
+    for (int count = 1; count <= 3; count++) {
+        const char *nodes = adapted_alike(with_output(opened(LOOP)), text_of("x=[1,2] n=%d", count));
+        assert_contains(nodes, "= Merge");
+    }
+}
+
+static void an_array_in_a_while_becomes_a_tensor(void **state) {
+    Session *s = with_output(opened(LOOP));
+    perform(s, "functionalize");
+    assert_contains(adapted_alike(s, "x=[1,2] n=2"), "While(");
+}
+
+static void a_loop_that_grows_its_array_becomes_a_while(void **state) {
+    Session *s = variant_of(LOOP, "\"dynamic_size\" value { b: false", "\"dynamic_size\" value { b: true");
+    assert_lacks(adapted_alike(with_output(s), "x=[1,2] n=5"), "= Merge");
+    assert_contains(text_now(s), "shape_invariant");
+}
+
+static void a_dynamic_item_names_the_input_to_pin(void **state) {
+    Session *s = with_output(variant_of(LOOP, "size: 2", "size: -1"));
+    assert_contains(run_islet(scratch_path("in.pbtxt"), "-c", "outputs y; adapt tflite").err, "`shape x 1`");
+    perform(s, "shape x 1");
+    adapted_alike(s, "x=[7] n=2");
+}
+
+static void items_of_different_shapes_are_joined(void **state) {
+    assert_contains(adapted_alike(with_output(opened(LINE)), "a=[1] b=[2,3]"), "ConcatV2(a, b");
+}
+
+static void a_read_that_its_flow_does_not_order_stays(void **state) {
+    Session *s = variant_of(LINE, "size: 2", "size: 1");
+    Outcome outcome = run_islet(scratch_path("in.pbtxt"), "-c", "outputs y late; adapt tflite");
+    assert_contains(outcome.err, "may come after a write that its flow does not show");
+    attempt(s, "outputs y late; adapt tflite");
+    assert_contains(nodes_now(s), "late = TensorArrayReadV3");
+}
+
+static void a_case_becomes_conds(void **state) {
+    for (int index = -1; index <= 3; index++) {
+        Session *s = opened("tests/inputs/lists/case.mlir");
+        assert_lacks(adapted_alike(s, text_of("%%k=%d %%x=3", index)), "Case(");
+    }
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        TEST(an_array_in_a_loop_becomes_a_tensor),
+        TEST(an_array_in_a_while_becomes_a_tensor),
+        TEST(a_loop_that_grows_its_array_becomes_a_while),
+        TEST(a_dynamic_item_names_the_input_to_pin),
+        TEST(items_of_different_shapes_are_joined),
+        TEST(a_read_that_its_flow_does_not_order_stays),
+        TEST(a_case_becomes_conds),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
