@@ -25,7 +25,8 @@ static Session *with_output(Session *s) {
 
 static void an_array_in_a_loop_becomes_a_tensor(void **state) {
     for (int count = 1; count <= 3; count++) {
-        const char *nodes = adapted_alike(with_output(opened(LOOP)), text_of("x=[1,2] n=%d", count));
+        const char *nodes =
+            adapted_alike(with_output(opened(LOOP)), text_of("x=[1,2] n=%d", count));
         assert_contains(nodes, "= Merge");
     }
 }
@@ -37,14 +38,16 @@ static void an_array_in_a_while_becomes_a_tensor(void **state) {
 }
 
 static void a_loop_that_grows_its_array_becomes_a_while(void **state) {
-    Session *s = variant_of(LOOP, "\"dynamic_size\" value { b: false", "\"dynamic_size\" value { b: true");
+    Session *s =
+        variant_of(LOOP, "\"dynamic_size\" value { b: false", "\"dynamic_size\" value { b: true");
     assert_lacks(adapted_alike(with_output(s), "x=[1,2] n=5"), "= Merge");
     assert_contains(text_now(s), "shape_invariant");
 }
 
 static void a_dynamic_item_names_the_input_to_pin(void **state) {
     Session *s = with_output(variant_of(LOOP, "size: 2", "size: -1"));
-    assert_contains(run_islet(scratch_path("in.pbtxt"), "-c", "outputs y; adapt tflite").err, "`shape x 1`");
+    assert_contains(run_islet(scratch_path("in.pbtxt"), "-c", "outputs y; adapt tflite").err,
+                    "`shape x 1`");
     perform(s, "shape x 1");
     adapted_alike(s, "x=[7] n=2");
 }
@@ -56,7 +59,7 @@ static void items_of_different_shapes_are_joined(void **state) {
 static void a_read_that_its_flow_does_not_order_stays(void **state) {
     Session *s = variant_of(LINE, "size: 2", "size: 1");
     Outcome outcome = run_islet(scratch_path("in.pbtxt"), "-c", "outputs y late; adapt tflite");
-    assert_contains(outcome.err, "may come after a write that its flow does not show");
+    assert_contains(outcome.err, "keeps array from becoming a tensor");
     attempt(s, "outputs y late; adapt tflite");
     assert_contains(nodes_now(s), "late = TensorArrayReadV3");
 }

@@ -84,7 +84,8 @@ static Refusal check_control_flow(const TfliteCase *c) {
     if (sound_executor_op(op) == EXEC_MERGE && op->results[1].uses)
         return tflite_refuse(c, REFUSED_CONTROL_FLOW,
                              "has its value_index used, so TFLite cannot make it an If");
-    if (executor_op(op) == EXEC_SWITCH_N || (call_kind(op) == CALL_CASE && call_is_lazy(op)))
+    if (executor_op(op) == EXEC_SWITCH_N ||
+        (call_kind(op) == CALL_CASE && (call_is_lazy(op) || !tflite_known(c, op_operand(op, 0)))))
         return tflite_refuse(c, REFUSED_CONTROL_FLOW,
                              "picks its branch by an index, but TFLite has only If and While");
     return NOT_REFUSED;

@@ -165,9 +165,11 @@ static void split(ListStep *step) {
     emit_result(&step->emitter, item_as_rows(step, row_count(&step->emitter, step->index)));
 }
 
+/* The Gather changes nothing, but TFLite fails on a loop whose ConcatV2 alone makes it grow. */
 static void push(ListStep *step) {
     Emitter *e = &step->emitter;
-    emit_result(e, join(e, step->list, item_as_rows(step, emit_int(e, 1))));
+    Value *rows = join(e, step->list, item_as_rows(step, emit_int(e, 1)));
+    emit_result(e, pick(e, rows, count_to(e, successor(e, row_count(e, step->list)))));
 }
 
 static void pop(ListStep *step) {
