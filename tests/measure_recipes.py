@@ -23,7 +23,7 @@ ROUNDING = 1e-6
 COUNT = 3 << 17
 DTYPES = {"float": "float32", "int": "int32", "short": "int16", "complex": "complex64"}
 DTYPES |= {"ubyte": "uint8", "ushort": "uint16", "uint": "uint32"}
-ALONG_AXIS = "AdjustContrastv2 Cross HSVToRGB L2Loss LogSoftmax RGBToHSV".split()
+ALONG_AXIS = "AdjustContrastv2 Cross L2Loss LogSoftmax".split()
 ALONG_AXIS += ["SoftmaxCrossEntropyWithLogits"]
 # TensorFlow's own kernels lose a small result of these, so only the absolute error tells.
 CANCELLING = ALONG_AXIS + ["Elu", "Selu", "Erfinv"]
@@ -114,7 +114,9 @@ def run_tensorflow(graph: Any, feeds: dict[str, Any], outputs: list[str]) -> Any
 
 
 def run_tflite(path: str, feeds: dict[str, Any], outputs: list[str]) -> Any:
-    model = v1.lite.TFLiteConverter.from_frozen_graph(path, list(feeds), outputs).convert()
+    graph = v1.GraphDef.FromString(pathlib.Path(path).read_bytes())
+    inputs = [node.name for node in graph.node if node.name in feeds]
+    model = v1.lite.TFLiteConverter.from_frozen_graph(path, inputs, outputs).convert()
     interpreter = tf.lite.Interpreter(model_content=model)
     interpreter.allocate_tensors()
     for slot in interpreter.get_input_details():

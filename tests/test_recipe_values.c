@@ -27,7 +27,7 @@ static bool is_among(const char *kind, const char *kinds) {
 }
 
 static bool works_along_axis(const char *kind) {
-    return is_among(kind, " AdjustContrastv2 Cross HSVToRGB L2Loss LogSoftmax RGBToHSV "
+    return is_among(kind, " AdjustContrastv2 Cross L2Loss LogSoftmax "
                           "SoftmaxCrossEntropyWithLogits ");
 }
 

@@ -87,9 +87,10 @@ func.func @softsign_grad(%dy: !float, %x: !float) -> !float attributes {
 func.func @tanh_grad(%y: !float, %dy: !float) -> !float attributes {
     replaces = "TanhGrad",
     why = "The slope is 1 - y^2."} {
-  %square = "tf.Square"(%y) : (!float) -> !float
   %one = "tf.Const"() {value = dense<1.0> : tensor<f32>} : () -> !float
-  %slope = "tf.Sub"(%one, %square) : (!float, !float) -> !float
+  %below = "tf.Sub"(%one, %y) : (!float, !float) -> !float
+  %above = "tf.AddV2"(%y, %one) : (!float, !float) -> !float
+  %slope = "tf.Mul"(%below, %above) : (!float, !float) -> !float
   %dx = "tf.Mul"(%dy, %slope) : (!float, !float) -> !float
   return %dx : !float
 }

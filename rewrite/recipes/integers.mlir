@@ -135,6 +135,20 @@ func.func @bitwise_or(%x: !int, %y: !int) -> !int attributes {
   return %z : !int
 }
 
+func.func @population_count(%x: !int) -> !ubyte attributes {
+    replaces = "PopulationCount", dtypes = [i32],
+    why = "It is the sum of the bits, which are laid along a new axis."} {
+  %last = "tf.Const"() {value = dense<-1> : tensor<i32>} : () -> !int
+  %places = "tf.Const"() {value = dense<[0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16, 17, 18, 19, 20, 21, 22, 23, 24, 25, 26, 27, 28, 29, 30, 31]> : tensor<32xi32>} : () -> !int
+  %column = "tf.ExpandDims"(%x, %last) : (!int, !int) -> !int
+  %shifted = "tf.RightShift"(%column, %places) : (!int, !int) -> !int
+  %two = "tf.Const"() {value = dense<2> : tensor<i32>} : () -> !int
+  %bits = "tf.FloorMod"(%shifted, %two) : (!int, !int) -> !int
+  %count = "tf.Sum"(%bits, %last) : (!int, !int) -> !int
+  %y = "tf.Cast"(%count) : (!int) -> !ubyte
+  return %y : !ubyte
+}
+
 func.func @left_shift(%x: !int, %y: !int) -> !int attributes {
     replaces = "LeftShift", dtypes = [i32],
     why = "It is x times 2 to the power of y, which is held between 0 and 31."} {

@@ -108,8 +108,10 @@ func.func @erfinv(%x: !float) -> !float attributes {
   %product = "tf.Mul"(%below, %above) : (!float, !float) -> !float
   %log = "tf.Log"(%product) : (!float) -> !float
   %w = "tf.Neg"(%log) : (!float) -> !float
+  %five = "tf.Const"() {value = dense<5.0> : tensor<f32>} : () -> !float
+  %inner = "tf.Minimum"(%w, %five) : (!float, !float) -> !float
   %middle = "tf.Const"() {value = dense<2.5> : tensor<f32>} : () -> !float
-  %u = "tf.Sub"(%w, %middle) : (!float, !float) -> !float
+  %u = "tf.Sub"(%inner, %middle) : (!float, !float) -> !float
   %centre_c8 = "tf.Const"() {value = dense<2.853069752e-08> : tensor<f32>} : () -> !float
   %centre_m7 = "tf.Mul"(%centre_c8, %u) : (!float, !float) -> !float
   %centre_c7 = "tf.Const"() {value = dense<3.437230605e-07> : tensor<f32>} : () -> !float
@@ -135,11 +137,12 @@ func.func @erfinv(%x: !float) -> !float attributes {
   %centre_m0 = "tf.Mul"(%centre_s1, %u) : (!float, !float) -> !float
   %centre_c0 = "tf.Const"() {value = dense<1.501409422e+00> : tensor<f32>} : () -> !float
   %centre = "tf.AddV2"(%centre_m0, %centre_c0) : (!float, !float) -> !float
-  // TFLite's square root of infinity is NaN.
-  %beyond = "tf.Const"() {value = dense<1000.0> : tensor<f32>} : () -> !float
-  %is_infinite = "tf.Greater"(%w, %beyond) : (!float, !float) -> !bool
-  %finite_root = "tf.Sqrt"(%w) : (!float) -> !float
-  %root = "tf.SelectV2"(%is_infinite, %w, %finite_root) : (!bool, !float, !float) -> !float
+  // TFLite's square root of infinity is NaN, so an infinity or a NaN goes round it as the excess.
+  %limit = "tf.Const"() {value = dense<1000.0> : tensor<f32>} : () -> !float
+  %bounded = "tf.Minimum"(%w, %limit) : (!float, !float) -> !float
+  %excess = "tf.Sub"(%w, %bounded) : (!float, !float) -> !float
+  %outer = "tf.Maximum"(%bounded, %five) : (!float, !float) -> !float
+  %root = "tf.Sqrt"(%outer) : (!float) -> !float
   %inverse = "tf.RealDiv"(%one, %root) : (!float, !float) -> !float
   %quarter = "tf.Const"() {value = dense<0.25> : tensor<f32>} : () -> !float
   %v = "tf.Sub"(%inverse, %quarter) : (!float, !float) -> !float
@@ -172,9 +175,13 @@ func.func @erfinv(%x: !float) -> !float attributes {
   %q_c0 = "tf.Const"() {value = dense<9.599460232e-01> : tensor<f32>} : () -> !float
   %q = "tf.AddV2"(%q_m0, %q_c0) : (!float, !float) -> !float
   %tail = "tf.Mul"(%q, %root) : (!float, !float) -> !float
-  %five = "tf.Const"() {value = dense<5.0> : tensor<f32>} : () -> !float
   %is_central = "tf.Less"(%w, %five) : (!float, !float) -> !bool
-  %factor = "tf.SelectV2"(%is_central, %centre, %tail) : (!bool, !float, !float) -> !float
+  %weight = "tf.Cast"(%is_central) : (!bool) -> !float
+  %other_weight = "tf.Sub"(%one, %weight) : (!float, !float) -> !float
+  %centre_part = "tf.Mul"(%centre, %weight) : (!float, !float) -> !float
+  %tail_part = "tf.Mul"(%tail, %other_weight) : (!float, !float) -> !float
+  %finite = "tf.AddV2"(%centre_part, %tail_part) : (!float, !float) -> !float
+  %factor = "tf.AddV2"(%finite, %excess) : (!float, !float) -> !float
   %y = "tf.Mul"(%factor, %x) : (!float, !float) -> !float
   return %y : !float
 }
@@ -190,8 +197,10 @@ func.func @ndtri(%p: !float) -> !float attributes {
   %product = "tf.Mul"(%doubled, %rest) : (!float, !float) -> !float
   %log = "tf.Log"(%product) : (!float) -> !float
   %w = "tf.Neg"(%log) : (!float) -> !float
+  %five = "tf.Const"() {value = dense<5.0> : tensor<f32>} : () -> !float
+  %inner = "tf.Minimum"(%w, %five) : (!float, !float) -> !float
   %middle = "tf.Const"() {value = dense<2.5> : tensor<f32>} : () -> !float
-  %u = "tf.Sub"(%w, %middle) : (!float, !float) -> !float
+  %u = "tf.Sub"(%inner, %middle) : (!float, !float) -> !float
   %centre_c8 = "tf.Const"() {value = dense<4.034849938e-08> : tensor<f32>} : () -> !float
   %centre_m7 = "tf.Mul"(%centre_c8, %u) : (!float, !float) -> !float
   %centre_c7 = "tf.Const"() {value = dense<4.860978139e-07> : tensor<f32>} : () -> !float
@@ -217,11 +226,12 @@ func.func @ndtri(%p: !float) -> !float attributes {
   %centre_m0 = "tf.Mul"(%centre_s1, %u) : (!float, !float) -> !float
   %centre_c0 = "tf.Const"() {value = dense<2.123313567e+00> : tensor<f32>} : () -> !float
   %centre = "tf.AddV2"(%centre_m0, %centre_c0) : (!float, !float) -> !float
-  // TFLite's square root of infinity is NaN.
-  %beyond = "tf.Const"() {value = dense<1000.0> : tensor<f32>} : () -> !float
-  %is_infinite = "tf.Greater"(%w, %beyond) : (!float, !float) -> !bool
-  %finite_root = "tf.Sqrt"(%w) : (!float) -> !float
-  %root = "tf.SelectV2"(%is_infinite, %w, %finite_root) : (!bool, !float, !float) -> !float
+  // TFLite's square root of infinity is NaN, so an infinity or a NaN goes round it as the excess.
+  %limit = "tf.Const"() {value = dense<1000.0> : tensor<f32>} : () -> !float
+  %bounded = "tf.Minimum"(%w, %limit) : (!float, !float) -> !float
+  %excess = "tf.Sub"(%w, %bounded) : (!float, !float) -> !float
+  %outer = "tf.Maximum"(%bounded, %five) : (!float, !float) -> !float
+  %root = "tf.Sqrt"(%outer) : (!float) -> !float
   %inverse = "tf.RealDiv"(%one, %root) : (!float, !float) -> !float
   %quarter = "tf.Const"() {value = dense<0.25> : tensor<f32>} : () -> !float
   %v = "tf.Sub"(%inverse, %quarter) : (!float, !float) -> !float
@@ -254,35 +264,57 @@ func.func @ndtri(%p: !float) -> !float attributes {
   %q_c0 = "tf.Const"() {value = dense<1.357568685e+00> : tensor<f32>} : () -> !float
   %q = "tf.AddV2"(%q_m0, %q_c0) : (!float, !float) -> !float
   %tail = "tf.Mul"(%q, %root) : (!float, !float) -> !float
-  %five = "tf.Const"() {value = dense<5.0> : tensor<f32>} : () -> !float
   %is_central = "tf.Less"(%w, %five) : (!float, !float) -> !bool
-  %factor = "tf.SelectV2"(%is_central, %centre, %tail) : (!bool, !float, !float) -> !float
+  %weight = "tf.Cast"(%is_central) : (!bool) -> !float
+  %other_weight = "tf.Sub"(%one, %weight) : (!float, !float) -> !float
+  %centre_part = "tf.Mul"(%centre, %weight) : (!float, !float) -> !float
+  %tail_part = "tf.Mul"(%tail, %other_weight) : (!float, !float) -> !float
+  %finite = "tf.AddV2"(%centre_part, %tail_part) : (!float, !float) -> !float
+  %factor = "tf.AddV2"(%finite, %excess) : (!float, !float) -> !float
   %y = "tf.Mul"(%factor, %x) : (!float, !float) -> !float
   return %y : !float
 }
 
 func.func @lgamma(%x: !float) -> !float attributes {
     replaces = "Lgamma", dtypes = [f32, f64], relative_error = 1.0e-6, absolute_error = 5.0e-6,
-    why = "It is Stirling's series, after a shift by 4 for small x and a reflection for x below 1/2."} {
+    why = "It is (x - 1) (x - 2) p(log(x)) or Stirling's series, after a reflection for x below 1/2."} {
+  // This is a pole, as every float below it is.
+  %lowest = "tf.Const"() {value = dense<-4503599627370496.0> : tensor<f32>} : () -> !float
+  %bounded = "tf.Maximum"(%x, %lowest) : (!float, !float) -> !float
   %half = "tf.Const"() {value = dense<0.5> : tensor<f32>} : () -> !float
   %is_reflected = "tf.Less"(%x, %half) : (!float, !float) -> !bool
   %one = "tf.Const"() {value = dense<1.0> : tensor<f32>} : () -> !float
-  %mirrored = "tf.Sub"(%one, %x) : (!float, !float) -> !float
+  %mirrored = "tf.Sub"(%one, %bounded) : (!float, !float) -> !float
   %a = "tf.SelectV2"(%is_reflected, %mirrored, %x) : (!bool, !float, !float) -> !float
-  %a1 = "tf.AddV2"(%a, %one) : (!float, !float) -> !float
+  %log = "tf.Log"(%a) : (!float) -> !float
+  %p_c7 = "tf.Const"() {value = dense<3.782089430e-06> : tensor<f32>} : () -> !float
+  %p_m6 = "tf.Mul"(%p_c7, %log) : (!float, !float) -> !float
+  %p_c6 = "tf.Const"() {value = dense<-3.019688927e-05> : tensor<f32>} : () -> !float
+  %p_s6 = "tf.AddV2"(%p_m6, %p_c6) : (!float, !float) -> !float
+  %p_m5 = "tf.Mul"(%p_s6, %log) : (!float, !float) -> !float
+  %p_c5 = "tf.Const"() {value = dense<3.726576968e-05> : tensor<f32>} : () -> !float
+  %p_s5 = "tf.AddV2"(%p_m5, %p_c5) : (!float, !float) -> !float
+  %p_m4 = "tf.Mul"(%p_s5, %log) : (!float, !float) -> !float
+  %p_c4 = "tf.Const"() {value = dense<-2.707778561e-05> : tensor<f32>} : () -> !float
+  %p_s4 = "tf.AddV2"(%p_m4, %p_c4) : (!float, !float) -> !float
+  %p_m3 = "tf.Mul"(%p_s4, %log) : (!float, !float) -> !float
+  %p_c3 = "tf.Const"() {value = dense<-5.866531972e-04> : tensor<f32>} : () -> !float
+  %p_s3 = "tf.AddV2"(%p_m3, %p_c3) : (!float, !float) -> !float
+  %p_m2 = "tf.Mul"(%p_s3, %log) : (!float, !float) -> !float
+  %p_c2 = "tf.Const"() {value = dense<3.280800601e-02> : tensor<f32>} : () -> !float
+  %p_s2 = "tf.AddV2"(%p_m2, %p_c2) : (!float, !float) -> !float
+  %p_m1 = "tf.Mul"(%p_s2, %log) : (!float, !float) -> !float
+  %p_c1 = "tf.Const"() {value = dense<-2.452514131e-01> : tensor<f32>} : () -> !float
+  %p_s1 = "tf.AddV2"(%p_m1, %p_c1) : (!float, !float) -> !float
+  %p_m0 = "tf.Mul"(%p_s1, %log) : (!float, !float) -> !float
+  %p_c0 = "tf.Const"() {value = dense<5.772156828e-01> : tensor<f32>} : () -> !float
+  %p = "tf.AddV2"(%p_m0, %p_c0) : (!float, !float) -> !float
+  %from_one = "tf.Sub"(%a, %one) : (!float, !float) -> !float
   %two = "tf.Const"() {value = dense<2.0> : tensor<f32>} : () -> !float
-  %a2 = "tf.AddV2"(%a, %two) : (!float, !float) -> !float
-  %three = "tf.Const"() {value = dense<3.0> : tensor<f32>} : () -> !float
-  %a3 = "tf.AddV2"(%a, %three) : (!float, !float) -> !float
-  %four = "tf.Const"() {value = dense<4.0> : tensor<f32>} : () -> !float
-  %a4 = "tf.AddV2"(%a, %four) : (!float, !float) -> !float
-  %outer = "tf.Mul"(%a, %a3) : (!float, !float) -> !float
-  %inner = "tf.Mul"(%a1, %a2) : (!float, !float) -> !float
-  %rising = "tf.Mul"(%outer, %inner) : (!float, !float) -> !float
-  %is_small = "tf.Less"(%a, %four) : (!float, !float) -> !bool
-  %z = "tf.SelectV2"(%is_small, %a4, %a) : (!bool, !float, !float) -> !float
-  %divisor = "tf.SelectV2"(%is_small, %rising, %one) : (!bool, !float, !float) -> !float
-  %inverse = "tf.RealDiv"(%one, %z) : (!float, !float) -> !float
+  %from_two = "tf.Sub"(%a, %two) : (!float, !float) -> !float
+  %roots = "tf.Mul"(%from_one, %from_two) : (!float, !float) -> !float
+  %near = "tf.Mul"(%roots, %p) : (!float, !float) -> !float
+  %inverse = "tf.RealDiv"(%one, %a) : (!float, !float) -> !float
   %square = "tf.Square"(%inverse) : (!float) -> !float
   %series_c2 = "tf.Const"() {value = dense<0.0007936507936507937> : tensor<f32>} : () -> !float
   %series_m1 = "tf.Mul"(%series_c2, %square) : (!float, !float) -> !float
@@ -292,17 +324,17 @@ func.func @lgamma(%x: !float) -> !float attributes {
   %series_c0 = "tf.Const"() {value = dense<0.08333333333333333> : tensor<f32>} : () -> !float
   %series = "tf.AddV2"(%series_m0, %series_c0) : (!float, !float) -> !float
   %correction = "tf.Mul"(%series, %inverse) : (!float, !float) -> !float
-  %log = "tf.Log"(%z) : (!float) -> !float
   %reduced = "tf.Sub"(%log, %one) : (!float, !float) -> !float
-  %weight = "tf.Sub"(%z, %half) : (!float, !float) -> !float
+  %weight = "tf.Sub"(%a, %half) : (!float, !float) -> !float
   %main = "tf.Mul"(%weight, %reduced) : (!float, !float) -> !float
   %offset = "tf.Const"() {value = dense<0.4189385332046727> : tensor<f32>} : () -> !float
   %small_terms = "tf.AddV2"(%correction, %offset) : (!float, !float) -> !float
-  %shift = "tf.Log"(%divisor) : (!float) -> !float
-  %shifted = "tf.Sub"(%main, %shift) : (!float, !float) -> !float
-  %direct = "tf.AddV2"(%shifted, %small_terms) : (!float, !float) -> !float
-  %nearest = "tf.Round"(%x) : (!float) -> !float
-  %fraction = "tf.Sub"(%x, %nearest) : (!float, !float) -> !float
+  %far = "tf.AddV2"(%main, %small_terms) : (!float, !float) -> !float
+  %four = "tf.Const"() {value = dense<4.0> : tensor<f32>} : () -> !float
+  %is_near = "tf.Less"(%a, %four) : (!float, !float) -> !bool
+  %direct = "tf.SelectV2"(%is_near, %near, %far) : (!bool, !float, !float) -> !float
+  %nearest = "tf.Round"(%bounded) : (!float) -> !float
+  %fraction = "tf.Sub"(%bounded, %nearest) : (!float, !float) -> !float
   %pi = "tf.Const"() {value = dense<3.141592653589793> : tensor<f32>} : () -> !float
   %angle = "tf.Mul"(%fraction, %pi) : (!float, !float) -> !float
   %sine = "tf.Sin"(%angle) : (!float) -> !float
@@ -311,15 +343,7 @@ func.func @lgamma(%x: !float) -> !float attributes {
   %log_pi = "tf.Const"() {value = dense<1.1447298858494002> : tensor<f32>} : () -> !float
   %pole = "tf.Sub"(%log_pi, %log_sine) : (!float, !float) -> !float
   %reflected = "tf.Sub"(%pole, %direct) : (!float, !float) -> !float
-  // Every float that is large enough is whole, and so a pole.
-  %floor = "tf.Floor"(%x) : (!float) -> !float
-  %is_whole = "tf.Equal"(%floor, %x) : (!float, !float) -> !bool
-  // TFLite's converter would make a constant infinity finite.
-  %zero = "tf.Const"() {value = dense<0.0> : tensor<f32>} : () -> !float
-  %gap = "tf.SelectV2"(%is_whole, %zero, %one) : (!bool, !float, !float) -> !float
-  %infinite = "tf.RealDiv"(%one, %gap) : (!float, !float) -> !float
-  %left = "tf.SelectV2"(%is_whole, %infinite, %reflected) : (!bool, !float, !float) -> !float
-  %y = "tf.SelectV2"(%is_reflected, %left, %direct) : (!bool, !float, !float) -> !float
+  %y = "tf.SelectV2"(%is_reflected, %reflected, %direct) : (!bool, !float, !float) -> !float
   return %y : !float
 }
 
@@ -370,12 +394,13 @@ func.func @digamma(%x: !float) -> !float attributes {
   %angle = "tf.Mul"(%fraction, %pi) : (!float, !float) -> !float
   %sine = "tf.Sin"(%angle) : (!float) -> !float
   %cosine = "tf.Cos"(%angle) : (!float) -> !float
-  %cotangent = "tf.RealDiv"(%cosine, %sine) : (!float, !float) -> !float
+  %side = "tf.Sign"(%fraction) : (!float) -> !float
+  // At a pole this is 0 / 0, and so NaN.
+  %numerator = "tf.Mul"(%cosine, %side) : (!float, !float) -> !float
+  %height = "tf.Abs"(%sine) : (!float) -> !float
+  %cotangent = "tf.RealDiv"(%numerator, %height) : (!float, !float) -> !float
   %pole = "tf.Mul"(%cotangent, %pi) : (!float, !float) -> !float
   %reflected = "tf.Sub"(%direct, %pole) : (!float, !float) -> !float
-  %is_whole = "tf.Equal"(%nearest, %x) : (!float, !float) -> !bool
-  %nan = "tf.Const"() {value = dense<0x7FC00000> : tensor<f32>} : () -> !float
-  %left = "tf.SelectV2"(%is_whole, %nan, %reflected) : (!bool, !float, !float) -> !float
-  %y = "tf.SelectV2"(%is_reflected, %left, %direct) : (!bool, !float, !float) -> !float
+  %y = "tf.SelectV2"(%is_reflected, %reflected, %direct) : (!bool, !float, !float) -> !float
   return %y : !float
 }

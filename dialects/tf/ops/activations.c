@@ -76,7 +76,7 @@ FORMULA(softsign_gradient, ON_REAL(x / ((fabs(y) + 1) * (fabs(y) + 1))));
 
 /* Here x is the op's result, and y the gradient. */
 FORMULA(sigmoid_gradient, ON_REAL(y * (x * (1 - x))) ON_COMPLEX(y * x * (1 - x)));
-FORMULA(tanh_gradient, ON_REAL(y * (1 - x * x)) ON_COMPLEX(y * (1 - x * x)));
+FORMULA(tanh_gradient, ON_REAL(y * ((1 - x) * (1 + x))) ON_COMPLEX(y * (1 - x * x)));
 FORMULA(reciprocal_gradient, ON_REAL(y == 0 ? 0 : -y * (x * x)) ON_COMPLEX(-y * conj(x * x)));
 FORMULA(root_gradient, ON_REAL(y == 0 ? 0 : y / 2 / x) ON_COMPLEX(y / 2 / conj(x)));
 FORMULA(reciprocal_root_gradient, ON_REAL(y == 0 ? 0 : -(x * x) / 2 * (y * x))
