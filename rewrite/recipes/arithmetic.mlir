@@ -4,13 +4,6 @@
 !bool = tensor<*xi1>
 !int = tensor<*xi32>
 
-func.func @inv(%x: !float) -> !float attributes {
-    replaces = "Inv",
-    why = "It is the older name of Reciprocal."} {
-  %y = "tf.Reciprocal"(%x) : (!float) -> !float
-  return %y : !float
-}
-
 func.func @reciprocal(%x: !float) -> !float attributes {
     replaces = "Reciprocal",
     why = "It is 1 / x."} {

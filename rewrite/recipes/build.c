@@ -7,11 +7,13 @@
 #include "ir/text/parse.h"
 #include "ir/text/print.h"
 
+#include <math.h>
+
 typedef struct Builder {
     Emitter *e;
     const Recipe *recipe;
-    Dtype dtype;    /* that the recipe's written one stands for */
-    ValueList made; /* the first result of each op, by its id after the function's first */
+    Dtype dtype;  /* that the recipe's written one stands for */
+    Value **made; /* the first result of each op, by its id from the body's first on */
     Buf *why;
 } Builder;
 
@@ -20,7 +22,7 @@ static Dtype actual_dtype(const Builder *b, const Type *written) {
 }
 
 static Value **made_for(Builder *b, const Op *op) {
-    return vec_reach(&b->made, op->id - op_body(b->recipe->function)->first->id);
+    return &b->made[op->id - op_body(b->recipe->function)->first->id];
 }
 
 static Value *actual_value(Builder *b, const Value *written) {
@@ -56,9 +58,7 @@ static bool attrs_match(const Attr *a, const Attr *b) {
     if (a->kind == ATTR_INTEGER && b->kind == ATTR_INTEGER)
         return attr_to_int(a, 0) == attr_to_int(b, 0);
     if (a->kind == ATTR_FLOAT || b->kind == ATTR_FLOAT)
-        return (float)attr_to_double(a, 0) == (float)attr_to_double(b, 0) &&
-               attr_to_double(a, 0) == attr_to_double(a, 1) &&
-               attr_to_double(b, 0) == attr_to_double(b, 1);
+        return (float)attr_to_double(a, NAN) == (float)attr_to_double(b, NAN);
     bool match = a->kind == ATTR_ARRAY && b->kind == ATTR_ARRAY && a->count == b->count;
     for (uint32_t i = 0; match && i < a->count; i++)
         match = attrs_match(a->entries[i].value, b->entries[i].value);
@@ -188,6 +188,7 @@ static bool emit_results(Builder *b, const Op *terminator) {
 
 static bool emit_body(Builder *b) {
     const Block *body = op_body(b->recipe->function);
+    b->made = arena_array(&b->e->arena, Value *, body->last->id - body->first->id + 1);
     for (const Op *op = body->first; op != body->last; op = op->next) {
         Value *result =
             op_has(op, TRAIT_CONSTANT) ? emit_written_constant(b, op) : emit_written_op(b, op);
@@ -233,9 +234,7 @@ static bool fits_node(Builder *b) {
 
 bool recipe_emit(Emitter *e, const Recipe *recipe, Buf *why) {
     Builder b = {e, recipe, emit_dtype(emit_input(e, 0)), .why = why};
-    bool ok = fits_node(&b) && emit_body(&b);
-    vec_free(&b.made);
-    return ok;
+    return fits_node(&b) && emit_body(&b);
 }
 
 bool recipe_build(Emitter *e, const Replacement *self) {

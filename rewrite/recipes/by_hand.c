@@ -29,7 +29,8 @@ static bool find_candidates(Replacing *r, Buf *error) {
     if (r->candidates.count)
         return true;
     fail(error, "there is no recipe for or called %.*s", STR_ARG(suggestion.typed));
-    return suggestion_offer(&suggestion, error);
+    suggestion_offer(&suggestion, error);
+    return false;
 }
 
 static bool is_for(const Replacement *replacement, const Op *node) {

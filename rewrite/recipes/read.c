@@ -74,19 +74,20 @@ static TypeSet read_dtypes(Diagnostics *d, Op *function, Dtype written) {
 static Pattern pattern_for(const Recipe *recipe, Str why) {
     Arena *arena = &op_module(recipe->function)->arena;
     double relative = recipe->relative_error, absolute = recipe->absolute_error;
+    bool approximates = relative > 0 || absolute > 0;
     Buf text = {0};
     buf_add(&text, why);
-    if (relative || absolute)
+    if (approximates)
         buf_printf(&text, " It approximates %s, to within ", recipe->replacement.kind);
-    if (relative)
-        buf_printf(&text, "%g of the value%s", relative, absolute ? " plus " : ".");
-    if (absolute)
+    if (relative > 0)
+        buf_printf(&text, "%g of the value%s", relative, absolute > 0 ? " plus " : ".");
+    if (absolute > 0)
         buf_printf(&text, "%g.", absolute);
     if (recipe->path)
         buf_printf(&text, " It is from %s, and is taken on trust.", file_base_name(recipe->path));
     Pattern pattern = {arena_str(arena, op_symbol(recipe->function)).ptr,
                        arena_str(arena, str_trim(buf_str(&text))).ptr,
-                       .is_inexact = relative || absolute || recipe->path};
+                       .is_inexact = approximates || recipe->path};
     buf_free(&text);
     return pattern;
 }
