@@ -7,6 +7,8 @@
 #include <complex.h>
 #include <math.h>
 
+enum { MOST_VALUES = 4 };
+
 static const double reals[] = {
     0,     -0.0, 1e-30, -1e-30, 1e-8, -3e-5, 0.01,      0.249,    -0.251,   0.49,
     0.5,   -0.5, 0.75,  0.999,  1,    -1,    -0.999999, 1.00001,  1.5,      2,
@@ -42,8 +44,8 @@ static void set_corner(Tensor *tensor, size_t index, size_t corner, const char *
         tensor_set_integer(tensor, index, integer);
     else if (dtype_is_complex(tensor->dtype))
         tensor_set_complex(tensor, index,
-                           CMPLX(fractions[corner % COUNT_OF(fractions)] * 40 - 20,
-                                 fractions[corner / 2 % COUNT_OF(fractions)] * 10 - 5));
+                           fractions[corner % COUNT_OF(fractions)] * 40 - 20 +
+                               (fractions[corner / 2 % COUNT_OF(fractions)] * 10 - 5) * I);
     else
         tensor_set_real(tensor, index, reals[corner % COUNT_OF(reals)]);
     /* What a NaN does as a bound depends on the processor. */
@@ -78,12 +80,12 @@ static Dtype actual_dtype(const Recipe *recipe, Dtype dtype, const Type *written
 }
 
 /* A function that holds the one op. */
-static Module *module_for(const Recipe *recipe, Dtype dtype, const TensorList *inputs) {
+static Module *module_for(const Recipe *recipe, Dtype dtype, Tensor *const *inputs) {
     const Type *type = function_type(recipe->function);
     Buf arguments = {0}, operands = {0}, types = {0}, results = {0}, names = {0};
     for (uint32_t i = 0; i < type->input_count; i++) {
         Buf input = {0};
-        tensor_print_type(&input, inputs->items[i]);
+        tensor_print_type(&input, inputs[i]);
         const char *text = kept(&input), *comma = i ? ", " : "";
         buf_printf(&arguments, "%s%%a%u: tensor<%s>", comma, i, text);
         buf_printf(&operands, "%s%%a%u", comma, i);
@@ -101,28 +103,26 @@ static Module *module_for(const Recipe *recipe, Dtype dtype, const TensorList *i
                           kept(&operands), kept(&types), result_types, result_names, result_types));
 }
 
-enum { MOST_VALUES = 4 };
-
-static Tensor *value_in(const Value *value, const TensorList *inputs, const TensorList *values) {
-    return value_op(value) ? values->items[value_op(value)->id * MOST_VALUES + value->index]
-                           : inputs->items[value->index];
+static Tensor *value_in(const Value *value, Tensor *const *inputs, Tensor *const *values) {
+    return value_op(value) ? values[value_op(value)->id * MOST_VALUES + value->index]
+                           : inputs[value->index];
 }
 
-static TensorList evaluate(const Module *module, const TensorList *inputs) {
+static TensorList evaluate(const Module *module, Tensor *const *inputs) {
     const Block *body = op_body(op_body(module->root)->first);
-    TensorList values = {0}, results = {0};
-    (void)vec_reach(&values, (size_t)module->op_count * MOST_VALUES);
+    size_t count = (size_t)module->op_count * MOST_VALUES;
+    TensorList values = {mem_zeroed(count, sizeof(Tensor *)), count, count}, results = {0};
     for (const Op *op = body->first; op != body->last; op = op->next) {
         Tensor *in[MOST_VALUES];
         each_operand (use, op)
-            in[use_index(use)] = value_in(use->value, inputs, &values);
+            in[use_index(use)] = value_in(use->value, inputs, values.items);
         Complaint complaint = {0};
         if (!op_compute(&(OpContext){op, op_row(op), in, op->operand_count,
                                      &values.items[(size_t)op->id * MOST_VALUES], &complaint}))
             fail_msg("%s %s", op->kind->name.ptr, kept(&complaint.text));
     }
     each_operand (use, body->last)
-        vec_push(&results, tensor_share(value_in(use->value, inputs, &values)));
+        vec_push(&results, tensor_share(value_in(use->value, inputs, values.items)));
     tensor_list_free(&values);
     return results;
 }
@@ -159,18 +159,19 @@ static bool agrees(const Recipe *recipe, const Tensor *got, const Tensor *wanted
 static bool replaces_well(RecipeBook *book, const Recipe *recipe, Dtype dtype) {
     const Type *type = function_type(recipe->function);
     TensorList inputs = {0};
+    vec_reserve(&inputs, MOST_VALUES);
     for (uint32_t i = 0; i < type->input_count; i++)
         vec_push(&inputs,
                  input_for(recipe->replacement.kind, actual_dtype(recipe, dtype, type->parts[i]), i,
                            type->input_count));
-    Module *module = module_for(recipe, dtype, &inputs);
-    TensorList wanted = evaluate(module, &inputs);
+    Module *module = module_for(recipe, dtype, inputs.items);
+    TensorList wanted = evaluate(module, inputs.items);
     ReplaceRequest request = {str_of(recipe->replacement.pattern.name)};
     Buf error = {0};
     bool ok = replace_by_hand((Rewriter){module, .recipes = book}, &request, &error);
     if (!ok)
         print_error("%s: %s\n", dtype_name(dtype), kept(&error));
-    TensorList got = evaluate(module, &inputs);
+    TensorList got = evaluate(module, inputs.items);
     for (size_t i = 0; i < wanted.count; i++)
         ok = ok && agrees(recipe, got.items[i], wanted.items[i]);
     buf_free(&request.obstacle);
