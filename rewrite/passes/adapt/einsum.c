@@ -74,12 +74,20 @@ static Value *arranged(Emitter *e, const Term *term, Shape labels) {
     return emit_transpose(e, term->value, labels);
 }
 
-/* The batch keeps its axes, so that they can broadcast. */
-static Value *as_matrices(Emitter *e, const Term *term, Shape batch, Shape rows, Shape columns) {
-    Shape heights = sizes_of(e, term, rows), widths = sizes_of(e, term, columns);
-    return emit_reshape(e, arranged(e, term, joined(batch, rows, columns)),
-                        joined(sizes_of(e, term, batch), SHAPE(shape_count(&heights)),
-                               SHAPE(shape_count(&widths))));
+static int64_t count_along(Emitter *e, const Term *term, Shape labels) {
+    Shape sizes = sizes_of(e, term, labels);
+    return shape_count(&sizes);
+}
+
+/* The batch keeps its axes only if they may have to broadcast. */
+static Value *as_matrices(Emitter *e, const Term *term, const Term *other, Shape batch, Shape rows,
+                          Shape columns) {
+    Shape own = sizes_of(e, term, batch), others = sizes_of(e, other, batch);
+    if (own.rank > 1 && shape_equal(&own, &others) && shape_find(&own, SIZE_UNKNOWN) == own.rank)
+        own = SHAPE(shape_count(&own));
+    return emit_reshape(
+        e, arranged(e, term, joined(batch, rows, columns)),
+        joined(own, SHAPE(count_along(e, term, rows)), SHAPE(count_along(e, term, columns))));
 }
 
 static Term contract(Emitter *e, const Term *left, const Term *right, const Term *result) {
@@ -88,9 +96,9 @@ static Term contract(Emitter *e, const Term *left, const Term *right, const Term
           inner = filtered(&shared, &result->labels, false);
     Shape rows = filtered(&left->labels, &shared, false),
           columns = filtered(&right->labels, &shared, false);
-    Value *matrices = as_matrices(e, left, batch, rows, inner);
+    Value *matrices = as_matrices(e, left, right, batch, rows, inner);
     Value *product =
-        EMIT(e, "BatchMatMulV2", matrices, as_matrices(e, right, batch, inner, columns));
+        EMIT(e, "BatchMatMulV2", matrices, as_matrices(e, right, left, batch, inner, columns));
     Shape labels = joined(batch, rows, columns);
     return (Term){emit_reshape(e, product, sizes_of(e, result, labels)), labels};
 }
