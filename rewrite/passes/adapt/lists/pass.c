@@ -7,6 +7,7 @@
 #include "ir/tryout.h"
 #include "rewrite/edits/results.h"
 #include "rewrite/passes/adapt/lists/lists.h"
+#include "rewrite/passes/optimize/optimize.h"
 
 typedef struct Lists {
     Adapting *adapting; /* NULL until a list is met */
@@ -89,7 +90,8 @@ static void build_step(ListStep *step, const Web *web, Op *op) {
 
 /* The readers of several results need not go through the IdentityN that keeps the name. */
 static bool finish_step(Emitter *e) {
-    for (size_t i = 0; !e->failed && e->results.count > 1 && i < e->results.count; i++)
+    bool skips = !e->failed && e->results.count > 1 && !node_is_named_outside(e->node);
+    for (size_t i = 0; skips && i < e->results.count; i++)
         replace_and_propagate(&e->node->results[i], e->results.items[i]);
     return emitter_finish(e);
 }
