@@ -9,6 +9,7 @@
 #include "ir/naming.h"
 #include "ir/symbols.h"
 #include "rewrite/edits/edits.h"
+#include "rewrite/graph/surgery.h"
 #include "tui/commands/handlers.h"
 #include "tui/screen/screen.h"
 #include "tui/session/cost_text.h"
@@ -302,6 +303,22 @@ bool cmd_instances(Session *s, Args args) {
     return s->results.lines.count || fail(&s->error, "there is no %s op", args.words[0].ptr);
 }
 
+/* A signature may feed a node in the middle of the graph, such as one behind a parser. */
+static bool cut_at_signature_inputs(Session *s, const ServingSignature *signature) {
+    Vec(NodeRef) nodes = {0};
+    bool needs_cut = false;
+    for (size_t i = 0; i < signature->n_inputs; i++) {
+        NodeRef node = node_now(s, signature->inputs[i]->value);
+        if (node.op)
+            vec_push(&nodes, node);
+        needs_cut |= node.op && is_node(node.op) && !is_placeholder(node.op) &&
+                     op_inner(node.op)->operand_count;
+    }
+    bool ok = !needs_cut || declare_inputs(nodes.items, nodes.count, &s->error);
+    vec_free(&nodes);
+    return ok;
+}
+
 bool cmd_signature(Session *s, Args args) {
     const MetaGraph *meta = stage_meta_graph(document_stage(&s->document));
     const ServingSignature *signature = NULL;
@@ -319,7 +336,8 @@ bool cmd_signature(Session *s, Args args) {
         ok = node_lookup(session_module(s), NULL, session_tensor_name(s, info), &nodes[i],
                          &s->error);
     }
-    ok = ok && declare_outputs(nodes, signature->n_outputs, &s->error);
+    ok = ok && declare_outputs(nodes, signature->n_outputs, &s->error) &&
+         cut_at_signature_inputs(s, signature);
     if (ok)
         session_remark(s, "The graph's outputs are now those of %s.", args.words[0].ptr);
     free(nodes);
