@@ -12,6 +12,10 @@ static Str name_for(const Op *node, const char *role) {
     return derived_name(op_module(node), op_node_name(node), role);
 }
 
+static Value *index_in(const ValueList *values) {
+    return values->count ? values->items[0] : NULL;
+}
+
 static Value *insert_test(Op *node, Value *index, uint32_t branch) {
     Module *module = op_module(node);
     ValueList controls = {0};
@@ -37,7 +41,7 @@ static void insert_call(Op *node, uint32_t branch, ValueList *values) {
         vec_push(
             &types,
             function_type(callee_of(op, branch))->parts[op->operand_count - 1 + result->index]);
-    Value *index = values->items[0], *pivot = control_of_value(node, index);
+    Value *index = index_in(values), *pivot = control_of_value(node, index);
     const Attr *attrs =
         dict_with(op_module(node), NULL, (Entry){STR("f"), callee_attr(op, branch)});
     Op *call = insert_tf_op(node, (NewOp){"StatefulPartitionedCall", name_for(node, "call"),
@@ -77,7 +81,7 @@ static void take_place(Op *node, const ValueList *values) {
     TypeList types = {0};
     each_result (result, op_inner(node))
         vec_push(&types, result->type);
-    Value *done = control_of_value(node, values->items[0]);
+    Value *done = control_of_value(node, index_in(values));
     Op *successor = insert_tf_op(node, (NewOp){identity_kind(types.count),
                                                {0},
                                                values->items + 1,
@@ -100,7 +104,8 @@ static void expand(Rewriter *rewriter, Op *node) {
     each_operand (use, op_inner(node))
         vec_push(&values, use->value);
     for (uint32_t branch = 0; branch < last; branch++) {
-        insert_switches(node, insert_test(node, values.items[0], branch), &values, &taken[branch]);
+        insert_switches(node, insert_test(node, index_in(&values), branch), &values,
+                        &taken[branch]);
         insert_call(node, branch, &taken[branch]);
     }
     insert_call(node, last, &values);

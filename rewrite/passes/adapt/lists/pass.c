@@ -62,7 +62,7 @@ static bool was_analysed(const Web *web) {
 
 static void retype(Value *value, const Shape *shape, Dtype dtype) {
     Module *module = op_module(value_owner(value));
-    set_type_and_propagate(value, shape_to_type(module, shape, dtype_to_type(module, dtype)));
+    set_type_and_propagate(value, shape_to_type(module, shape, dtype_to_type(module, (int)dtype)));
     restate_type(value);
 }
 
