@@ -106,6 +106,10 @@ static Refusal check_set_item(const TfliteCase *c) {
     if (attr_is_true(op_attr(c->op, "resize_if_index_out_of_bounds")))
         return tflite_refuse(c, REFUSED_ATTRIBUTE, "may grow its list, which TFLite cannot");
     const Value *item = op_operand(c->op, 2);
+    /* The converter writes with a Slice of the whole list, which may have five axes. */
+    if (item && tflite_shape(c, item).rank > 4)
+        return tflite_refuse(c, REFUSED_RANK,
+                             "writes an item of more than 4 axes, which TFLite cannot");
     return item ? check_element_dtype(c, dtype_of(item->type)) : NOT_REFUSED;
 }
 
