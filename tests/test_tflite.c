@@ -48,6 +48,14 @@ static void without_outputs_every_node_counts(void **state) {
     assert_int_equal(run_islet("-c", "outputs out_0; verify tflite", path).status, 0);
 }
 
+static void a_saved_model_need_not_be_frozen(void **state) {
+    const char *commands = "signature serving_default; verify tflite";
+    const char *errors = run_islet("-c", commands, "docs/examples/gestures/saved").err;
+    assert_contains(errors, "(tf.Softsign) has no TFLite builtin");
+    assert_int_equal(occurrences(errors, "(tf.VarHandleOp)"), 0);
+    assert_int_equal(occurrences(errors, "(tf.ReadVariableOp)"), 0);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         TEST(probed_limits_say_what_is_wrong),
@@ -56,6 +64,7 @@ int main(void) {
         TEST(only_branches_and_loop_variables_that_matter_count),
         TEST(lists_need_static_elements_and_variables_freezing),
         TEST(without_outputs_every_node_counts),
+        TEST(a_saved_model_need_not_be_frozen),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -26,14 +26,11 @@ static bool reads_variable(const Op *op) {
     return op_is(op, "tf.ReadVariableOp") || op_is(op, "tf.ResourceGather");
 }
 
-/* The converter infers less than islet does of an op that computes indices from its data. */
 static bool gives_no_elements(const Judge *judge, const Op *op) {
     if (op->result_count != 1 || !op->operand_count)
         return false;
     Shape shape = inferred_shape(judge->inference, op->results);
-    return shape_is_known(&shape) && !shape_count(&shape) &&
-           (row_has(op_row(op), TFOP_ELEMENTWISE) ||
-            dtype_of(op->results->type) == dtype_of(op->operands->type));
+    return shape_is_known(&shape) && !shape_count(&shape);
 }
 
 static Treatment treatment(const Judge *judge, const Op *op) {
@@ -49,7 +46,11 @@ static Treatment treatment(const Judge *judge, const Op *op) {
     Treatment usual = usual_treatment(judge, op);
     if (usual != KEPT_IF_REACHED && op->result_count && type_is_variant(op->results->type))
         return KEPT_IF_USED;
-    return usual == FOLDED_WITH_OPERANDS && gives_no_elements(judge, op) ? FOLDED_ALWAYS : usual;
+    if (usual > FOLDED_WITH_OPERANDS)
+        return usual;
+    if (op_passes_on(op))
+        return FOLDED_WITH_OPERANDS;
+    return gives_no_elements(judge, op) ? FOLDED_ALWAYS : usual;
 }
 
 static bool assigns_a_variable(const Judge *judge, const Needed *needed) {

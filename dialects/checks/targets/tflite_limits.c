@@ -19,7 +19,7 @@ typedef struct Limit {
     const char *op;
     LimitKind kind;
     const char *subject; /* the name of an argument or an attribute */
-    uint32_t set;
+    uint64_t set;
     const char *text;
 } Limit;
 
@@ -119,7 +119,7 @@ static unsigned part_at(const Shape *shape, int axis) {
 }
 
 static Refusal check_static(const TfliteCase *c, const Limit *limit, const Value *value) {
-    unsigned parts = limit->set;
+    uint64_t parts = limit->set;
     Shape shape = tflite_shape(c, value);
     int axis = 0;
     while (axis < shape.rank &&

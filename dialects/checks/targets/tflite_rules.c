@@ -50,6 +50,14 @@ static Refusal check_transposed_convolution(const TfliteCase *c) {
     return check_max_pool(c);
 }
 
+static Refusal check_volume_convolution(const TfliteCase *c) {
+    Shape input = tflite_shape(c, op_operand(c->op, 0));
+    Shape filter = tflite_shape(c, op_operand(c->op, 1));
+    if (size_differs(shape_dim(&input, -1), shape_dim(&filter, -2)))
+        return tflite_refuse(c, REFUSED_ATTRIBUTE, "has no TFLite builtin for groups of channels");
+    return check_window(c);
+}
+
 static Refusal check_bias(const TfliteCase *c) {
     int rank = tflite_shape(c, op_operand(c->op, 0)).rank;
     if (!has_channels_first(c) || rank == 4 || rank == UNRANKED)
@@ -146,7 +154,7 @@ static const struct {
     {"tf.BiasAdd", check_bias},
     {"tf.Conv2D", check_window},
     {"tf.Conv2DBackpropInput", check_transposed_convolution},
-    {"tf.Conv3D", check_window},
+    {"tf.Conv3D", check_volume_convolution},
     {"tf.DepthwiseConv2dNative", check_window},
     {"tf.Einsum", check_einsum},
     {"tf.FakeQuantWithMinMaxArgs", check_fake_quantization},
