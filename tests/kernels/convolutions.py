@@ -73,6 +73,12 @@ case(
         0
     ],
 )
+case(
+    "sparse_volume",
+    lambda: with_gradients(
+        VOLUME, [1, 6, 8, 5, 2], [1, 2, 1, 2, 2], strides=[1, 3, 4, 3, 1], padding="SAME"
+    ),
+)
 case("strided_pointwise", lambda: conv([1, 4, 5, 2], [1, 1, 2, 3], strides=2))
 case(
     "padded_pointwise",

@@ -72,6 +72,7 @@ static bool plan_convolution(OpContext *ctx, Convolution *conv, int rank) {
     if (!read_part_shape(ctx, PART_INPUT, &input) || !read_part_shape(ctx, PART_FILTER, &filter) ||
         !window_open(ctx, window, rank, &input))
         return false;
+    window->centers_windows = rank == 5 && conv->kind->computed == PART_OUTPUT;
     conv->filter = shape_of_rank(rank);
     if (!shape_merge(&conv->filter, &filter))
         return ctx_reject(ctx, "its filter must have %d dimensions", rank);

@@ -12,7 +12,7 @@ typedef struct Window {
     bool is_channels_first;
     bool may_span_channels;
     /* With SAME padding, windows that leave some of the input over lie in its middle, so that the
-     * padding is negative. TensorFlow does that for pools and patches of volumes on a CPU. */
+     * padding is negative. TensorFlow does that for volumes on a CPU, though not in gradients. */
     bool centers_windows;
     Shape input, output;
     Shape sizes, strides, dilations;
