@@ -146,7 +146,9 @@ static void a_saved_model_keeps_all_but_the_edit(void **state) {
 
 static void saving_a_meta_graph_tells_what_is_lost(void **state) {
     Session *s = opened_text("in.meta", meta_graph("serve"));
-    assert_contains(perform(s, text_of("save %s", scratch_path("bare.pb"))), "a bare GraphDef");
+    const char *save_bare = text_of("save %s", scratch_path("bare.pb"));
+    assert_contains(perform(opened("docs/examples/training"), save_bare), "a bare GraphDef");
+    assert_lacks(perform(s, save_bare), "a bare GraphDef");
     perform(s, "delete spare");
     assert_contains(refusal(s, text_of("save %s", scratch_path("out.meta"))),
                     "the signature serve needs spare:0");

@@ -45,7 +45,7 @@ void checks_run_with_defaults(Diagnostics *d, Module *module, Flow *flow, const 
 CheckFunction check_flow;
 /* The diagnostic's `related` op is an Enter of the right frame. */
 extern const Fault fault_missing_enter, fault_frame_name;
-extern const Fault fault_missing_exit, fault_frozen_ref;
+extern const Fault fault_missing_exit, fault_frozen_ref, fault_unfrozen;
 
 CheckFunction check_shapes;
 extern const Fault fault_false_shape, fault_fixed_batch;

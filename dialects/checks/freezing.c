@@ -7,6 +7,7 @@
 #include "dialects/tf/variables.h"
 
 const Fault fault_frozen_ref = {"a constant stands where a ref must"};
+const Fault fault_unfrozen = {"a variable has not been frozen"};
 
 /* Whether the operand must be a ref to a variable. */
 static bool wants_ref(const Use *use) {
@@ -52,6 +53,13 @@ static bool is_only_a_predicate(const Value *value, int depth) {
     return value->uses != NULL;
 }
 
+static Diagnostic *warn_of_variable(Diagnostics *d, Op *op) {
+    Diagnostic *warning = report(
+        d, op, "is a variable; a converter that takes a GraphDef wants it frozen into a constant");
+    warning->fault = &fault_unfrozen;
+    return as_warning(d, warning);
+}
+
 void verify_freezing(Diagnostics *d, const Op *graph) {
     Diagnostic *variables = NULL;
     size_t variable_count = 0;
@@ -63,9 +71,7 @@ void verify_freezing(Diagnostics *d, const Op *graph) {
         if (op->operand_count > 1 || !op->result_count || !tf_signature(op))
             continue;
         if (is_variable(op) && !variable_count++)
-            variables = as_warning(d, report(d, op,
-                                             "is a variable; a converter that takes a GraphDef "
-                                             "wants it frozen into a constant"));
+            variables = warn_of_variable(d, op);
         else if (is_variable(op) && variable_count <= MOST_NOTES + 1)
             add_note(d, variables, op, "so is %s", label_of(d, op));
         else if (is_placeholder(op) && op_outer(op) != op &&

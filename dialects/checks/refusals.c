@@ -12,22 +12,41 @@ static bool is_judged(const Op *op) {
            !op_has(op, TRAIT_SYMBOL_TABLE);
 }
 
+static void report_on(Diagnostics *d, Judge *judge, Op *op, Buf *why) {
+    why->len = 0;
+    Refusal refusal = judge_op(judge, op, why);
+    const char *reason = refusal ? buf_cstr(why) : judge_mistranslation(judge, op);
+    if (!reason)
+        return;
+    Diagnostic *problem =
+        report_sentence(d, op, "%s (%s) %s", label_of(d, op), op->kind->name.ptr, reason);
+    problem->fault = refusal ? &refusal_faults[refusal] : &fault_mistranslated;
+    if (!refusal)
+        as_warning(d, problem);
+}
+
+/* A target knows better whether it takes them. */
+static void drop_warnings_of_variables(Diagnostics *d) {
+    size_t kept = 0;
+    vec_each (problem, &d->list)
+        if ((*problem)->fault != &fault_unfrozen)
+            d->list.items[kept++] = *problem;
+    d->warnings -= d->list.count - kept;
+    d->list.count = kept;
+}
+
 void check_refusals(Diagnostics *d, Module *module, Flow *flow, Inference *inference,
                     const Target *target) {
     if (!inference_update(inference, module, d->pace))
         return;
     flow_update(flow, module);
+    drop_warnings_of_variables(d);
     Judge judge = {target, module, flow, inference, .pace = d->pace};
     Buf why = {0};
     judge_begin(&judge);
-    each_nested_paced (op, module->root, d->pace) {
-        why.len = 0;
-        Refusal refusal = is_judged(op) ? judge_op(&judge, op, &why) : NOT_REFUSED;
-        if (refusal)
-            report_sentence(d, op, "%s (%s) %s", label_of(d, op), op->kind->name.ptr,
-                            buf_cstr(&why))
-                ->fault = &refusal_faults[refusal];
-    }
+    each_nested_paced (op, module->root, d->pace)
+        if (is_judged(op))
+            report_on(d, &judge, op, &why);
     judge_end(&judge);
     buf_free(&why);
 }

@@ -278,11 +278,20 @@ const char *fix_title(const Diagnostic *diagnostic) {
     return fix ? fix->title : diagnostic->cure;
 }
 
+static bool is_about_target(const Diagnostic *problem) {
+    return refusal_of(problem) || problem->fault == &fault_mistranslated;
+}
+
 void name_cures_of_refusals(Rewriter rewriter, Diagnostics *d) {
-    MatchList matches = {0};
-    pass_find_matches(rewriter, &matches);
+    enum { MOST_TRIED = 500 };
+    size_t count = 0;
     vec_each (problem, &d->list)
-        for (size_t i = 0; refusal_of(*problem) && !(*problem)->cure && i < matches.count; i++)
+        count += is_about_target(*problem);
+    MatchList matches = {0};
+    if (count && count <= MOST_TRIED)
+        pass_find_matches(rewriter, &matches);
+    vec_each (problem, &d->list)
+        for (size_t i = 0; is_about_target(*problem) && !(*problem)->cure && i < matches.count; i++)
             if (op_outer(matches.items[i].op) == op_outer((*problem)->op))
                 (*problem)->cure = matches.items[i].pattern->name;
     vec_free(&matches);

@@ -21,7 +21,8 @@ const Fix *fix_for(const Diagnostic *diagnostic);
 
 /* What `fix` would do, by a Fix or by a rewrite; or NULL. */
 const char *fix_title(const Diagnostic *diagnostic);
-/* Gives each refusal the `cure` that the rewriter's pass has for it. */
+/* Gives each refusal the `cure` that the rewriter's pass has for it, unless they are too many
+ * to try at once. */
 void name_cures_of_refusals(Rewriter rewriter, Diagnostics *d);
 
 typedef struct Fixing {

@@ -38,11 +38,10 @@ bool session_problems_are_current(const Session *s) {
     return s->problems_version == session_module(s)->journal.version;
 }
 
-/* Each cure has to be tried, which would hold up the keys if there were many. */
+/* Each cure has to be tried, which would hold up the keys in a large module. */
 static void name_cures(Session *s, Diagnostics *found) {
-    enum { MOST_TRIED = 500 };
     bool is_quick = !s->screen || !screen_is_large(s->screen);
-    if (s->check && s->check->target && found->errors && found->errors <= MOST_TRIED && is_quick)
+    if (s->check && s->check->target && is_quick)
         name_cures_of_refusals(session_rewriter(s, &cure_pass), found);
 }
 

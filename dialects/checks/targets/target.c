@@ -9,6 +9,8 @@ const Target *const builtin_targets[] = {
     &tflite_target, &xla_target, &onnx_list.target, &tfjs_list.target, &tf1_list.target, NULL,
 };
 
+const Fault fault_mistranslated = {"the target takes an op, but makes something else of it"};
+
 const Fault refusal_faults[REFUSAL_COUNT] = {
     [REFUSED_KIND] = {"the target lacks this kind of op"},
     [REFUSED_DTYPE] = {"the target lacks the op for this dtype"},
@@ -44,6 +46,10 @@ void judge_begin(Judge *judge) {
 
 Refusal judge_op(Judge *judge, const Op *op, Buf *why) {
     return judge->target->refusal(judge, op, why);
+}
+
+const char *judge_mistranslation(const Judge *judge, const Op *op) {
+    return judge->target->mistranslation ? judge->target->mistranslation(judge, op) : NULL;
 }
 
 void judge_end(Judge *judge) {

@@ -39,10 +39,9 @@ struct Target {
     const void *variant;    /* tells apart those that share their functions */
     bool has_channels_last; /* only, so it would transpose around each other op that it takes */
     const char *caveat;     /* a sentence on how far its verdict goes; or NULL */
-    /* Optional. Whether it takes the op, but makes something else of it. */
-    bool (*mistranslates)(const Judge *judge, const Op *op);
-    /* It takes the variables of a v1 loop to keep their first shapes, and goes wrong if not. */
-    bool fixes_loop_shapes;
+    /* Optional. If it takes the op but makes something else of it, the rest of a sentence about
+     * the op; else NULL. */
+    const char *(*mistranslation)(const Judge *judge, const Op *op);
 };
 
 /* Ends with NULL. */
@@ -58,10 +57,13 @@ void judge_begin(Judge *judge);
  * was made after judge_begin counts as needed. `why` continues a sentence whose subject is the op.
  */
 Refusal judge_op(Judge *judge, const Op *op, Buf *why);
+const char *judge_mistranslation(const Judge *judge, const Op *op);
 void judge_end(Judge *judge);
 
 /* What `verify TARGET` marks its errors with. */
 extern const Fault refusal_faults[REFUSAL_COUNT];
+/* And its warnings. */
+extern const Fault fault_mistranslated;
 
 /* NOT_REFUSED for the diagnostic of another check. */
 Refusal refusal_of(const Diagnostic *diagnostic);

@@ -170,10 +170,10 @@ static Refusal refusal(Judge *judge, const Op *op, Buf *why) {
     return check_op(&c);
 }
 
-const Target tflite_target = {"tflite",
-                              begin,
-                              end,
-                              refusal,
-                              .has_channels_last = true,
-                              .mistranslates = tflite_mistranslates,
-                              .fixes_loop_shapes = true};
+static const char *mistranslation(const Judge *judge, const Op *op) {
+    const Conversion *conversion = judge->state;
+    return op_is_needed(conversion->needed, op) ? tflite_mistranslation(judge, op) : NULL;
+}
+
+const Target tflite_target = {
+    "tflite", begin, end, refusal, .has_channels_last = true, .mistranslation = mistranslation};

@@ -27,7 +27,7 @@ Refusal tflite_refuse(const TfliteCase *c, Refusal refusal, const char *why);
 
 /* tflite_faults.c */
 
-bool tflite_mistranslates(const Judge *judge, const Op *op);
+const char *tflite_mistranslation(const Judge *judge, const Op *op);
 
 /* tflite_limits.c: what the generated table says. */
 Refusal tflite_check_limits(const TfliteCase *c);

@@ -19,6 +19,28 @@ static bool has_odd_blocks(const Judge *judge, const Op *op) {
     return rank != UNRANKED && (rank > 4 || size_differs(shape_count(&blocks), rank - 2));
 }
 
-bool tflite_mistranslates(const Judge *judge, const Op *op) {
-    return is_unpadded_suppression(op) || has_odd_blocks(judge, op);
+/* Whether a loop's variable may lose a size that it starts with. */
+static bool changes_shape(const Judge *judge, const Op *merge) {
+    Shape all = inferred_shape(judge->inference, merge->results);
+    each_operand (use, merge) {
+        if (executor_op(value_op(use->value)) != EXEC_ENTER)
+            continue;
+        Shape first = inferred_shape(judge->inference, use->value);
+        if (first.rank != all.rank)
+            return true;
+        for (int axis = 0; axis < first.rank; axis++)
+            if (size_is_known(first.dims[axis]) && !size_is_known(all.dims[axis]))
+                return true;
+    }
+    return false;
+}
+
+const char *tflite_mistranslation(const Judge *judge, const Op *op) {
+    if (is_unpadded_suppression(op))
+        return "converts, but TFLite pads its results with zeros";
+    if (has_odd_blocks(judge, op))
+        return "converts, but TFLite's interpreter fails on blocks along these axes";
+    if (is_loop_merge(op) && changes_shape(judge, op))
+        return "changes its shape in the loop, where TFLite then fails or gives wrong numbers";
+    return NULL;
 }

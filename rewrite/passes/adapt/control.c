@@ -9,30 +9,12 @@ static bool is_merge_or_switch_n(const Op *op) {
            is_node(op);
 }
 
-/* Whether a loop's variable may lose a size that it starts with. */
-static bool changes_shape(Adapting *adapting, const Op *merge) {
-    inference_carry_over(&adapting->inference, op_module(merge));
-    Shape all = inferred_shape(&adapting->inference, merge->results);
-    each_operand (use, merge) {
-        if (executor_op(value_op(use->value)) != EXEC_ENTER)
-            continue;
-        Shape first = inferred_shape(&adapting->inference, use->value);
-        if (first.rank != all.rank)
-            return true;
-        for (int axis = 0; axis < first.rank; axis++)
-            if (size_is_known(first.dims[axis]) && !size_is_known(all.dims[axis]))
-                return true;
-    }
-    return false;
-}
-
 static bool needs_functions(Adapting *adapting, const Op *node) {
     if (node->id >= adapting->flow.op_count)
         return false;
     Refusal refusal = adapting_refusal(adapting, node);
     return refusal == REFUSED_KIND || refusal == REFUSED_CONTROL_FLOW ||
-           (adapting->judge.target->fixes_loop_shapes && is_loop_merge(node) &&
-            changes_shape(adapting, node));
+           judge_mistranslation(&adapting->judge, node);
 }
 
 /* A Case that is refused becomes two-way conds in its turn. */

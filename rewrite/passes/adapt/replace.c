@@ -79,9 +79,8 @@ bool is_replaceable(const Op *node) {
 }
 
 static bool needs_replacing(Adapting *adapting, const Op *node) {
-    const Judge *judge = &adapting->judge;
     return adapting_refusal(adapting, node) ||
-           (judge->target->mistranslates && judge->target->mistranslates(judge, op_inner(node)));
+           judge_mistranslation(&adapting->judge, op_inner(node));
 }
 
 static const Pattern *find(Rewriter *rewriter, const Op *node) {
