@@ -43,7 +43,7 @@ TESTS := $(patsubst %.c,$(BUILD)/%,$(wildcard tests/test_*.c))
 C_FILES := $(call sources,ir dialects rewrite tui tests)
 H_FILES := $(shell find ir dialects rewrite tui tests -name '*.h')
 KERNEL_CASES := $(wildcard tests/kernels/*.py tests/inputs/*/*.py)
-PYTHON_FILES := $(wildcard dialects/tf/*.py dialects/checks/targets/*.py dialects/checks/targets/*/*.py docs/examples/*/*.py tests/*.py tests/bench/*.py)
+PYTHON_FILES := $(wildcard dialects/tf/*.py dialects/checks/targets/*.py dialects/checks/targets/*/*.py docs/examples/*/*.py tui/session/*.py tests/*.py tests/bench/*.py)
 
 TEST_RUNS := $(TESTS:=.run)
 AFTER_DEPS := $(filter deps lint-deps,$(MAKECMDGOALS))
@@ -72,8 +72,9 @@ $(BUILD)/%.o: %.c $(SCHEMAS:=.h)
 	$(call step,cc,$<) $(CC) $(SOURCE_FLAGS) $(WARNINGS) $(if $(WERROR),-Werror) \
 		$(CPPFLAGS) $(CFLAGS) -MMD -MP -c -o $@ $<
 
-# Each lesson or file of recipes as a name and a string. A lesson's number only orders the files.
-EMBEDDED := $(BUILD)/lessons.inc $(BUILD)/recipes.inc
+# Each lesson, file of recipes or script as a name and a string. A lesson's number only orders the files.
+EMBEDDED := $(BUILD)/lessons.inc $(BUILD)/recipes.inc $(BUILD)/converter.inc
+$(BUILD)/converter.inc: tui/session/converter.py
 $(BUILD)/lessons.inc: $(sort $(wildcard tui/lessons/*.mlir))
 $(BUILD)/recipes.inc: $(sort $(wildcard rewrite/recipes/*.mlir))
 $(EMBEDDED):
@@ -83,6 +84,7 @@ $(EMBEDDED):
 
 $(BUILD)/tui/lessons/lesson.o: $(BUILD)/lessons.inc
 $(BUILD)/rewrite/recipes/book.o: $(BUILD)/recipes.inc
+$(BUILD)/tui/session/converter.o: $(BUILD)/converter.inc
 
 -include $(C_FILES:%.c=$(BUILD)/%.d) $(C_FILES:%=$(BUILD)/lint/%.d)
 

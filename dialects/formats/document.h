@@ -71,6 +71,8 @@ bool document_save(Document *document, const char *path, Buf *remarks, Buf *erro
 /* The same for a module that is cut down to an extract: nothing is written that its ops do not
  * use, and the stage does not count as saved. */
 bool document_save_extract(Document *document, const char *path, Buf *remarks, Buf *error);
+/* The same for a copy of the whole stage, which does not count as saving it either. */
+bool document_save_copy(Document *document, const char *path, Buf *error);
 /* Writes the stage as MLIR, which does not count as saving it. */
 bool stage_write_mlir(const Stage *stage, const char *path, Buf *error);
 /* The file that saving to `path` would replace: for a folder, the saved_model.pb in it. */

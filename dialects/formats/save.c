@@ -28,13 +28,15 @@ static const Format *choose_format(const Save *save) {
     return opened == format_mlir() ? opened : NULL;
 }
 
-static bool save_stage(Document *document, const char *path, bool is_extract, Buf *remarks,
+typedef enum Purpose { AS_STAGE, AS_EXTRACT, AS_COPY } Purpose;
+
+static bool save_stage(Document *document, const char *path, Purpose purpose, Buf *remarks,
                        Buf *error) {
     Stage *stage = document_stage(document);
     Save save = {document,
                  stage,
                  document_target(document, path),
-                 .is_extract = is_extract,
+                 .is_extract = purpose == AS_EXTRACT,
                  .remarks = remarks,
                  .error = error};
     save.as_folder = save.path != path;
@@ -50,14 +52,21 @@ static bool save_stage(Document *document, const char *path, bool is_extract, Bu
             "not saved: end the name with .pb, .pbtxt or .mlir, to say which format is meant");
     bool ok = format->save(&save);
     /* What cannot be opened again, such as a picture, does not count as saving the stage. */
-    if (ok && format->load)
+    if (ok && format->load && purpose != AS_COPY)
         note_saved(&save);
     arena_free(&save.arena);
     return ok;
 }
 
 bool document_save(Document *document, const char *path, Buf *remarks, Buf *error) {
-    return save_stage(document, path, false, remarks, error);
+    return save_stage(document, path, AS_STAGE, remarks, error);
+}
+
+bool document_save_copy(Document *document, const char *path, Buf *error) {
+    Buf remarks = {0};
+    bool ok = save_stage(document, path, AS_COPY, &remarks, error);
+    buf_free(&remarks);
+    return ok;
 }
 
 bool document_save_extract(Document *document, const char *path, Buf *remarks, Buf *error) {
@@ -67,7 +76,7 @@ bool document_save_extract(Document *document, const char *path, Buf *remarks, B
         return fail(error, "not saved: an extract has no signatures or variables; end the name "
                            "with .pb, .pbtxt or .mlir");
     uint64_t saved_state = stage->saved_state;
-    bool ok = save_stage(document, path, true, remarks, error);
+    bool ok = save_stage(document, path, AS_EXTRACT, remarks, error);
     stage->saved_state = saved_state;
     return ok;
 }

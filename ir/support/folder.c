@@ -43,7 +43,7 @@ static FTS *open_walk(const char *root, int options) {
     return walk;
 }
 
-static void remove_tree(const char *root) {
+void folder_remove(const char *root) {
     FTS *walk = open_walk(root, FTS_PHYSICAL | FTS_XDEV);
     for (const FTSENT *entry = NULL; (entry = fts_read(walk));) {
         if (entry->fts_info == FTS_D)
@@ -265,7 +265,7 @@ bool folder_write(const FolderPlan *plan, Buf *error) {
     sigset_t usual = signals_hold();
     bool ok = write_draft(&draft);
     if (draft.work)
-        remove_tree(draft.work);
+        folder_remove(draft.work);
     signals_release(&usual);
     arena_free(&draft.arena);
     return ok;

@@ -19,5 +19,7 @@ typedef struct FolderPlan {
 } FolderPlan;
 
 bool folder_write(const FolderPlan *plan, Buf *error);
+/* With all that is in it. Links are not followed. */
+void folder_remove(const char *root);
 
 #endif

@@ -10,5 +10,7 @@ sigset_t signals_hold(void);
 void signals_release(const sigset_t *usual);
 /* Whether a signal that is being held will end the process once it is let through. */
 bool signals_are_pending(void);
+/* The same, but one that has a handler counts too. */
+bool signals_are_waiting(void);
 
 #endif

@@ -1,0 +1,182 @@
+#include "tui/session/process.h"
+
+#include "ir/support/signals.h"
+#include "tui/screen/progress.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <poll.h>
+#include <spawn.h>
+#include <sys/wait.h>
+#include <time.h>
+#include <unistd.h>
+
+enum { POLL_MS = 10, GRACE_MS = 500, READ_SIZE = 1 << 16, SHELL_SIGNAL_BASE = 128 };
+#define KEPT_AT_EACH_END ((size_t)4 << 20)
+
+typedef struct Process {
+    pid_t id;
+    int output; /* or -1 after its end */
+    Buf *log;
+} Process;
+
+static double seconds_now(void) {
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (double)now.tv_sec + (double)now.tv_nsec / 1e9;
+}
+
+/* Starting. */
+
+static bool is_overridden(const char *inherited, const ProcessSpec *spec) {
+    size_t length = strcspn(inherited, "=") + 1;
+    for (const char *const *own = spec->variables; *own; own++)
+        if (strncmp(*own, inherited, length) == 0)
+            return true;
+    return false;
+}
+
+static int spawn_shell(const ProcessSpec *spec, const posix_spawn_file_actions_t *files,
+                       const posix_spawnattr_t *attributes, pid_t *id) {
+    Vec(char *) variables = {0};
+    for (char **inherited = environ; *inherited; inherited++)
+        if (!is_overridden(*inherited, spec))
+            vec_push(&variables, *inherited);
+    for (const char *const *own = spec->variables; *own; own++)
+        vec_push(&variables, (char *)*own);
+    vec_push(&variables, NULL);
+    char *arguments[] = {"sh", "-c", (char *)spec->line, NULL};
+    int cause = posix_spawn(id, "/bin/sh", files, attributes, arguments, variables.items);
+    vec_free(&variables);
+    return cause;
+}
+
+/* A session of its own is a process group too, and has no terminal to draw on or to wait for.
+ * Returns 0 or an errno. */
+static int start(const ProcessSpec *spec, Process *process) {
+    int ends[2];
+    if (pipe2(ends, O_CLOEXEC) != 0)
+        return errno;
+    posix_spawn_file_actions_t files;
+    posix_spawn_file_actions_init(&files);
+    posix_spawn_file_actions_adddup2(&files, ends[1], STDOUT_FILENO);
+    posix_spawn_file_actions_adddup2(&files, ends[1], STDERR_FILENO);
+    posix_spawn_file_actions_addopen(&files, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
+    sigset_t none, all;
+    sigemptyset(&none);
+    sigfillset(&all);
+    posix_spawnattr_t attributes;
+    posix_spawnattr_init(&attributes);
+    posix_spawnattr_setsigmask(&attributes, &none);
+    posix_spawnattr_setsigdefault(&attributes, &all);
+    posix_spawnattr_setflags(&attributes,
+                             POSIX_SPAWN_SETSID | POSIX_SPAWN_SETSIGMASK | POSIX_SPAWN_SETSIGDEF);
+    int cause = spawn_shell(spec, &files, &attributes, &process->id);
+    posix_spawnattr_destroy(&attributes);
+    posix_spawn_file_actions_destroy(&files);
+    close(ends[1]);
+    process->output = ends[0];
+    if (cause)
+        close(ends[0]);
+    return cause;
+}
+
+/* Watching. */
+
+static void drop_middle(Buf *log) {
+    const Str gap = STR("\n[The middle of the log is left out.]\n");
+    char *middle = log->data + KEPT_AT_EACH_END;
+    memcpy(middle, gap.ptr, gap.len);
+    memmove(middle + gap.len, log->data + log->len - KEPT_AT_EACH_END, KEPT_AT_EACH_END);
+    log->len = 2 * KEPT_AT_EACH_END + gap.len;
+}
+
+/* Returns whether there was anything to read. */
+static bool read_output(Process *process, int wait_ms) {
+    if (poll(&(struct pollfd){process->output, POLLIN}, 1, wait_ms) <= 0)
+        return false;
+    Buf *log = process->log;
+    ssize_t size = read(process->output, buf_extend(log, READ_SIZE), READ_SIZE);
+    log->len -= READ_SIZE - (size_t)MAX(size, 0);
+    if (size == 0) {
+        close(process->output);
+        process->output = -1;
+    }
+    if (log->len > 3 * KEPT_AT_EACH_END)
+        drop_middle(log);
+    return size > 0;
+}
+
+/* It is not yet reaped, so that the number of its group cannot go to another. */
+static bool has_ended(const Process *process) {
+    siginfo_t info = {0};
+    return waitid(P_PID, (id_t)process->id, &info, WEXITED | WNOHANG | WNOWAIT) != 0 || info.si_pid;
+}
+
+static ProcessEnd await_end(Process *process, double began, double most_seconds) {
+    static uint64_t shown_seconds; /* the progress line reads it in a signal handler */
+    progress_count(&shown_seconds, "seconds");
+    ProcessEnd end = PROCESS_EXITED;
+    while (end == PROCESS_EXITED && !has_ended(process)) {
+        double seconds = seconds_now() - began;
+        shown_seconds = (uint64_t)seconds;
+        if (signals_are_waiting())
+            end = PROCESS_INTERRUPTED;
+        else if (most_seconds > 0 && seconds > most_seconds)
+            end = PROCESS_TIMED_OUT;
+        else
+            read_output(process, POLL_MS);
+    }
+    progress_count(NULL, NULL);
+    return end;
+}
+
+/* Ends the group, politely at first, and returns the status of the shell. */
+static int finish(Process *process) {
+    double deadline = seconds_now() + GRACE_MS / 1e3;
+    kill(-process->id, SIGTERM);
+    while ((!has_ended(process) || process->output >= 0) && seconds_now() < deadline)
+        read_output(process, has_ended(process) ? POLL_MS : 1);
+    kill(-process->id, SIGKILL);
+    int status = 0;
+    while (waitpid(process->id, &status, 0) < 0 && errno == EINTR) {
+    }
+    if (process->output >= 0)
+        close(process->output);
+    return status;
+}
+
+/* The shell reports a program that a signal has ended by a status above 128. */
+static void note_status(ProcessResult *result, int status) {
+    int code = WIFSIGNALED(status) ? SHELL_SIGNAL_BASE + WTERMSIG(status) : WEXITSTATUS(status);
+    bool is_signal = code > SHELL_SIGNAL_BASE && code < SHELL_SIGNAL_BASE + NSIG;
+    result->end = is_signal ? PROCESS_SIGNALLED : PROCESS_EXITED;
+    result->code = is_signal ? code - SHELL_SIGNAL_BASE : code;
+}
+
+bool process_run(const ProcessSpec *spec, ProcessResult *result, Buf *error) {
+    Process process = {.output = -1, .log = &result->log};
+    double began = seconds_now();
+    /* Were it inherited as ignored, there would be no status to wait for. */
+    signal(SIGCHLD, SIG_DFL);
+    int cause = start(spec, &process);
+    if (cause)
+        return fail(error, "cannot start the shell: %s", strerror(cause));
+    result->end = await_end(&process, began, spec->most_seconds);
+    result->seconds = seconds_now() - began;
+    int status = finish(&process);
+    if (result->end == PROCESS_EXITED)
+        note_status(result, status);
+    return true;
+}
+
+void process_describe_end(Buf *out, const ProcessResult *result) {
+    if (process_succeeded(result))
+        buf_puts(out, "succeeded");
+    else if (result->end == PROCESS_EXITED)
+        buf_printf(out, "failed with status %d", result->code);
+    else if (result->end == PROCESS_SIGNALLED)
+        buf_printf(out, "crashed (%s)", strsignal(result->code));
+    else
+        buf_puts(out, result->end == PROCESS_TIMED_OUT ? "ran out of time" : "was interrupted");
+}
