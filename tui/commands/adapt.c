@@ -41,10 +41,11 @@ static void offer_general_steps(Session *s) {
         offer(s, "float32", "if single precision is enough");
 }
 
-static void offer_cut(Session *s, const char *verb, const ValueList *values, size_t refused,
-                      const char *place) {
+/* Returns how many refused ops the cut would leave out. */
+static size_t offer_cut(Session *s, const char *verb, const ValueList *values, size_t refused,
+                        const char *place) {
     if (!values->count || values->count > LONGEST_CUT)
-        return;
+        return 0;
     Buf command = {0}, reason = {0};
     buf_puts(&command, verb);
     vec_each (value, values) {
@@ -56,6 +57,7 @@ static void offer_cut(Session *s, const char *verb, const ValueList *values, siz
     offer(s, buf_cstr(&command), buf_cstr(&reason));
     buf_free(&command);
     buf_free(&reason);
+    return refused;
 }
 
 static void list_what_is_left(Session *s, const OpList *refused) {
@@ -65,12 +67,11 @@ static void list_what_is_left(Session *s, const OpList *refused) {
     offer_general_steps(s);
     session_infer(s, NULL);
     Cuts cuts = cuts_around(refused, session_module(s), session_flow(s), &s->inference);
-    offer_cut(s, "inputs", &cuts.inputs, cuts.before, "pre");
-    offer_cut(s, "outputs", &cuts.outputs, cuts.after, "post");
-    if (cuts.between)
+    size_t rest = refused->count - offer_cut(s, "inputs", &cuts.inputs, cuts.before, "pre");
+    rest -= offer_cut(s, "outputs", &cuts.outputs, cuts.after, "post");
+    if (rest)
         listing_add(&s->results, STYLE_PLAIN,
-                    "No cut leaves out %zu of them. A recipe of your own can replace an op.",
-                    cuts.between);
+                    "%zu cannot be cut off. A recipe of your own can replace an op.", rest);
     cuts_free(&cuts);
 }
 

@@ -168,7 +168,6 @@ Cuts cuts_around(const OpList *refused, Module *module, const Flow *flow,
         list_cut(&c, CUT_FROM_FRONT, &cuts.inputs);
     if (cuts.after)
         list_cut(&c, CUT_FROM_BACK, &cuts.outputs);
-    cuts.between = refused->count - cuts.before - cuts.after;
     vec_free(&c.masks);
     table_free(&c.refused);
     table_free(&c.entered);

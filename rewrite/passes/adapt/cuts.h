@@ -7,9 +7,9 @@
 
 /* The layers are the nodes that are built on matrix products. */
 typedef struct Cuts {
-    ValueList inputs;  /* that leave out what is refused before the first layers; or none */
-    ValueList outputs; /* likewise after the last */
-    size_t before, after, between; /* how many of the refused ops lie there */
+    ValueList inputs;     /* that leave out what is refused before the first layers; or none */
+    ValueList outputs;    /* likewise after the last */
+    size_t before, after; /* how many of the refused ops lie there */
 } Cuts;
 
 /* The analyses must be current. An op in a function counts where the main graph calls that. */
