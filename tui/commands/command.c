@@ -155,9 +155,12 @@ static bool dispatch(Session *s, const Command *command, const Words *words, con
     write_for_script(s, command, words, typed);
     Str after_first =
         words->count > 2 ? str_between(typed->items[2].ptr, str_end(vec_last(typed))) : STR("");
+    Str all =
+        words->count > 1 ? str_between(typed->items[1].ptr, str_end(vec_last(typed))) : STR("");
     Module *module = session_module(s);
     size_t mark = journal_mark(&module->journal);
-    bool ok = command->run(s, (Args){command, words->items + 1, words->count - 1, after_first});
+    bool ok =
+        command->run(s, (Args){command, words->items + 1, words->count - 1, after_first, all});
     if (ok && journal_has_uncommitted(&module->journal) && command_has(command, CMD_SORTS_OPS))
         order_sort_changed_blocks(module, mark);
     return ok && (!journal_has_uncommitted(&module->journal) ||
@@ -228,6 +231,17 @@ bool count_argument(Session *s, Args args, size_t *count) {
         return fail(&s->error, "%s takes a number from 1 up, or all", args.command->name);
     *count = all ? SIZE_MAX : number;
     return true;
+}
+
+Str shell_argument(Buf *line, Str typed) {
+    bool is_quoted = typed.len > 1 && typed.ptr[0] != '\\' && unit_length(typed) == typed.len;
+    bool has_escapes = is_quoted && typed.ptr[0] == '"';
+    Str text = is_quoted ? (Str){typed.ptr + 1, typed.len - 2} : typed;
+    for (size_t i = 0; i < text.len; i++) {
+        i += has_escapes && text.ptr[i] == '\\' && strchr("\"\\", text.ptr[i + 1]);
+        buf_char(line, text.ptr[i]);
+    }
+    return str_of(buf_cstr(line));
 }
 
 const char *path_argument(Buf *path, Str word) {

@@ -12,6 +12,7 @@ typedef struct Args {
     const Str *words; /* unquoted and terminated */
     size_t count;
     Str after_first; /* all that follows the first word, as it was typed */
+    Str typed;       /* all the words, as they were typed */
 } Args;
 
 /* Returns false with a sentence in the session's `error`; its changes are then rolled back. */
@@ -94,6 +95,10 @@ bool command_run(Session *s, Str text);
 bool command_run_untrusted(Session *s, Str lines);
 /* Reads an optional count that is at least 1, or "all" as SIZE_MAX. */
 bool count_argument(Session *s, Args args, size_t *count);
+
+/* The arguments as a line for the shell: as they were typed, or, if they are one quoted text, what
+ * is in the quotes. The result lives in `line`. */
+Str shell_argument(Buf *line, Str typed);
 
 /* The word with a leading ~/ expanded. The result lives in `path`. */
 const char *path_argument(Buf *path, Str word);
