@@ -58,15 +58,6 @@ typedef struct Expected {
     TensorList tensors;
 } Expected;
 
-/* One that cannot take the node's dtype stays as it is, and then differs. */
-static Tensor *in_dtype_of(const NumpyArray *array, const Value *value) {
-    Buf ignored = {0};
-    Dtype dtype = dtype_of(value->type);
-    Tensor *tensor = dtypes[dtype].size ? numpy_convert(array, dtype, &ignored) : NULL;
-    buf_free(&ignored);
-    return tensor ? tensor : tensor_share(array->tensor);
-}
-
 static bool expect(Checking *c, Str name, const NumpyArray *array, Expected *expected) {
     NodeRef node;
     if (!session_find_node(c->s, name, &node))
@@ -74,7 +65,7 @@ static bool expect(Checking *c, Str name, const NumpyArray *array, Expected *exp
     if (!node.value || type_is_control(node.value->type))
         return fail(&c->s->error, "%s has no value to compare", name.ptr);
     vec_push(&expected->names, running_name(c->s, node));
-    vec_push(&expected->tensors, in_dtype_of(array, node.value));
+    vec_push(&expected->tensors, array_in_dtype_of(array, node.value));
     return true;
 }
 

@@ -26,6 +26,7 @@ typedef enum Completion {
     COMPLETE_PASS,
     COMPLETE_CHECK,
     COMPLETE_TARGET,
+    COMPLETE_CONVERTER,
     COMPLETE_COMMAND,
 } Completion;
 

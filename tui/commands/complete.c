@@ -113,6 +113,13 @@ static void offer_targets(Candidates *c, Session *s, const Command *command) {
         offer_paths(c, s, command);
 }
 
+static void offer_converters(Candidates *c, Session *s, const Command *command) {
+    offer(c, STR("tflite"));
+    offer(c, STR("xla"));
+    if (c->typed.len)
+        offer_paths(c, s, command);
+}
+
 static void offer_checks(Candidates *c, Session *s, const Command *command) {
     for (const Check *check = all_checks; check->name; check++)
         offer(c, str_of(check->name));
@@ -145,10 +152,11 @@ static const char *path_after_at_sign(const Command *command, Str word) {
 
 void complete_line(Session *s, Str line, Buf *addition, Buf *choices) {
     static void (*const by_kind[])(Candidates *, Session *, const Command *) = {
-        [COMPLETE_USAGE] = offer_usage,    [COMPLETE_NODE] = offer_nodes,
-        [COMPLETE_PATH] = offer_paths,     [COMPLETE_PASS] = offer_passes,
-        [COMPLETE_CHECK] = offer_checks,   [COMPLETE_COMMAND] = offer_commands,
-        [COMPLETE_TARGET] = offer_targets, [COMPLETE_OPERAND] = offer_operands,
+        [COMPLETE_USAGE] = offer_usage,          [COMPLETE_NODE] = offer_nodes,
+        [COMPLETE_PATH] = offer_paths,           [COMPLETE_PASS] = offer_passes,
+        [COMPLETE_CHECK] = offer_checks,         [COMPLETE_COMMAND] = offer_commands,
+        [COMPLETE_TARGET] = offer_targets,       [COMPLETE_OPERAND] = offer_operands,
+        [COMPLETE_CONVERTER] = offer_converters,
     };
     for (Str rest = line; command_take(&rest), rest.len || str_ends(line, STR(";")); line = rest) {
     }

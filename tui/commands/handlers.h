@@ -19,6 +19,8 @@ Handler cmd_rewrites, cmd_preview, cmd_apply, cmd_step, cmd_pass, cmd_own_pass, 
 void tell_inexact(Session *s, const Pattern *told);
 /* overview.c */
 Handler cmd_info, cmd_instances, cmd_signature;
+/* convert.c */
+Handler cmd_convert, cmd_log;
 /* freeze.c */
 Handler cmd_freeze;
 /* precision.c */
@@ -84,6 +86,9 @@ bool find_matches(Session *s, Args args, NodeRefs *matches);
 bool split_setting(Session *s, Str word, Str *name, Str *value);
 /* To standard error. `check` picks those of one kind, or is NULL. */
 void write_problems(const Session *s, const Diagnostics *problems, const char *check);
+/* Lists the nodes that a log names with the problems, goes to the first, and returns how many there
+ * are. `model_path` is what the log would call the module's file. */
+size_t mark_what_log_names(Session *s, const char *model_path, Str text);
 /* Of the current problems, a line for each kind of op that the chosen check refuses. */
 void list_refused_kinds(Session *s);
 bool go_to_stage(Session *s, size_t index);

@@ -69,30 +69,34 @@ bool cmd_verify(Session *s, Args args) {
     return !s->screen || s->results.lines.count || cmd_problems(s, args);
 }
 
-bool cmd_errors(Session *s, Args args) {
-    Buf text = {0}, path = {0}, cause = {0};
-    bool ok = read_plain_text(path_argument(&path, args.words[0]), &text, &cause) ||
-              fail(&s->error, "cannot read %s: %s", path.data, buf_cstr(&cause));
+size_t mark_what_log_names(Session *s, const char *model_path, Str text) {
     error_log_free(&s->log);
-    if (ok)
-        error_log_read(&s->log, session_module(s), session_file(s), buf_str(&text));
-    buf_free(&text);
-    buf_free(&path);
-    buf_free(&cause);
+    error_log_read(&s->log, session_module(s), model_path, text);
     s->problems_version = 0;
-    size_t count = s->log.findings.count;
-    if (!ok || !count) {
-        session_remark(s, "The log names no node of this module.");
-        s->remark_matters = true;
-        return ok;
-    }
-    session_remark(s, "The log names %zu node%s.", count, plural(count));
+    if (!s->log.findings.count)
+        return 0;
     s->cursor = node_of_op(s->log.findings.items[0].op);
     if (s->screen)
         screen_jump(s->screen, s->cursor);
     else
         write_problems(s, session_problems(s), "log");
-    return true;
+    return s->log.findings.count;
+}
+
+bool cmd_errors(Session *s, Args args) {
+    Buf text = {0}, path = {0}, cause = {0};
+    bool ok = read_plain_text(path_argument(&path, args.words[0]), &text, &cause) ||
+              fail(&s->error, "cannot read %s: %s", path.data, buf_cstr(&cause));
+    size_t count = mark_what_log_names(s, session_file(s), buf_str(&text));
+    if (count)
+        session_remark(s, "The log names %zu node%s.", count, plural(count));
+    else
+        session_remark(s, "The log names no node of this module.");
+    s->remark_matters |= !count;
+    buf_free(&text);
+    buf_free(&path);
+    buf_free(&cause);
+    return ok;
 }
 
 bool cmd_why(Session *s, Args args) {

@@ -62,6 +62,12 @@ static const Command inspecting[] = {
     {"errors", "LOG", NULL, cmd_errors,
      "Find the nodes that a converter's error log names, and list them with the problems.",
      .completion = COMPLETE_PATH},
+    {"convert", "[COMMAND...]", "X", cmd_convert,
+     "Run a converter on a temporary copy, and mark what its log names. COMMAND is `tflite "
+     "[OUT.tflite]`, `xla`, or a line for the shell in which {} is the copy. Alone it repeats the "
+     "last one.",
+     .completion = COMPLETE_CONVERTER, .flags = CMD_REACHES_OUTSIDE},
+    {"log", "", NULL, cmd_log, "Show all that the converter last wrote."},
     {"why", "[NODE]", "y", cmd_why,
      "Tell which frame a node is in and under which predicates it runs. After a run, trace a dead, "
      "stuck or unknown value to its cause.",

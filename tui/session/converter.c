@@ -184,13 +184,19 @@ static bool check_was_tried(const Converter *converter, const ProcessResult *res
 
 bool conversion_run(Session *s, const Converter *converter, Conversion *conversion) {
     Arena *arena = &conversion->arena;
+    const MetaGraph *meta = stage_meta_graph(document_stage(&s->document));
+    Buf tags = {0};
+    if (meta)
+        meta_graph_tags(&tags, meta);
     const char *variables[] = {
         arena_printf(arena, "ISLET_MODEL=%s", conversion->copy).ptr,
         arena_printf(arena, "ISLET_FOLDER=%s", conversion->folder).ptr,
         arena_printf(arena, "ISLET_INPUTS=%.*s", STR_ARG(declared_names(s, "inputs"))).ptr,
         arena_printf(arena, "ISLET_OUTPUTS=%.*s", STR_ARG(declared_names(s, "outputs"))).ptr,
+        arena_printf(arena, "ISLET_TAGS=%s", buf_cstr(&tags)).ptr,
         NULL,
     };
+    buf_free(&tags);
     ProcessSpec spec = {buf_cstr(&conversion->line), variables, converter->most_seconds};
     return process_run(&spec, &conversion->result, &s->error) &&
            check_was_tried(converter, &conversion->result, &s->error);

@@ -153,3 +153,11 @@ void feeds_free(NamedFeeds *feeds) {
         tensor_release(feed->tensor);
     vec_free(feeds);
 }
+
+Tensor *array_in_dtype_of(const NumpyArray *array, const Value *value) {
+    Buf ignored = {0};
+    Dtype dtype = dtype_of(value->type);
+    Tensor *tensor = dtypes[dtype].size ? numpy_convert(array, dtype, &ignored) : NULL;
+    buf_free(&ignored);
+    return tensor ? tensor : tensor_share(array->tensor);
+}

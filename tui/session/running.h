@@ -73,6 +73,8 @@ bool feeds_add(Session *s, Str setting, NamedFeeds *feeds);
 bool file_argument(Session *s, Str word, Buf *path);
 /* The one that is named after the node, in any way; or NULL, with an error. */
 const NumpyArray *array_for_node(Session *s, const NumpyFile *file, const char *path, NodeRef node);
+/* For comparing: one that cannot take the value's dtype stays as it is. The caller releases it. */
+Tensor *array_in_dtype_of(const NumpyArray *array, const Value *value);
 void feeds_move(NamedFeeds *to, NamedFeeds *from);
 void feeds_free(NamedFeeds *feeds);
 

@@ -171,7 +171,8 @@ void session_free(Session *s) {
     vec_free(&s->marked);
     vec_free(&s->inexact);
     book_free(&s->recipes);
-    Buf *buffers[] = {&s->draft, &s->replay, &s->replay_prefix, &s->remark, &s->error};
+    Buf *buffers[] = {&s->draft, &s->replay,          &s->replay_prefix, &s->remark,
+                      &s->error, &s->last_conversion, &s->converter_log};
     for (size_t i = 0; i < COUNT_OF(buffers); i++)
         buf_free(buffers[i]);
 }

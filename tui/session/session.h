@@ -39,6 +39,7 @@ typedef struct Session {
     const Check *check;   /* that `problems` is about; or DEFAULT_CHECKS */
     ChosenTarget *chosen; /* the latest, or NULL */
     ErrorLog log;
+    Buf last_conversion, converter_log; /* the words of `convert`, and all that it wrote */
     Diagnostics problems;
     uint64_t problems_version; /* of the journal; 0 if they are out of date */
 

@@ -16,8 +16,9 @@ typedef struct Reference {
 /* All zeroes is an empty one. Its owner frees the sentence. */
 typedef struct CheckReport {
     Buf sentence;
-    NodeRef node;  /* where the two part, or none */
-    uint64_t runs; /* counts up meanwhile */
+    NodeRef node;         /* where the two part, or none */
+    double largest_error; /* where check_expected finds agreement */
+    uint64_t runs;        /* counts up meanwhile */
 } CheckReport;
 
 /* The spec's targets may be none, for the function's results. Inputs that it does not feed get

@@ -75,7 +75,8 @@ static size_t judge_all(const RunSpec *spec, Tensor *const *expected, Fetched *f
 }
 
 static Verdict report_agreement(const RunSpec *spec, Tensor *const *expected,
-                                const Fetched *fetched, Buf *out) {
+                                const Fetched *fetched, CheckReport *report) {
+    Buf *out = &report->sentence;
     double largest = 0;
     size_t with_nan = 0;
     for (size_t i = 0; i < spec->target_count; i++) {
@@ -86,6 +87,7 @@ static Verdict report_agreement(const RunSpec *spec, Tensor *const *expected,
     buf_printf(out, "%zu value%s compared, on the given feeds", spec->target_count,
                plural(spec->target_count));
     describe_rounding(out, largest);
+    report->largest_error = largest;
     if (with_nan)
         buf_printf(out, "; there are NaNs on both sides in %zu", with_nan);
     return OUTPUTS_AGREE;
@@ -102,7 +104,7 @@ static Verdict judge(const RunSpec *spec, Tensor *const *expected, Fetched *fetc
     if (spec->stop && *spec->stop)
         return CANNOT_COMPARE;
     if (fetched[worst].closeness == CLOSE)
-        return report_agreement(spec, expected, fetched, &report->sentence);
+        return report_agreement(spec, expected, fetched, report);
     report->node = spec->targets[worst];
     write_value_name(&report->sentence, report->node.value);
     if (fetched[worst].closeness == TOO_SENSITIVE) {
