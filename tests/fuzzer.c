@@ -15,8 +15,9 @@ void out_of_memory(void) {
 
 /* Those that read or write files, or start an editor, are left out. */
 static bool character_is_printable(Str command) {
-    static const char *const others[] = {"save",   "extract", "script", "editor", "errors",
-                                         "lesson", "recover", "limit",  "diff"};
+    static const char *const others[] = {"convert", "reduce", "save",   "extract",
+                                         "script",  "editor", "errors", "lesson",
+                                         "recover", "limit",  "diff"};
     Arena arena = {0};
     Str name = command_take_word(&arena, &command);
     bool is = true;
