@@ -102,6 +102,8 @@ void write_command_reference(Buf *out);
 /* overview.c. What a signature's tensor is called after the edits; it lasts as long as the results.
  */
 Str session_tensor_name(Session *s, const TensorInfo *info);
+/* As `signature` does, with the default one. Fails without a sentence if there is none. */
+bool declare_usual_signature(Session *s);
 
 /* The session's run, begun if there is none; or NULL, with an error. */
 Run *require_run(Session *s);

@@ -343,3 +343,9 @@ bool cmd_signature(Session *s, Args args) {
     free(nodes);
     return ok;
 }
+
+bool declare_usual_signature(Session *s) {
+    const SignatureEntry *usual = usual_signature(stage_meta_graph(document_stage(&s->document)));
+    Str key = str_of(usual ? usual->key : "");
+    return usual && cmd_signature(s, (Args){.words = &key, .count = 1});
+}

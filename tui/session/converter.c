@@ -5,6 +5,7 @@
 #include "dialects/tf/variables.h"
 #include "ir/support/folder.h"
 #include "ir/support/signals.h"
+#include "tui/commands/handlers.h"
 
 #include <ctype.h>
 #include <errno.h>
@@ -102,21 +103,6 @@ static bool has_variables(const Module *module) {
     return false;
 }
 
-/* The script takes a SavedModel while its variables or its signature are needed. */
-static bool prepare_script(Session *s, Str target, Conversion *conversion, Str *suffix) {
-    bool has_outputs = declared_names(s, "outputs").len > 0;
-    bool keeps_container = is_saved_model(document_stage(&s->document)) &&
-                           (!has_outputs || has_variables(session_module(s)));
-    if (!keeps_container && !has_outputs)
-        return fail(&s->error, "no outputs are declared; name them first, as in outputs NODE");
-    *suffix = keeps_container ? STR("") : STR(".pb");
-    buf_printf(&conversion->line,
-               "exec \"${ISLET_PYTHON:-python3}\" \"$ISLET_FOLDER/converter.py\" %.*s",
-               STR_ARG(target));
-    return file_write_bytes(conversion_file(conversion, "converter.py"), str_of(script->text),
-                            &s->error);
-}
-
 static bool make_folder(Conversion *conversion, Buf *error) {
     const char *parent = getenv("TMPDIR");
     parent = parent && *parent ? parent : "/tmp";
@@ -147,14 +133,55 @@ static bool save_copy(Session *s, Conversion *conversion, Str suffix) {
     return ok;
 }
 
+static void note_interface(const Session *s, Conversion *conversion) {
+    conversion->inputs = arena_str(&conversion->arena, declared_names(s, "inputs"));
+    conversion->outputs = arena_str(&conversion->arena, declared_names(s, "outputs"));
+}
+
+/* Declares the outputs and freezes the variables for the copy alone. If they cannot be frozen, the
+ * converter gets them as they are, and has its own say. */
+static bool save_frozen_copy(Session *s, Conversion *conversion) {
+    Module *module = session_module(s);
+    size_t mark = journal_mark(&module->journal), remark_length = s->remark.len;
+    bool remark_matters = s->remark_matters;
+    bool has_outputs = conversion->outputs.len || declare_usual_signature(s);
+    note_interface(s, conversion);
+    size_t unfrozen = journal_mark(&module->journal);
+    if (has_outputs && module->saved_resources && has_variables(module) &&
+        !cmd_freeze(s, (Args){0}))
+        journal_rollback(&module->journal, unfrozen);
+    s->error.len = 0;
+    s->remark.len = remark_length;
+    s->remark_matters = remark_matters;
+    bool ok = has_outputs ? save_copy(s, conversion, STR(".pb"))
+                          : fail(&s->error, "no outputs are declared; name them with outputs NODE, "
+                                            "for which info has suggestions");
+    if (journal_mark(&module->journal) > mark)
+        journal_rollback(&module->journal, mark);
+    return ok;
+}
+
+/* The script takes a SavedModel while its variables or its signature are needed, unless the edits
+ * cannot be saved in one. */
+static bool prepare_script(Session *s, Str target, Conversion *conversion) {
+    bool wants_saved_model = is_saved_model(document_stage(&s->document)) &&
+                             (!conversion->outputs.len || has_variables(session_module(s)));
+    buf_printf(&conversion->line,
+               "exec \"${ISLET_PYTHON:-python3}\" \"$ISLET_FOLDER/converter.py\" %.*s",
+               STR_ARG(target));
+    return file_write_bytes(conversion_file(conversion, "converter.py"), str_of(script->text),
+                            &s->error) &&
+           ((wants_saved_model && save_copy(s, conversion, STR(""))) ||
+            save_frozen_copy(s, conversion));
+}
+
 bool conversion_prepare(Session *s, const Converter *converter, Conversion *conversion) {
     if (!make_folder(conversion, &s->error))
         return false;
-    Str suffix;
+    note_interface(s, conversion);
     if (converter_is_built_in(converter->command))
-        return prepare_script(s, converter->command, conversion, &suffix) &&
-               save_copy(s, conversion, suffix);
-    suffix = write_line(&conversion->line, converter->command);
+        return prepare_script(s, converter->command, conversion);
+    Str suffix = write_line(&conversion->line, converter->command);
     return save_copy(s, conversion,
                      suffix.len ? suffix : suffix_as_opened(document_stage(&s->document)));
 }
@@ -191,8 +218,8 @@ bool conversion_run(Session *s, const Converter *converter, Conversion *conversi
     const char *variables[] = {
         arena_printf(arena, "ISLET_MODEL=%s", conversion->copy).ptr,
         arena_printf(arena, "ISLET_FOLDER=%s", conversion->folder).ptr,
-        arena_printf(arena, "ISLET_INPUTS=%.*s", STR_ARG(declared_names(s, "inputs"))).ptr,
-        arena_printf(arena, "ISLET_OUTPUTS=%.*s", STR_ARG(declared_names(s, "outputs"))).ptr,
+        arena_printf(arena, "ISLET_INPUTS=%s", conversion->inputs.ptr).ptr,
+        arena_printf(arena, "ISLET_OUTPUTS=%s", conversion->outputs.ptr).ptr,
         arena_printf(arena, "ISLET_TAGS=%s", buf_cstr(&tags)).ptr,
         NULL,
     };

@@ -18,9 +18,10 @@ typedef struct Converter {
 /* All zeroes is an empty one. */
 typedef struct Conversion {
     ProcessResult result;
-    const char *folder; /* private; NULL once it is removed */
-    const char *copy;   /* its path, which the log may mention */
-    Buf line;           /* for the shell */
+    const char *folder;  /* private; NULL once it is removed */
+    const char *copy;    /* its path, which the log may mention */
+    Str inputs, outputs; /* the names, separated by commas */
+    Buf line;            /* for the shell */
     sigset_t usual_signals;
     Arena arena;
 } Conversion;
