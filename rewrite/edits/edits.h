@@ -22,6 +22,8 @@ bool declare_outputs(const NodeRef *nodes, size_t count, Buf *error);
 bool declare_inputs(const NodeRef *nodes, size_t count, Buf *error);
 /* Drops the other arguments, which must have no uses. */
 void keep_arguments(Op *function, const ValueList *kept);
+/* Erases the other functions, but for those that this one leads to. */
+void keep_only_callees(Op *function);
 /* Leaves only the node, what it depends on and the functions that those call. */
 bool reduce_to_node(NodeRef node, Buf *error);
 

@@ -306,7 +306,7 @@ bool declare_inputs(const NodeRef *nodes, size_t count, Buf *error) {
 
 /* Extracts. */
 
-static void keep_only_callees(Op *function) {
+void keep_only_callees(Op *function) {
     Table others = {0};
     for (Op *op = function->block->first, *next = NULL; op; op = next) {
         next = op->next;

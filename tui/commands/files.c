@@ -120,6 +120,10 @@ static bool is_own_file(Session *s, const char *path) {
            !fail(&s->error, "not saved: %s is the file that is open", path);
 }
 
+bool may_write_copy(Session *s, const char *path) {
+    return !is_own_file(s, path) && (!s->screen || !file_exists(path) || may_replace(s, path));
+}
+
 /* An extract leaves the container behind, and with it all that only the container needs. */
 static bool reduce_without_pins(Module *module, NodeRef node, Buf *error) {
     size_t pinned = module->pinned.count;
@@ -134,8 +138,7 @@ bool cmd_extract(Session *s, Args args) {
     Buf path = {0};
     NodeRef node;
     bool ok = session_find_node(s, args.count > 1 ? args.words[1] : STR("."), &node) &&
-              !is_own_file(s, path_argument(&path, args.words[0])) &&
-              (!s->screen || !file_exists(path.data) || may_replace(s, path.data)) &&
+              may_write_copy(s, path_argument(&path, args.words[0])) &&
               reduce_without_pins(stage->module, node, &s->error) &&
               save_and_tell(s, path.data, true);
     journal_abandon(&stage->module->journal);

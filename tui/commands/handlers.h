@@ -23,6 +23,7 @@ Handler cmd_info, cmd_instances, cmd_signature;
 Handler cmd_convert, cmd_log;
 /* freeze.c */
 Handler cmd_freeze;
+Handler cmd_reduce, cmd_reduced, cmd_blank;
 /* precision.c */
 Handler cmd_float32;
 /* optimize.c */
@@ -91,6 +92,8 @@ void write_problems(const Session *s, const Diagnostics *problems, const char *c
 size_t mark_what_log_names(Session *s, const char *model_path, Str text);
 /* Of the current problems, a line for each kind of op that the chosen check refuses. */
 void list_refused_kinds(Session *s);
+/* It is not the file that is open, and on the screen the user agrees to replace it. */
+bool may_write_copy(Session *s, const char *path);
 bool go_to_stage(Session *s, size_t index);
 /* With the rewrites of `adapt`: those of one node, or of all if it is NULL. */
 bool cure_refusals(Session *s, Op *only);

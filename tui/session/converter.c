@@ -89,11 +89,11 @@ static bool is_saved_model(const Stage *stage) {
 
 /* A SavedModel is a folder, and has none. */
 static Str suffix_as_opened(const Stage *stage) {
-    if (!stage->container)
+    if (stage->format == format_mlir())
         return STR(".mlir");
     if (stage->format->wraps_graph)
         return is_saved_model(stage) ? STR("") : STR(".meta");
-    return stage->container->text.len ? STR(".pbtxt") : STR(".pb");
+    return stage->container && stage->container->text.len ? STR(".pbtxt") : STR(".pb");
 }
 
 static bool has_variables(const Module *module) {
@@ -224,7 +224,8 @@ bool conversion_run(Session *s, const Converter *converter, Conversion *conversi
         NULL,
     };
     buf_free(&tags);
-    ProcessSpec spec = {buf_cstr(&conversion->line), variables, converter->most_seconds};
+    ProcessSpec spec = {buf_cstr(&conversion->line), variables, converter->most_seconds,
+                        converter->progress};
     return process_run(&spec, &conversion->result, &s->error) &&
            check_was_tried(converter, &conversion->result, &s->error);
 }

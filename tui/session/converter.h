@@ -12,7 +12,8 @@ typedef struct Converter {
      * path of the copy, in the format that was opened; `{}.pb`, `{}.pbtxt` and `{}.mlir` ask for
      * that one. The line gets $ISLET_MODEL, $ISLET_INPUTS, $ISLET_OUTPUTS and $ISLET_FOLDER. */
     Str command;
-    double most_seconds; /* or 0 for no limit */
+    double most_seconds;  /* or 0 for no limit */
+    const char *progress; /* shown before the count of seconds; or NULL */
 } Converter;
 
 /* All zeroes is an empty one. */

@@ -113,16 +113,16 @@ static bool has_ended(const Process *process) {
     return waitid(P_PID, (id_t)process->id, &info, WEXITED | WNOHANG | WNOWAIT) != 0 || info.si_pid;
 }
 
-static ProcessEnd await_end(Process *process, double began, double most_seconds) {
+static ProcessEnd await_end(Process *process, double began, const ProcessSpec *spec) {
     static uint64_t shown_seconds; /* the progress line reads it in a signal handler */
-    progress_count(&shown_seconds, "seconds");
+    progress_count(&shown_seconds, spec->progress ? spec->progress : "seconds");
     ProcessEnd end = PROCESS_EXITED;
     while (end == PROCESS_EXITED && !has_ended(process)) {
         double seconds = seconds_now() - began;
         shown_seconds = (uint64_t)seconds;
         if (signals_are_waiting())
             end = PROCESS_INTERRUPTED;
-        else if (most_seconds > 0 && seconds > most_seconds)
+        else if (spec->most_seconds > 0 && seconds > spec->most_seconds)
             end = PROCESS_TIMED_OUT;
         else
             read_output(process, POLL_MS);
@@ -162,7 +162,7 @@ bool process_run(const ProcessSpec *spec, ProcessResult *result, Buf *error) {
     int cause = start(spec, &process);
     if (cause)
         return fail(error, "cannot start the shell: %s", strerror(cause));
-    result->end = await_end(&process, began, spec->most_seconds);
+    result->end = await_end(&process, began, spec);
     result->seconds = seconds_now() - began;
     int status = finish(&process);
     if (result->end == PROCESS_EXITED)

@@ -23,6 +23,7 @@ typedef struct ProcessSpec {
     const char *line;
     const char *const *variables; /* each NAME=VALUE, and then NULL */
     double most_seconds;          /* or 0 for no limit */
+    const char *progress;         /* shown before the count of seconds; or NULL */
 } ProcessSpec;
 
 /* Call it between signals_hold and signals_release: a signal that is held ends the process. Nothing
