@@ -32,6 +32,23 @@ static Weight weight_of(Str line) {
     return CHATTER;
 }
 
+static Str skip_brackets(Str text) {
+    size_t length = 0;
+    for (size_t depth = 0; length < text.len && (depth || !length); length++)
+        depth += (size_t)((text.ptr[length] == '(') - (text.ptr[length] == ')'));
+    return str_skip(text, length);
+}
+
+/* MLIR's locations are long, and change with every call that is gone. */
+static void write_without_locations(Buf *out, Str line) {
+    for (const char *at = NULL; (at = str_find(line, STR("loc(")));) {
+        buf_add(out, str_between(line.ptr, at));
+        line = skip_brackets(str_between(at + strlen("loc"), str_end(line)));
+        line = str_skip(line, str_starts(line, STR(": ")) ? 2 : 0);
+    }
+    buf_add(out, line);
+}
+
 void gist_read(Gist *gist, Str log, bool crashed) {
     Str message = {0}, last = {0};
     Weight heaviest = LOGGED_ERROR;
@@ -47,7 +64,10 @@ void gist_read(Gist *gist, Str log, bool crashed) {
             message = line;
         }
     }
-    gist->message = arena_str(&gist->arena, str_trim(message.len || crashed ? message : last));
+    Buf text = {0};
+    write_without_locations(&text, str_trim(message.len || crashed ? message : last));
+    gist->message = arena_str(&gist->arena, buf_str(&text));
+    buf_free(&text);
 }
 
 static void learn(Gist *gist, Str name) {
@@ -67,13 +87,6 @@ void gist_learn_names(Gist *gist, const Module *module) {
 
 static bool is_in_word(char c) {
     return isalnum((unsigned char)c) || (c && strchr("_./-", c));
-}
-
-static Str skip_brackets(Str text) {
-    size_t length = 0;
-    for (size_t depth = 0; length < text.len && (depth || !length); length++)
-        depth += (size_t)((text.ptr[length] == '(') - (text.ptr[length] == ')'));
-    return str_skip(text, length);
 }
 
 static bool may_change(Gist *gist, Str word) {
@@ -96,22 +109,23 @@ static void write_lasting_words(Buf *out, Gist *gist, Str line) {
             word.len++;
         line = str_skip(line, MAX(word.len, 1));
         word.len -= str_ends(word, STR("."));
-        if (str_is(word, "loc") && str_starts(line, STR("(")))
-            line = skip_brackets(line);
-        else if (word.len && !may_change(gist, word))
+        if (word.len && !may_change(gist, word))
             buf_printf(out, "%.*s ", STR_ARG(word));
     }
 }
 
 bool gist_is_in(Gist *gist, Str log) {
-    Buf wanted = {0}, words = {0};
+    Buf wanted = {0}, line = {0}, words = {0};
     write_lasting_words(&wanted, gist, gist->message);
     bool is_found = !wanted.len;
     while (log.len && !is_found) {
-        write_lasting_words(&words, gist, str_cut(&log, '\n'));
+        line.len = 0;
+        write_without_locations(&line, str_cut(&log, '\n'));
+        write_lasting_words(&words, gist, buf_str(&line));
         is_found = str_eq(buf_str(&words), buf_str(&wanted));
     }
     buf_free(&wanted);
+    buf_free(&line);
     buf_free(&words);
     return is_found;
 }

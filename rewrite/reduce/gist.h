@@ -6,7 +6,7 @@
 
 /* All zeroes has no message, and any log matches it. */
 typedef struct Gist {
-    Str message; /* the line that gives the reason */
+    Str message; /* the line that gives the reason, without its locations */
     Table names; /* of Pair: every name that the module has had */
     Arena arena;
 } Gist;
