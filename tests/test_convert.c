@@ -100,7 +100,7 @@ static void each_kind_of_failure_is_told_apart(void **state) {
 
 static void a_line_of_an_edited_copy_leads_to_its_node(void **state) {
     Session *s = opened(MODEL);
-    perform(s, "insert Abs x; rename wave ripple");
+    perform(s, "insert x Abs; rename wave ripple");
     assert_contains(attempt(s, "convert " MOCKS "blame_line.sh {}.mlir"), "names 1 node");
     assert_contains(problems_now(s), "ripple");
 }
@@ -167,13 +167,17 @@ static void tflite_numbers_are_compared(void **state) {
 static void tflite_gets_a_frozen_copy_if_it_must(void **state) {
     assert_contains(with_python("MOCK=tell", "convert tflite", GESTURES).out, "model\n");
     Session *s = opened(GESTURES);
-    perform(s, "inline");
+    perform(s, "optimize");
     const char *before = text_now(s);
+    assert_contains(refusal(s, "convert cat {}"), "{}.pb");
     Conversion conversion = {0};
-    assert_true(conversion_prepare(s, &(Converter){STR("tflite")}, &conversion));
-    const char *frozen = output_of("print", conversion.copy);
-    assert_string_equal(conversion.outputs.ptr, "StatefulPartitionedCall_1");
+    bool ok = conversion_prepare(s, &(Converter){STR("tflite")}, &conversion);
+    const char *frozen = run_islet("-c", "print", conversion.copy).out;
+    const char *outputs = text_of("%s", conversion.outputs.ptr);
     conversion_free(&conversion);
+    assert_true(ok);
+    assert_string_equal(outputs, "StatefulPartitionedCall_1");
+    assert_contains(frozen, "tf.MatMul");
     assert_lacks(frozen, "VarHandleOp");
     assert_string_equal(text_now(s), before);
 }

@@ -14,6 +14,7 @@ typedef struct Converting {
     Conversion conversion;
     Buf line;
     Buf kept_path; /* for the .tflite file, or empty */
+    Buf mlir; /* the copy, if it is MLIR and has failed */
 
     /* What islet's own script has left. */
     Buf flatbuffer;
@@ -70,6 +71,10 @@ static bool run_converter(Converting *c) {
               (!is_built_in || write_feeds(c)) &&
               conversion_run(c->s, &c->converter, &c->conversion) &&
               (!is_built_in || read_products(c));
+    /* The converter may have removed it. */
+    if (ok && !process_succeeded(&c->conversion.result) &&
+        str_ends(str_of(c->conversion.copy), STR(".mlir")) && file_exists(c->conversion.copy))
+        ok = file_read(c->conversion.copy, &c->mlir, &c->s->error);
     conversion_remove_folder(&c->conversion);
     c->s->converter_log.len = 0;
     strip_terminal_codes(&c->s->converter_log, buf_str(&c->conversion.result.log));
@@ -145,18 +150,48 @@ static void list_log(Session *s) {
     listing_add_text(&s->results, str_trim(buf_str(&s->converter_log)), false);
 }
 
-/* Lines of the copy are those of the file only if it is the same text. */
-static const char *path_for_lines(const Converting *c) {
-    const Stage *stage = document_stage(&c->s->document);
-    bool is_same =
-        !stage->container && !stage->excerpt.ptr && !stage->module->journal.changes.count;
-    return is_same ? c->conversion.copy : "";
+/* By the id of each op of the copy, the op that it was printed from; or NULL if the two do not
+ * match. The caller frees it. */
+static Op **pair_with_originals(const Module *copy, const Module *module) {
+    Op **originals = mem_zeroed(copy->op_count, sizeof(Op *));
+    Op *original = op_walk(module->root, module->root);
+    each_nested (op, copy->root) {
+        if (!original || !str_eq(op->kind->name, original->kind->name)) {
+            free(originals);
+            return NULL;
+        }
+        originals[op->id] = original;
+        original = op_walk(original, module->root);
+    }
+    return originals;
+}
+
+/* A compiler of MLIR speaks of the lines of the copy, which edits have moved from the file's. */
+static bool read_log_against_copy(Converting *c, Str log) {
+    Session *s = c->s;
+    Document copy = {0};
+    Buf ignored = {0};
+    Op **originals = NULL;
+    if (document_open_text(&copy, c->conversion.copy, buf_str(&c->mlir), &ignored))
+        originals = pair_with_originals(document_stage(&copy)->module, session_module(s));
+    if (originals)
+        error_log_read(&s->log, document_stage(&copy)->module, c->conversion.copy, log);
+    for (size_t i = 0; originals && i < s->log.findings.count; i++) {
+        Finding *finding = &s->log.findings.items[i];
+        finding->op = originals[finding->op->id];
+        vec_each (other, &finding->others)
+            *other = originals[(*other)->id];
+    }
+    free(originals);
+    buf_free(&ignored);
+    document_close(&copy);
+    return s->log.findings.count > 0;
 }
 
 static void blame(Converting *c, Buf *outcome) {
     Session *s = c->s;
     Str log = str_of(buf_cstr(&s->converter_log));
-    size_t count = mark_what_log_names(s, path_for_lines(c), log);
+    size_t count = c->mlir.len && read_log_against_copy(c, log) ? go_to_findings(s) : mark_what_log_names(s, "", log);
     if (count) {
         buf_printf(outcome, ". Its log names %zu node%s; %slog shows it all", count, plural(count),
                    s->screen ? ":" : "");
@@ -232,6 +267,7 @@ bool cmd_convert(Session *s, Args args) {
          keep_flatbuffer(&c) && conclude(&c);
     conversion_free(&c.conversion);
     buf_free(&c.line);
+    buf_free(&c.mlir);
     buf_free(&c.kept_path);
     buf_free(&c.flatbuffer);
     numpy_free(&c.inputs);

@@ -182,8 +182,12 @@ bool conversion_prepare(Session *s, const Converter *converter, Conversion *conv
     if (converter_is_built_in(converter->command))
         return prepare_script(s, converter->command, conversion);
     Str suffix = write_line(&conversion->line, converter->command);
-    return save_copy(s, conversion,
-                     suffix.len ? suffix : suffix_as_opened(document_stage(&s->document)));
+    suffix = suffix.len ? suffix : suffix_as_opened(document_stage(&s->document));
+    if (save_copy(s, conversion, suffix))
+        return true;
+    if (!suffix.len)
+        buf_puts(&s->error, "; to convert that, freeze it and write {}.pb");
+    return false;
 }
 
 /* Running. */
