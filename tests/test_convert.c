@@ -186,6 +186,7 @@ static void a_key_converts_again_after_the_cure(void **state) {
     Terminal *t = terminal_open(MODEL, 100, 24);
     terminal_type(t, ":convert " MOCKS "refuse_sinh.sh {}\r");
     see(t, "Its log names 1 node");
+    see(t, "flex op");
     see_selected(t, "wave");
     terminal_type(t, ":log\r");
     see(t, "loading the model");

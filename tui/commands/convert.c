@@ -14,7 +14,7 @@ typedef struct Converting {
     Conversion conversion;
     Buf line;
     Buf kept_path; /* for the .tflite file, or empty */
-    Buf mlir; /* the copy, if it is MLIR and has failed */
+    Buf mlir;      /* the copy, if it is MLIR and has failed */
 
     /* What islet's own script has left. */
     Buf flatbuffer;
@@ -191,16 +191,18 @@ static bool read_log_against_copy(Converting *c, Str log) {
 static void blame(Converting *c, Buf *outcome) {
     Session *s = c->s;
     Str log = str_of(buf_cstr(&s->converter_log));
-    size_t count = c->mlir.len && read_log_against_copy(c, log) ? go_to_findings(s) : mark_what_log_names(s, "", log);
-    if (count) {
-        buf_printf(outcome, ". Its log names %zu node%s; %slog shows it all", count, plural(count),
-                   s->screen ? ":" : "");
+    size_t count = c->mlir.len && read_log_against_copy(c, log) ? go_to_findings(s)
+                                                                : mark_what_log_names(s, "", log);
+    if (!count) {
+        buf_printf(outcome, ". %s; `reduce` can find the culprit",
+                   str_trim(log).len ? "Its log names no node" : "It wrote nothing");
+        list_log(s);
         return;
     }
-    buf_printf(outcome, ". %s; %sreduce can find the culprit",
-               str_trim(log).len ? "Its log names no node" : "It wrote nothing",
-               s->screen ? ":" : "");
-    list_log(s);
+    buf_printf(outcome, ". Its log names %zu node%s", count, plural(count));
+    /* This sentence takes the place of the problem at the cursor. */
+    if (s->screen)
+        buf_printf(outcome, " (:log shows it all): %s", s->log.findings.items[0].message);
 }
 
 static bool tell_outcome(Converting *c, Buf *outcome) {

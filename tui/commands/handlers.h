@@ -90,6 +90,8 @@ void write_problems(const Session *s, const Diagnostics *problems, const char *c
 /* Lists the nodes that a log names with the problems, goes to the first, and returns how many there
  * are. `model_path` is what the log would call the module's file. */
 size_t mark_what_log_names(Session *s, const char *model_path, Str text);
+/* Its second half, for findings that are in the session's log already. */
+size_t go_to_findings(Session *s);
 /* Of the current problems, a line for each kind of op that the chosen check refuses. */
 void list_refused_kinds(Session *s);
 /* It is not the file that is open, and on the screen the user agrees to replace it. */

@@ -73,6 +73,10 @@ size_t mark_what_log_names(Session *s, const char *model_path, Str text) {
     error_log_free(&s->log);
     error_log_read(&s->log, session_module(s), model_path, text);
     s->problems_version = 0;
+    return go_to_findings(s);
+}
+
+size_t go_to_findings(Session *s) {
     if (!s->log.findings.count)
         return 0;
     s->cursor = node_of_op(s->log.findings.items[0].op);
