@@ -102,7 +102,7 @@ static void a_line_of_an_edited_copy_leads_to_its_node(void **state) {
     Session *s = opened(MODEL);
     perform(s, "insert x Abs; rename wave ripple");
     assert_contains(attempt(s, "convert " MOCKS "blame_line.sh {}.mlir"), "names 1 node");
-    assert_contains(problems_now(s), "ripple");
+    assert_true(op_is(op_inner(s->cursor.op), "tf.Sinh"));
 }
 
 static void a_long_log_keeps_its_ends(void **state) {
@@ -167,7 +167,7 @@ static void tflite_numbers_are_compared(void **state) {
 static void tflite_gets_a_frozen_copy_if_it_must(void **state) {
     assert_contains(with_python("MOCK=tell", "convert tflite", GESTURES).out, "model\n");
     Session *s = opened(GESTURES);
-    perform(s, "optimize");
+    perform(s, "adapt tflite");
     const char *before = text_now(s);
     assert_contains(refusal(s, "convert cat {}"), "{}.pb");
     Conversion conversion = {0};
