@@ -37,11 +37,10 @@ static void bare_returns_end_lines_of_a_lesson(void **state) {
     assert_string_equal(outcome.out, run_islet("--learn", "switch", "-c", "tree").out);
 }
 
-static void utf16_is_named_wherever_text_is_read(void **state) {
+static void utf16_is_named_wherever_it_is_refused(void **state) {
     const char *path = scratch_bytes("text", STR("\xFF\xFEt\0r\0e\0e\0\r\0\n\0"));
     assert_contains(run_islet("-c", "tree", path).err, "UTF-16");
     assert_contains(run_islet("-x", path, EXAMPLE).err, "UTF-16");
-    assert_contains(run_islet("--log", path, "-c", "tree", EXAMPLE).err, "UTF-16");
     assert_contains(run_islet("--learn", path).err, "UTF-16");
 }
 
@@ -50,7 +49,7 @@ int main(void) {
         TEST(bare_returns_end_lines_of_mlir),
         TEST(bare_returns_are_saved_as_they_came),
         TEST(bare_returns_end_lines_of_a_lesson),
-        TEST(utf16_is_named_wherever_text_is_read),
+        TEST(utf16_is_named_wherever_it_is_refused),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

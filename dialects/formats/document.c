@@ -4,11 +4,30 @@
 #include "dialects/formats/checkpoint/checkpoint.h"
 #include "dialects/formats/checkpoint/locate.h"
 #include "dialects/formats/formats.h"
+#include "dialects/formats/log/text.h"
 #include "ir/support/escape.h"
 
+/* A log is never saved, so it may be UTF-16, which a model may not. */
+static bool read_decoded(const char *path, bool is_log, Buf *contents, Buf *error) {
+    if (!file_read(path, contents, error))
+        return false;
+    Buf decoded = {0};
+    if (log_text_from_utf16(&decoded, buf_str(contents)) &&
+        (is_log || log_text_quotes_ir(buf_str(&decoded)))) {
+        contents->len = 0;
+        buf_add(contents, buf_str(&decoded));
+        buf_cstr(contents);
+    }
+    buf_free(&decoded);
+    return format_reject_foreign(buf_str(contents), str_of(file_base_name(path)), error);
+}
+
 static bool read_checked(const char *path, Buf *contents, Buf *error) {
-    return file_read(path, contents, error) &&
-           format_reject_foreign(buf_str(contents), str_of(file_base_name(path)), error);
+    return read_decoded(path, false, contents, error);
+}
+
+bool read_log(const char *path, Buf *text, Buf *error) {
+    return read_decoded(path, true, text, error);
 }
 
 bool read_plain_text(const char *path, Buf *text, Buf *error) {

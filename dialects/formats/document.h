@@ -81,6 +81,8 @@ const char *document_target(Document *document, const char *path);
 /* Adds a script, a lesson or a log to `text`, without a byte order mark or codes for a terminal,
  * and terminates it. */
 bool read_plain_text(const char *path, Buf *text, Buf *error);
+/* Reads a file for error_log_read. */
+bool read_log(const char *path, Buf *text, Buf *error);
 
 /* Between the files of this folder. */
 

@@ -1,191 +1,212 @@
+/* Follows a log's messages from line to line, and ranks the nodes and kinds that they mention. */
 #include "dialects/formats/error_log.h"
 
-#include "ir/naming.h"
-#include "ir/support/file.h"
-#include "ir/symbols.h"
-#include "ir/text/scan.h"
+#include "dialects/formats/log/mentions.h"
+#include "dialects/formats/log/text.h"
 
-enum { LONGEST_MESSAGE = 400, MOST_NAMED = 8 };
+enum { MOST_FINDINGS = 1000, MOST_OTHERS = 7, LINES_OF_A_MESSAGE = 8, WORDS_OF_A_REASON = 2 };
 
-/* Nodes of one name, which several functions may have. */
-typedef struct Named {
-    Op *op;
-    struct Named *next;
-} Named;
+/* A node, or a kind, that the log complains of. */
+typedef struct Suspect {
+    const void *subject;
+    bool is_kind;
+    bool is_aside; /* a kind that only a message's later lines mention */
+    bool has_own_reason;
+    LogLevel level;
+    Emphasis emphasis;
+    size_t order;
+    Str line, reason;
+    OpList others;
+} Suspect;
+
+/* A complaint, and the lines that continue it. */
+typedef struct Message {
+    LogLevel level;
+    int lines_left;
+    bool is_about_ops;
+    Str reason;
+} Message;
 
 typedef struct Reader {
-    ErrorLog *log;
-    Module *module;
-    const char *model_name;
-    Table nodes, seen;
+    LogNames names;
+    LogLine line;
+    Mentions mentions;
+    Message message;
+    Table by_subject;
+    Vec(Suspect *) suspects, awaiting_reason;
+    size_t counts[LOG_EXCEPTION + 1]; /* of suspects, by their first level */
     Arena arena;
-    OpList found;  /* on the current line */
-    Str complaint; /* the last line that said what went wrong */
 } Reader;
 
-static void index_nodes(Reader *r) {
-    each_nested (op, r->module->root) {
-        Str name =
-            op_outer(op) == op && !op_has(op, TRAIT_TERMINATOR) ? op_node_name(op) : (Str){0};
-        if (!name.len)
-            continue;
-        Pair *pair = map_pair(&r->nodes, &r->arena, name);
-        Named *named = arena_new(&r->arena, Named), *first = pair->value;
-        *named = (Named){op, first ? first->next : NULL};
-        *(first ? &first->next : (Named **)&pair->value) = named;
-    }
+static bool gives_reason(const Reader *r) {
+    return r->mentions.other_words >= WORDS_OF_A_REASON && !str_starts(r->line.text, STR("[["));
 }
 
-static void add_found(Reader *r, Op *op) {
-    vec_each (known, &r->found)
+/* Returns NULL if the line adds nothing to what is known of the subject. */
+static Suspect *suspect(Reader *r, const void *subject, LogLevel level, Emphasis emphasis) {
+    Slot *slot = pointer_slot(&r->by_subject, subject);
+    Suspect *s = slot->item;
+    if (!s && r->counts[level] == MOST_FINDINGS)
+        return NULL;
+    if (!s) {
+        s = arena_new(&r->arena, Suspect);
+        *s = (Suspect){subject, .order = r->suspects.count};
+        table_put(&r->by_subject, slot, s);
+        vec_push(&r->suspects, s);
+        r->counts[level]++;
+    }
+    bool is_graver = MIN(level, LOG_ERROR) > s->level, is_reason = gives_reason(r);
+    s->level = MAX(s->level, level);
+    s->emphasis = MAX(s->emphasis, emphasis);
+    if (!is_graver && (s->has_own_reason || (s->reason.len && !is_reason)))
+        return NULL;
+    s->line = r->line.text;
+    s->has_own_reason = is_reason;
+    s->reason = is_reason ? r->line.text : r->message.reason;
+    if (!s->reason.len)
+        vec_push(&r->awaiting_reason, s);
+    return s;
+}
+
+static void add_other(Suspect *s, Op *op) {
+    vec_each (known, &s->others)
         if (*known == op)
             return;
-    if (op && r->found.count < MOST_NAMED)
-        vec_push(&r->found, op);
+    if (op != s->subject && s->others.count < MOST_OTHERS)
+        vec_push(&s->others, op);
 }
 
-/* Converters add digits to the names of functions, so a prefix will do. */
-static void add_node(Reader *r, Str tensor) {
-    Str function = tensor, name = str_cut(&function, '@');
-    name = str_cut(&name, ':');
-    const Named *first = name.len ? map_value(&r->nodes, name) : NULL, *best = first;
-    for (const Named *named = first; named && function.len; named = named->next)
-        if (op_function(named->op) && str_starts(op_symbol(op_function(named->op)), function))
-            best = named;
-    add_found(r, best ? best->op : NULL);
+/* A line is about the first of the nodes that it stresses most. */
+static void suspect_mentions(Reader *r, LogLevel level) {
+    const Mention *best = NULL;
+    vec_each (mention, &r->mentions.nodes)
+        best = !best || mention->emphasis > best->emphasis ? mention : best;
+    bool is_aside = r->line.level == LOG_PLAIN;
+    if (!best || (best->emphasis == EMPHASIS_CALLER && r->mentions.kinds.count)) {
+        vec_each (kind, &r->mentions.kinds) {
+            Suspect *s = suspect(r, *kind, level, EMPHASIS_BARE);
+            if (s)
+                s->is_kind = true, s->is_aside = is_aside;
+        }
+        return;
+    }
+    /* Progress may go on after an error, and name nodes without complaint. */
+    if (is_aside && best->emphasis == EMPHASIS_BARE)
+        level = LOG_WARNING;
+    Suspect *s = suspect(r, best->op, level, best->emphasis);
+    for (size_t i = 0; s && i < r->mentions.nodes.count; i++)
+        add_other(s, r->mentions.nodes.items[i].op);
 }
 
-static Str node_name_at(const char *at, const char *end) {
-    const char *stop = at;
-    while (stop < end && (char_is(*stop, CHAR_NAME) || strchr("/@:>", *stop) || (*stop & 0x80)))
-        stop++;
-    while (stop > at && strchr(".:", stop[-1]))
-        stop--;
-    return str_between(at, stop);
+/* Returns the level at which the line complains, or LOG_PLAIN if it does not. */
+static LogLevel follow_message(Reader *r) {
+    const LogLine *line = &r->line;
+    Message *message = &r->message;
+    bool has_doubt = line->roles & (WORD_TROUBLE | WORD_DOUBT);
+    if (line->level == LOG_INFO || (line->level == LOG_WARNING && !has_doubt)) {
+        *message = (Message){0};
+        return LOG_PLAIN;
+    }
+    bool continues = message->lines_left > 0;
+    message->lines_left -= continues;
+    if (line->level == LOG_PLAIN && continues && (message->level > LOG_WARNING || has_doubt))
+        return message->level;
+    if (line->level == LOG_PLAIN && !has_doubt)
+        return LOG_PLAIN;
+    LogLevel level = MAX(line->level, LOG_WARNING);
+    if (!continues || level == LOG_EXCEPTION || (level > LOG_WARNING) != (message->level > LOG_WARNING)) {
+        *message = (Message){level};
+        r->awaiting_reason.count = 0;
+    }
+    message->lines_left = LINES_OF_A_MESSAGE;
+    return message->level;
 }
 
-static void find_after_phrases(Reader *r, Str line) {
-    static const char *const phrases[] = {"{{node ",   "[[",     "node '",   "Node '",
-                                          "Node: '",   "node: ", "of node ", "node named ",
-                                          "tensors '", " from "};
-    for (const char *at = line.ptr; at < str_end(line); at++) {
-        for (size_t i = 0; i < COUNT_OF(phrases); i++) {
-            bool is_secondary = i + 1 == COUNT_OF(phrases);
-            if (*at == phrases[i][0] &&
-                str_starts(str_between(at, str_end(line)), str_of(phrases[i])) &&
-                (!is_secondary || r->found.count))
-                add_node(r, node_name_at(at + strlen(phrases[i]), str_end(line)));
+static void keep_reason(Reader *r) {
+    if (r->line.states_level || !r->message.reason.len)
+        r->message.reason = r->line.text;
+    vec_each (s, &r->awaiting_reason)
+        (*s)->reason = (*s)->reason.len ? (*s)->reason : r->line.text;
+    r->awaiting_reason.count = 0;
+}
+
+static void read_line(Reader *r, Str text) {
+    log_line_read(&r->line, text);
+    LogLevel level = r->line.level == LOG_LISTING ? LOG_PLAIN : follow_message(r);
+    if (level == LOG_PLAIN)
+        return;
+    r->message.is_about_ops |= (r->line.roles & (WORD_OP | WORD_SUPPORT)) != 0;
+    mentions_find(&r->mentions, &r->names, &r->line, r->message.is_about_ops);
+    if (gives_reason(r))
+        keep_reason(r);
+    else if (r->mentions.kinds.count)
+        r->message.lines_left = LINES_OF_A_MESSAGE; /* a list goes on */
+    suspect_mentions(r, level);
+}
+
+static int by_rank(const void *a, const void *b) {
+    const Suspect *x = *(Suspect *const *)a, *y = *(Suspect *const *)b;
+    int order = (y->level > LOG_WARNING) - (x->level > LOG_WARNING);
+    order = order ? order : x->is_kind - y->is_kind;
+    order = order ? order : (int)y->emphasis - (int)x->emphasis;
+    order = order ? order : (int)y->level - (int)x->level;
+    return order ? order : (x->order > y->order) - (x->order < y->order);
+}
+
+static const char *message_of(ErrorLog *log, const Suspect *s) {
+    return arena_str(&log->arena, log_line_gist(s->reason.len ? s->reason : s->line)).ptr;
+}
+
+static void add_instances(ErrorLog *log, Module *module, const Suspect *s) {
+    const char *message = message_of(log, s);
+    each_nested_paced (op, module->root, log->pace)
+        if (op_inner(op)->kind == s->subject && log_may_name(op) &&
+            log->findings.count < MOST_FINDINGS)
+            vec_push(&log->findings, (Finding){op, message, .is_by_kind = true});
+}
+
+/* Warnings count only where there is no error, and a kind only where none of its nodes is named. */
+static void add_findings(ErrorLog *log, Reader *r) {
+    Table named_kinds = {0};
+    vec_sort(&r->suspects, by_rank);
+    vec_each (item, &r->suspects) {
+        Suspect *s = *item;
+        if (log->findings.count == MOST_FINDINGS ||
+            (s->level == LOG_WARNING && r->suspects.items[0]->level > LOG_WARNING))
+            break;
+        if (!s->is_kind) {
+            vec_push(&log->findings, (Finding){(Op *)s->subject, message_of(log, s), s->others});
+            s->others = (OpList){0};
+            set_add(&named_kinds, op_inner(s->subject)->kind);
+        } else if (!set_slot(&named_kinds, s->subject)->item && !(s->is_aside && named_kinds.count)) {
+            add_instances(log, r->names.module, s);
         }
     }
+    table_free(&named_kinds);
 }
 
-static void find_in_locations(Reader *r, Str line) {
-    const char *open = str_find(line, STR("loc("));
-    const char *close = open ? scan_brackets(open + strlen("loc"), line.len) : NULL;
-    for (const char *at = open, *end = NULL; close && at < close; at = end) {
-        end = *at == '"' ? scan_string(at) : at + 1;
-        if (!end)
-            return;
-        if (*at == '"' && *end != ':' && end[-2] != ':')
-            add_node(r, str_between(at + 1, end - 1));
-    }
-}
-
-/* The line of the model's own text, or else a line of the Python source that a location names. */
-static Op *op_at(Reader *r, Str file, uint32_t line) {
-    const char *base = file_base_name(arena_str(&r->arena, file).ptr);
-    bool is_model =
-        r->module->source.len && (strcmp(base, r->model_name) == 0 || strcmp(base, "-") == 0);
-    Str wanted = arena_printf(&r->arena, "%s\":%u:", base, line);
-    Buf location = {0};
-    Op *found = NULL;
-    for (Op *op = op_walk(r->module->root, r->module->root); op && !found;
-         op = op_walk(op, r->module->root), location.len = 0) {
-        if (!is_model && op_location(op).len)
-            location_expand(&location, r->module, op_location(op));
-        const char *first_file = str_find(buf_str(&location), STR(".py\":"));
-        bool is_innermost = first_file && str_find(buf_str(&location), wanted) ==
-                                              first_file + strlen(".py") - strlen(base);
-        if (is_model ? op->end && op_position(op).line == line
-                     : is_innermost && !op_has(op, TRAIT_ISOLATED))
-            found = op_outer(op);
-    }
-    buf_free(&location);
-    return found;
-}
-
-/* file:line:column: error: ... */
-static void find_by_position(Reader *r, Str line) {
-    const char *mark = str_find(line, STR(": error: "));
-    Str rest = mark ? str_between(line.ptr, mark) : STR("");
-    for (const char *space = NULL; (space = str_find(rest, STR(": ")));)
-        rest = str_between(space + 2, str_end(rest));
-    Str file = str_cut(&rest, ':');
-    uint32_t number = 0;
-    if (str_to_count(str_cut(&rest, ':'), &number) && number &&
-        !map_get(&r->seen, str_between(file.ptr, mark))) {
-        map_pair(&r->seen, &r->arena, str_between(file.ptr, mark));
-        add_found(r, op_at(r, file, number));
-    }
-}
-
-/* The message without the exception's class, and without the position and the location. */
-static Str gist(Str line) {
-    static const char *const leads[] = {"Error: ", "error: ", "INVALID_ARGUMENT: "};
-    for (size_t i = 0; i < COUNT_OF(leads); i++) {
-        const char *at = str_find(line, str_of(leads[i]));
-        line = at ? str_between(at + strlen(leads[i]), str_end(line)) : line;
-    }
-    const char *close =
-        str_starts(line, STR("loc(")) ? scan_brackets(line.ptr + strlen("loc"), line.len) : NULL;
-    line = str_trim(close && close < str_end(line) ? str_between(close + 1, str_end(line)) : line);
-    line.len = MIN(line.len, LONGEST_MESSAGE);
-    return line;
-}
-
-/* A line that only names a node gets the last error message, until a line gives a better one. */
-static void add_finding(Reader *r, Str line, bool says_what) {
-    ErrorLog *log = r->log;
-    Str said = gist(says_what || !r->complaint.len ? line : r->complaint);
-    vec_each (earlier, &log->findings) {
-        if (earlier->op != r->found.items[0])
-            continue;
-        if (says_what && said.len > strlen(earlier->message))
-            earlier->message = arena_str(&log->arena, said).ptr;
-        return;
-    }
-    Finding finding = {r->found.items[0], arena_str(&log->arena, said).ptr};
-    for (size_t i = 1; i < r->found.count; i++)
-        vec_push(&finding.others, r->found.items[i]);
-    vec_push(&log->findings, finding);
-}
-
-static void read_line(Reader *r, Str line) {
-    bool says_what = str_find(line, STR("Error: ")) || str_find(line, STR("error: "));
-    if (says_what)
-        r->complaint = line;
-    if (!says_what && (str_find(line, STR("note: ")) || str_starts(str_trim(line), STR("%"))))
-        return;
-    r->found.count = 0;
-    if (says_what)
-        find_in_locations(r, line);
-    find_after_phrases(r, line);
-    if (!r->found.count)
-        find_by_position(r, line);
-    if (r->found.count)
-        add_finding(r, line, says_what);
+static void reader_free(Reader *r) {
+    vec_each (s, &r->suspects)
+        vec_free(&(*s)->others);
+    vec_free(&r->suspects);
+    vec_free(&r->awaiting_reason);
+    table_free(&r->by_subject);
+    mentions_free(&r->mentions);
+    log_line_free(&r->line);
+    log_names_free(&r->names);
+    arena_free(&r->arena);
 }
 
 void error_log_read(ErrorLog *log, Module *module, const char *model_path, Str text) {
-    enum { MOST_FINDINGS = 1000 };
-    Reader reader = {log, module, file_base_name(model_path)};
-    index_nodes(&reader);
-    while (text.len && log->findings.count < MOST_FINDINGS)
-        read_line(&reader, str_cut(&text, '\n'));
-    table_free(&reader.nodes);
-    table_free(&reader.seen);
-    arena_free(&reader.arena);
-    vec_free(&reader.found);
+    Reader reader = {0};
+    Buf plain = {0};
+    log_text_recover(&plain, text, log->pace);
+    log_names_index(&reader.names, module, model_path, log->pace);
+    for (Str rest = buf_str(&plain); rest.len && pace_step(log->pace);)
+        read_line(&reader, str_cut(&rest, '\n'));
+    add_findings(log, &reader);
+    reader_free(&reader);
+    buf_free(&plain);
 }
 
 void error_log_report(Diagnostics *d, const ErrorLog *log) {
@@ -195,7 +216,7 @@ void error_log_report(Diagnostics *d, const ErrorLog *log) {
             continue;
         /* The log is about the model as it was, and cannot tell whether an edit has cured it. */
         Diagnostic *diagnostic =
-            as_warning(d, report(d, finding->op, "is named in the log: %s", finding->message));
+            as_warning(d, report(d, finding->op, "is %s in the log: %s", finding->is_by_kind ? "of a kind named" : "named", finding->message));
         vec_each (other, &finding->others)
             if (op_is_live(*other))
                 add_note(d, diagnostic, *other, "so is %s", label_of(d, *other));

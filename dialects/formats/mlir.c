@@ -1,6 +1,7 @@
 /* MLIR text: one module, or a log with several in it. */
 #include "dialects/dialects.h"
 #include "dialects/formats/formats.h"
+#include "dialects/formats/log/text.h"
 #include "ir/support/escape.h"
 #include "ir/text/parse.h"
 #include "ir/text/print.h"
@@ -34,15 +35,27 @@ bool mlir_load(Document *document, Stage *stage, Buf *contents, Buf *error) {
     return ok;
 }
 
+/* A module can be large, so one that is named as such is judged by its start. */
+static bool may_be_log(const Document *document) {
+    enum { HEAD = 1 << 16 };
+    Str text = buf_str(&document->contents);
+    if (format_of_path(document->path) != format_mlir())
+        return log_text_quotes_ir(text) || str_ends(format_file_name(document->path), STR(".log"));
+    return log_text_quotes_ir((Str){text.ptr, MIN(text.len, HEAD)});
+}
+
 /* A single module keeps its bytes, so the cleaned text takes their place only if it is a log. */
 static void find_stages(Document *document) {
-    if (!has_terminal_codes(buf_str(&document->contents))) {
-        stages_find_in_text(document, buf_str(&document->contents));
+    Buf plain = {0}, original = document->contents;
+    if (may_be_log(document)) {
+        log_text_recover(&plain, buf_str(&original), NULL);
+    } else if (has_terminal_codes(buf_str(&original))) {
+        strip_terminal_codes(&plain, buf_str(&original));
+        buf_cstr(&plain);
+    } else {
+        stages_find_in_text(document, buf_str(&original));
         return;
     }
-    Buf plain = {0}, original = document->contents;
-    strip_terminal_codes(&plain, buf_str(&original));
-    buf_cstr(&plain);
     stages_find_in_text(document, buf_str(&plain));
     document->contents = document->stages.count ? plain : original;
     buf_free(document->stages.count ? &original : &plain);

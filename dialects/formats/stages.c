@@ -1,8 +1,7 @@
 /* Finds the stages in a file with several modules, in a log, and in a folder of dumps. */
 #include "dialects/formats/formats.h"
+#include "dialects/formats/log/text.h"
 #include "ir/text/scan.h"
-
-#define CURRENT_OPERATION "see current operation:"
 
 typedef struct Splitter {
     Document *document;
@@ -17,9 +16,9 @@ typedef struct Splitter {
 /* The title in `// -----// IR Dump After Pass (name) ('op': @f) //----- //`, or empty. */
 static Str dump_title(Str line) {
     const char *at = line.ptr + strspn(line.ptr, "/-* ");
-    if (at == line.ptr || !str_starts(str_between(at, str_end(line)), STR("IR Dump ")))
+    if (at == line.ptr || !str_starts(str_between(at, str_end(line)), STR(LOG_DUMP_TITLE)))
         return (Str){0};
-    Str title = str_between(at + strlen("IR Dump "), str_end(line));
+    Str title = str_between(at + strlen(LOG_DUMP_TITLE), str_end(line));
     while (title.len && strchr("/-* \r", title.ptr[title.len - 1]))
         title.len--;
     return title;
@@ -38,9 +37,9 @@ static const char *after_current_operation(Str line) {
     bool may_be_log =
         line.len && !char_is(line.ptr[0], CHAR_SPACE) && !strchr("/%\"#", line.ptr[0]);
     const char *at =
-        may_be_log ? str_find((Str){line.ptr, MIN(line.len, FARTHEST)}, STR(CURRENT_OPERATION))
+        may_be_log ? str_find((Str){line.ptr, MIN(line.len, FARTHEST)}, STR(LOG_CURRENT_OPERATION))
                    : NULL;
-    return at ? scan_blanks(at + strlen(CURRENT_OPERATION)) : NULL;
+    return at ? scan_blanks(at + strlen(LOG_CURRENT_OPERATION)) : NULL;
 }
 
 static bool is_alias(const char *line) {
