@@ -81,7 +81,8 @@ static size_t check_form(Module *module, Str heading, Str text) {
 static void each_form_lands_where_it_should(void **state) {
     Module *module = opened_model();
     size_t forms = 0, wrong = 0;
-    for (const char *at = strstr(contents_of("tests/inputs/logs/forms.txt"), "\n== "); at; forms++) {
+    for (const char *at = strstr(contents_of("tests/inputs/logs/forms.txt"), "\n== "); at;
+         forms++) {
         const char *next = strstr(at + 1, "\n== ");
         Str text = next ? str_between(at + 1, next + 1) : str_of(at + 1);
         Str heading = str_cut(&text, '\n');
@@ -132,7 +133,37 @@ static void dumps_open_however_they_were_captured(void **state) {
     const char *wanted = output_of("stage 2; print", scratch_bytes("plain.txt", text));
     assert_contains(wanted, "@second");
     for (size_t i = 0; i < COUNT_OF(captures); i++)
-        assert_string_equal(output_of("stage 2; print", scratch_bytes("run.txt", captures[i])), wanted);
+        assert_string_equal(output_of("stage 2; print", scratch_bytes("run.txt", captures[i])),
+                            wanted);
+}
+
+/* The files get the times start, start + step, and so on. */
+static void assert_listed_in_order(const char *const *names, size_t count, int step) {
+    for (size_t i = 0; i < count; i++) {
+        const char *path = scratch_file(names[i], "node { name: 'a' op: 'NoOp' }");
+        struct timespec time = {1000 + (int)i * step}, times[] = {time, time};
+        assert_int_equal(utimensat(AT_FDCWD, path, times, 0), 0);
+    }
+    const char *listed = output_of("stages", scratch_path(""));
+    for (size_t i = 0; i < count; i++) {
+        assert_contains(listed, names[i]);
+        listed = strstr(listed, names[i]);
+    }
+}
+
+static void grapplers_dumps_keep_their_order_in_a_copy(void **state) {
+    static const char *const names[] = {
+        "before_MetaOptimizer_iteration_0_77.pbtxt",
+        "after_MetaOptimizer_iteration_0_model_pruner_77.pbtxt",
+        "after_MetaOptimizer_iteration_0_constant_folding_77.pbtxt",
+        "after_MetaOptimizer_iteration_0_77.pbtxt",
+        "before_MetaOptimizer_iteration_1_77.pbtxt",
+        "after_MetaOptimizer_iteration_1_77.pbtxt",
+        "after_MetaOptimizer_77.pbtxt",
+        "before_MetaOptimizer_iteration_0_77_1.pbtxt",
+    };
+    for (int step = -1; step <= 1; step++)
+        assert_listed_in_order(names, COUNT_OF(names), step);
 }
 
 int main(void) {
@@ -141,6 +172,7 @@ int main(void) {
         TEST(reading_can_be_stopped),
         TEST(the_command_reads_utf16_and_says_when_only_a_kind_is_named),
         TEST(dumps_open_however_they_were_captured),
+        TEST(grapplers_dumps_keep_their_order_in_a_copy),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

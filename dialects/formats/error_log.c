@@ -32,14 +32,20 @@ typedef struct Reader {
     LogLine line;
     Mentions mentions;
     Message message;
+    Str previous; /* the line before */
     Table by_subject;
     Vec(Suspect *) suspects, awaiting_reason;
     size_t counts[LOG_EXCEPTION + 1]; /* of suspects, by their first level */
     Arena arena;
 } Reader;
 
+/* TensorFlow names the node below the reason, in double brackets. */
+static bool is_trailer(const LogLine *line) {
+    return str_starts(line->text, STR("[["));
+}
+
 static bool gives_reason(const Reader *r) {
-    return r->mentions.other_words >= WORDS_OF_A_REASON && !str_starts(r->line.text, STR("[["));
+    return r->mentions.other_words >= WORDS_OF_A_REASON && !is_trailer(&r->line);
 }
 
 /* Returns NULL if the line adds nothing to what is known of the subject. */
@@ -114,8 +120,10 @@ static LogLevel follow_message(Reader *r) {
     if (line->level == LOG_PLAIN && !has_doubt)
         return LOG_PLAIN;
     LogLevel level = MAX(line->level, LOG_WARNING);
-    if (!continues || level == LOG_EXCEPTION || (level > LOG_WARNING) != (message->level > LOG_WARNING)) {
-        *message = (Message){level};
+    if (!continues || level == LOG_EXCEPTION ||
+        (level > LOG_WARNING) != (message->level > LOG_WARNING)) {
+        *message =
+            (Message){level, .reason = is_trailer(line) && !continues ? r->previous : (Str){0}};
         r->awaiting_reason.count = 0;
     }
     message->lines_left = LINES_OF_A_MESSAGE;
@@ -131,6 +139,7 @@ static void keep_reason(Reader *r) {
 }
 
 static void read_line(Reader *r, Str text) {
+    r->previous = r->line.text;
     log_line_read(&r->line, text);
     LogLevel level = r->line.level == LOG_LISTING ? LOG_PLAIN : follow_message(r);
     if (level == LOG_PLAIN)
@@ -178,7 +187,8 @@ static void add_findings(ErrorLog *log, Reader *r) {
             vec_push(&log->findings, (Finding){(Op *)s->subject, message_of(log, s), s->others});
             s->others = (OpList){0};
             set_add(&named_kinds, op_inner(s->subject)->kind);
-        } else if (!set_slot(&named_kinds, s->subject)->item && !(s->is_aside && named_kinds.count)) {
+        } else if (!set_slot(&named_kinds, s->subject)->item &&
+                   !(s->is_aside && named_kinds.count)) {
             add_instances(log, r->names.module, s);
         }
     }
@@ -215,8 +225,9 @@ void error_log_report(Diagnostics *d, const ErrorLog *log) {
         if (!op_is_live(finding->op))
             continue;
         /* The log is about the model as it was, and cannot tell whether an edit has cured it. */
-        Diagnostic *diagnostic =
-            as_warning(d, report(d, finding->op, "is %s in the log: %s", finding->is_by_kind ? "of a kind named" : "named", finding->message));
+        Diagnostic *diagnostic = as_warning(
+            d, report(d, finding->op, "is %s in the log: %s",
+                      finding->is_by_kind ? "of a kind named" : "named", finding->message));
         vec_each (other, &finding->others)
             if (op_is_live(*other))
                 add_note(d, diagnostic, *other, "so is %s", label_of(d, *other));

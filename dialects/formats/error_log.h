@@ -7,14 +7,14 @@
 typedef struct Finding {
     Op *op;
     const char *message;
-    OpList others; /* that the same message names */
+    OpList others;   /* that the same message names */
     bool is_by_kind; /* the log names only its kind */
 } Finding;
 
 /* All zeroes is empty. It belongs to one module. */
 typedef struct ErrorLog {
     Vec(Finding) findings; /* the likeliest first */
-    Pace *pace; /* of error_log_read, or NULL */
+    Pace *pace;            /* of error_log_read, or NULL */
     Arena arena;
 } ErrorLog;
 

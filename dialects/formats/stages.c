@@ -1,4 +1,4 @@
-/* Finds the stages in a file with several modules, in a log, and in a folder of dumps. */
+/* Finds the stages in a file with several modules, and in a log. */
 #include "dialects/formats/formats.h"
 #include "dialects/formats/log/text.h"
 #include "ir/text/scan.h"
@@ -184,82 +184,4 @@ void stages_find_in_text(Document *document, Str text) {
     end_stage(&splitter, str_end(text));
     if (!is_log && document->stages.count == 1)
         document->stages.count = 0;
-}
-
-/* Folders. */
-
-typedef struct Dump {
-    const char *path;
-    Str folder, stem; /* the stem is its name without what says before or after */
-    int group, phase;
-    uint64_t number; /* of its pass, or else when the first file with its stem was written */
-} Dump;
-
-static Dump describe_dump(const char *path) {
-    static const char *const phases[] = {"_initial", "_before", "_after", "_final"};
-    Str name = str_of(file_base_name(path));
-    Dump dump = {.path = path, .folder = str_between(path, name.ptr), .stem = name};
-    for (int i = 0; i < (int)COUNT_OF(phases); i++) {
-        const char *at = str_find(name, str_of(phases[i]));
-        if (at)
-            dump = (Dump){path, dump.folder, str_between(name.ptr, at), .phase = i};
-    }
-    char *end = NULL;
-    dump.number = strtoull(name.ptr, &end, 16);
-    bool is_numbered = char_is(name.ptr[0], CHAR_DIGIT) && strchr("._-", *end);
-    dump.group = str_find(name, STR("before_all"))    ? 0
-                 : str_find(name, STR("crash_repro")) ? 3
-                 : is_numbered                        ? 1
-                                                      : 2;
-    if (!is_numbered) {
-        FileStamp stamp = file_stamp(path);
-        dump.number = (uint64_t)stamp.seconds * 1000000000U + (uint64_t)stamp.nanoseconds;
-    }
-    return dump;
-}
-
-static int by_pass_order(const void *a, const void *b) {
-    const Dump *x = a, *y = b;
-    int order = str_compare(x->folder, y->folder);
-    order = order ? order : x->group - y->group;
-    order = order ? order : (x->number > y->number) - (x->number < y->number);
-    order = order ? order : str_compare(x->stem, y->stem);
-    return order                  ? order
-           : x->phase != y->phase ? x->phase - y->phase
-                                  : strverscmp(x->path, y->path);
-}
-
-static bool is_dump(const char *path) {
-    const Format *format = format_of_path(path);
-    return format && format->load && file_base_name(path)[0] != '.';
-}
-
-bool stages_find_in_folder(Document *document, Buf *error) {
-    PathList files = {0};
-    Vec(Dump) dumps = {0};
-    Table earliest = {0};
-    Arena *arena = &document->arena;
-    bool ok = folder_list(document->path, &files, arena, error);
-    const char *separator = str_ends(str_of(document->path), STR("/")) ? "" : "/";
-    vec_each (file, &files)
-        if (is_dump(*file))
-            vec_push(
-                &dumps,
-                describe_dump(arena_printf(arena, "%s%s%s", document->path, separator, *file).ptr));
-    /* Copying a folder changes its times, and "after" must not then come before "before". */
-    vec_sort(&dumps, by_pass_order);
-    vec_each (dump, &dumps) {
-        Pair *first = map_pair(&earliest, arena, str_between(dump->path, str_end(dump->stem)));
-        first->value = first->value ? first->value : dump;
-        dump->number = ((const Dump *)first->value)->number;
-    }
-    vec_sort(&dumps, by_pass_order);
-    vec_each (dump, &dumps)
-        vec_push(&document->stages,
-                 (Stage){.title = file_base_name(dump->path), .path = dump->path});
-    table_free(&earliest);
-    vec_free(&dumps);
-    vec_free(&files);
-    return ok && (document->stages.count ||
-                  fail(error, "this folder holds no saved_model.pb, and no .mlir or .pbtxt dumps"));
 }

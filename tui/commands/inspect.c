@@ -71,7 +71,12 @@ bool cmd_verify(Session *s, Args args) {
 
 size_t mark_what_log_names(Session *s, const char *model_path, Str text) {
     error_log_free(&s->log);
+    Pace pace = until_interrupted();
+    s->log.pace = &pace;
     error_log_read(&s->log, session_module(s), model_path, text);
+    s->log.pace = NULL;
+    if (pace_is_stopped(&pace))
+        error_log_free(&s->log);
     s->problems_version = 0;
     return go_to_findings(s);
 }
@@ -89,10 +94,12 @@ size_t go_to_findings(Session *s) {
 
 bool cmd_errors(Session *s, Args args) {
     Buf text = {0}, path = {0}, cause = {0};
-    bool ok = read_plain_text(path_argument(&path, args.words[0]), &text, &cause) ||
+    bool ok = read_log(path_argument(&path, args.words[0]), &text, &cause) ||
               fail(&s->error, "cannot read %s: %s", path.data, buf_cstr(&cause));
     size_t count = mark_what_log_names(s, session_file(s), buf_str(&text));
-    if (count)
+    if (!count && interrupted)
+        ok = ok && session_fail_interrupted(s);
+    else if (count)
         session_remark(s, "The log names %zu node%s.", count, plural(count));
     else
         session_remark(s, "The log names no node of this module.");

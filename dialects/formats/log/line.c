@@ -33,7 +33,7 @@ static bool is_term(const void *item, const void *key) {
 }
 
 static Slot *term_slot(Table *terms, Str word) {
-    uint32_t ends = (word.ptr[0] | ' ') << 8 | (word.ptr[word.len - 1] | ' ');
+    uint32_t ends = ((uint8_t)word.ptr[0] | 32U) << 8 | ((uint8_t)word.ptr[word.len - 1] | 32U);
     return table_find(terms, hash_mix(0, ends << 8 | word.len), is_term, &word);
 }
 
@@ -83,7 +83,8 @@ static Str next_word(const char *at, const char *end) {
     return str_between(at, stop);
 }
 
-/* Abseil begins with a letter for the level, as in "W0102" or "E file.cc:12]"; others have "[E]". */
+/* Abseil begins with a letter for the level, as in "W0102" or "E file.cc:12]"; others have "[E]".
+ */
 static LogLevel level_of_letter(Str word) {
     const char *end = str_end(word);
     if (scan_while(word.ptr + 1, CHAR_DIGIT) != end || (word.len != 1 && word.len != 5))
@@ -98,7 +99,8 @@ static LogLevel level_of_letter(Str word) {
 
 static LogLevel level_stated_by(LogWord word, size_t index) {
     bool has_colon = *str_end(word.text) == ':';
-    bool is_tag = has_colon || (index < LEVEL_WITHIN_WORDS && word.text.ptr[word.text.len - 1] < 'a');
+    bool is_tag =
+        has_colon || (index < LEVEL_WITHIN_WORDS && word.text.ptr[word.text.len - 1] < 'a');
     if (word.roles & WORD_ERROR)
         return is_exception_class(word.text) ? LOG_EXCEPTION : LOG_ERROR;
     if (is_tag && (word.roles & (WORD_INFO | WORD_WARNING)))
@@ -109,7 +111,8 @@ static LogLevel level_stated_by(LogWord word, size_t index) {
 
 static void read_words(LogLine *line) {
     const char *end = str_end(line->text);
-    for (Str text = next_word(line->text.ptr, end); text.len; text = next_word(str_end(text), end)) {
+    for (Str text = next_word(line->text.ptr, end); text.len;
+         text = next_word(str_end(text), end)) {
         LogWord word = {text, roles_of(line, text)};
         if (line->level == LOG_PLAIN)
             line->level = level_stated_by(word, line->words.count);
@@ -130,9 +133,9 @@ static bool is_python_frame(Str text) {
 
 /* IPython's numbered source, a frame of Java, JavaScript or C++, IR, or a printed NodeDef. */
 static bool is_listing(Str text, bool is_indented) {
-    static const char *const starts[] = {"%",     "^",      "\"func.",  "func.func ",   "#loc",
-                                         "->",    "-->",    "--->",     "---->",        ">>> ",
-                                         "$ ",    "File ",  "Cell In",  "name: \"",     "op: \"",
+    static const char *const starts[] = {"%",     "^",      "\"func.",   "func.func ",  "#loc",
+                                         "->",    "-->",    "--->",      "---->",       ">>> ",
+                                         "$ ",    "File ",  "Cell In",   "name: \"",    "op: \"",
                                          "// --", "@     ", "input: \"", "Traceback (", "raise "};
     for (size_t i = 0; i < COUNT_OF(starts); i++)
         if (text.ptr[0] == starts[i][0] && str_starts(text, str_of(starts[i])))
@@ -178,7 +181,8 @@ static Str without_status(Str text) {
 }
 
 Str log_line_gist(Str text) {
-    static const char *const leads[] = {"ERROR ]", "ERROR - ", "ERROR: ", "Error: ", "error: "};
+    static const char *const leads[] = {"ERROR ]",      "ERROR - ",    "ERROR: ", "Error: ",
+                                        "traceback): ", "Exception: ", "error: ", ": error: "};
     const char *source = str_find(text, STR(".cc:"));
     if (source && *scan_while(source + strlen(".cc:"), CHAR_DIGIT) == ']')
         text = after(str_between(source, str_end(text)), "]");

@@ -11,6 +11,7 @@ typedef struct Place {
     size_t index;
     Str text, function; /* the latter follows '@' */
     const char *end;    /* past ":0" and "@function" */
+    unsigned earlier_roles;
     bool is_in_location, is_caller;
 } Place;
 
@@ -79,7 +80,7 @@ static bool is_followed_by_kind(const Place *p, const Op *op) {
 
 /* How surely the words before call it a node. "The node output shape" must not count. */
 static int introduction(const Place *p, unsigned roles) {
-    bool is_name = follows(p, WORD_NAME) && (p->line->roles & (WORD_NODE | WORD_OP));
+    bool is_name = follows(p, WORD_NAME) && (p->earlier_roles & (WORD_NODE | WORD_OP));
     if (!is_name && !follows(p, roles))
         return 0;
     bool is_set_off = gap_before(p).len || ends_clause(p) || (neighbour(p, 1).roles & WORD_VERB);
@@ -106,7 +107,7 @@ static bool mention_node(Mentions *found, const Place *p, Op *op, bool is_also_k
     int marks = is_tensor ? ENOUGH : is_marked ? WEAK : 0;
     if (!is_subject && introduced + spelling + marks < ENOUGH)
         return false;
-    Emphasis emphasis = p->is_caller                ? EMPHASIS_CALLER
+    Emphasis emphasis = p->is_caller               ? EMPHASIS_CALLER
                         : is_subject || introduced ? EMPHASIS_SUBJECT
                         : is_marked                ? EMPHASIS_MARKED
                                                    : EMPHASIS_BARE;
@@ -120,9 +121,10 @@ static bool is_meant_as_kind(const Place *p, bool is_about_ops) {
         return !p->is_caller;
     bool begins_item = !p->index || has_any(gap_before(p), ":,[({-]");
     bool precedes_op = (neighbour(p, 1).roles & WORD_OP) && !str_is(neighbour(p, -1).text, "TF");
-    return is_about_ops && (precedes_op || follows(p, WORD_TYPE | WORD_SUPPORT) ||
-                            (ends_clause(p) && (begins_item || follows(p, WORD_PREPOSITION))) ||
-                            ((p->line->roles & WORD_SUPPORT) && (neighbour(p, 1).roles & WORD_VERB)));
+    return is_about_ops &&
+           (precedes_op || follows(p, WORD_TYPE | WORD_SUPPORT) ||
+            (ends_clause(p) && (begins_item || follows(p, WORD_PREPOSITION))) ||
+            ((p->line->roles & WORD_SUPPORT) && (neighbour(p, 1).roles & WORD_VERB)));
 }
 
 static void read_suffixes(Place *p) {
@@ -175,9 +177,11 @@ void mentions_find(Mentions *found, LogNames *names, const LogLine *line, bool i
     const char *close = open ? scan_brackets(open + strlen("loc"), line->text.len) : NULL;
     const char *callers = close ? str_find(str_between(open, close), STR(" at ")) : NULL;
     Str function = {0};
+    unsigned roles = 0;
     for (size_t i = 0; i < line->words.count; i++) {
         LogWord word = line->words.items[i];
-        Place place = {line, i, word.text, function};
+        Place place = {line, i, word.text, function, .earlier_roles = roles};
+        roles |= word.roles;
         bool is_inside = close && word.text.ptr >= open && word.text.ptr < close;
         place.is_in_location = is_inside;
         place.is_caller = is_inside && callers && word.text.ptr > callers;

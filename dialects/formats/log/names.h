@@ -7,10 +7,10 @@
 
 typedef struct LogNames {
     Module *module;
-    Str file_name;                 /* the module's own, without its folder */
-    Table nodes, namesakes;        /* the first node of each name; later ones, by function too */
-    Table functions, kinds;        /* pairs */
-    Table positions;               /* pairs for "file:line", made when first needed */
+    Str file_name;          /* the module's own, without its folder */
+    Table nodes, namesakes; /* the first node of each name; later ones, by function too */
+    Table functions, kinds; /* pairs */
+    Table positions;        /* pairs for "file:line", made when first needed */
     bool has_positions;
     Arena arena;
 } LogNames;
