@@ -154,7 +154,7 @@ static void tflite_numbers_are_compared(void **state) {
     output_of(text_of("feed x=[1,2]; run x; dump %s/inputs.npz; run y; dump %s/outputs.npz",
                       answers, answers),
               MODEL);
-    assert_contains(with_python(settings, commands, MODEL).out, "agree with islet's");
+    assert_contains(with_python(settings, commands, MODEL).out, "equal islet's on random inputs");
     assert_string_equal(contents_of(kept_file), "flatbuffer\n");
 
     output_of(text_of("feed x=[1,3]; run y; dump %s/outputs.npz", answers), MODEL);

@@ -122,7 +122,16 @@ static Verdict compare_outputs(Converting *c, CheckReport *report) {
 }
 
 static const char *origin_of_inputs(const Converting *c) {
-    return c->s->running.feeds.count ? "the fed inputs" : "random inputs";
+    size_t fed = 0;
+    vec_each (array, &c->inputs.arrays) {
+        Str name = array->name;
+        name.len -= str_ends(name, STR(":0")) ? strlen(":0") : 0;
+        vec_each (feed, &c->s->running.feeds)
+            fed += str_eq(feed->node, name) || str_eq(feed->node, array->name);
+    }
+    return !fed                           ? "random inputs"
+           : fed < c->inputs.arrays.count ? "fed and random inputs"
+                                          : "the fed inputs";
 }
 
 /* Continues a sentence that says what was converted. */
@@ -130,7 +139,9 @@ static bool judge_numbers(Converting *c, Buf *outcome) {
     CheckReport report = {0};
     Verdict verdict = compare_outputs(c, &report);
     const char *sentence = buf_cstr(&report.sentence);
-    if (verdict == OUTPUTS_AGREE)
+    if (verdict == OUTPUTS_AGREE && report.largest_error == 0)
+        buf_printf(outcome, ". Its outputs equal islet's on %s", origin_of_inputs(c));
+    else if (verdict == OUTPUTS_AGREE)
         buf_printf(outcome, ". Its outputs agree with islet's on %s, to within %.2g",
                    origin_of_inputs(c), report.largest_error);
     else if (verdict == CANNOT_COMPARE)

@@ -120,6 +120,8 @@ def write_arrays(name: str, arrays: Arrays) -> None:
 
 def random_array(random: Any, dtype: Any, shape: Iterable[Optional[int]], size: int) -> Any:
     sizes = [size if each is None or each < 0 else each for each in shape]
+    if np.dtype(dtype).kind == "b" and not sizes:  # most often a switch for training
+        return np.asarray(False)
     if np.dtype(dtype).kind in "iubSO":
         numbers = np.asarray(random.randint(0, 3, sizes))
         return numbers.astype(bytes if np.dtype(dtype).kind in "SO" else dtype)
@@ -194,9 +196,7 @@ def convert_to_tflite(model: Model) -> None:
 # XLA.
 
 
-def function_of(model: Model) -> Any:
-    if model.signature:
-        return tf.saved_model.load(MODEL, TAGS).signatures[model.signature]
+def function_of_graph(model: Model) -> Any:
     if os.path.isdir(MODEL):
         leave(CANNOT_TRY, "these outputs are no signature's, so freeze the graph first")
     whole = tf.compat.v1.wrap_function(lambda: tf.import_graph_def(model.graph, name=""), [])
@@ -204,7 +204,9 @@ def function_of(model: Model) -> Any:
 
 
 def compile_with_xla(model: Model) -> None:
-    function = function_of(model)
+    # This owns the variables, so it has to outlive the calls.
+    loaded: Any = tf.saved_model.load(MODEL, TAGS) if model.signature else None
+    function = loaded.signatures[model.signature] if model.signature else function_of_graph(model)
 
     def call(*inputs: Any) -> Any:
         if not model.signature:
