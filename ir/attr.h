@@ -18,7 +18,7 @@ typedef enum AttrKind {
     ATTR_DICT,
     ATTR_DENSE,
     ATTR_DIALECT,
-    ATTR_OTHER, /* array<>, affine_map<>, dense_resource<> and the like: only the text is known */
+    ATTR_OTHER, /* array<>, affine_map<>, a resource without data: only the text is known */
 } AttrKind;
 
 /* Where generic syntax writes an entry of an op's dictionary. */
@@ -44,9 +44,10 @@ struct Attr {
     /* Of an array or a dictionary, or the parameters of a dialect attribute that has some. */
     const Entry *entries;
     /* A number's literal, a string's bytes, a symbol's name, what stands between the brackets of
-     * dense<>, what follows a dialect attribute's name, or all of another attribute. */
+     * dense<>, a resource's hexadecimal digits, what follows a dialect attribute's name, or all of
+     * another attribute. */
     Str text;
-    Str name;         /* dialect: "tf_type.shape" */
+    Str name;         /* dialect: "tf_type.shape"; dense: its resource, if it has one */
     const Type *type; /* NULL if none is written */
 
     /* What the text means, worked out once when it is interned. */

@@ -36,12 +36,17 @@ static bool refuse(Reader *r, const char *problem) {
     return false;
 }
 
+const char *dense_parse_number(const char *at, const Type *type, Number *number) {
+    const char *end = number_parse(at, type, number);
+    bool needs_point = end && type->kind == TYPE_FLOAT && at[1] != 'x';
+    return needs_point && !memchr(at, '.', (size_t)(end - at)) ? NULL : end;
+}
+
 static bool read_number(Reader *r) {
     const Type *type = r->dense->number;
     Number number;
-    const char *end = number_parse(r->at, type, &number);
-    if (!end ||
-        (type->kind == TYPE_FLOAT && r->at[1] != 'x' && !memchr(r->at, '.', (size_t)(end - r->at))))
+    const char *end = dense_parse_number(r->at, type, &number);
+    if (!end)
         return refuse(r, "has an element that is not of its element type");
     if (r->seen < r->most)
         number_store(type, number, buf_extend(&r->dense->owned, number_size(type)));
@@ -110,15 +115,16 @@ static bool read_literal(Reader *r, const char *end) {
     return ok;
 }
 
-/* Booleans lie eight to a byte. */
-static bool read_hex(Reader *r, Str digits) {
+/* A literal has booleans eight to a byte, and may be a splat. A resource has neither. */
+static bool read_hex(Reader *r, Str digits, bool is_literal) {
     Dense *dense = r->dense;
     size_t size = dense_element_size(dense->type), given = digits.len / 2;
     if (!size)
         return false;
-    bool packed = dense->number->bits == 1 && given == (dense->count + 7) / 8;
+    bool packed = is_literal && dense->number->bits == 1 && given == (dense->count + 7) / 8;
     r->seen = packed ? dense->count : given / size;
-    if (digits.len % 2 || (!packed && (given % size || (r->seen != 1 && r->seen != dense->count))))
+    bool is_splat = is_literal && r->seen == 1;
+    if (digits.len % 2 || (!packed && (given % size || (!is_splat && r->seen != dense->count))))
         return false;
     size_t wanted = MIN(r->seen, r->most) * size;
     char *bytes = buf_extend(&dense->owned, wanted);
@@ -136,7 +142,7 @@ static bool read_text(Reader *r, Str text) {
     Str trimmed = str_trim(text);
     r->at = scan_trivia(text.ptr);
     if (r->dense->number && str_starts(trimmed, STR("\"0x")) && trimmed.len > 3)
-        return read_hex(r, (Str){trimmed.ptr + 3, trimmed.len - 4});
+        return read_hex(r, (Str){trimmed.ptr + 3, trimmed.len - 4}, true);
     return read_literal(r, str_end(text));
 }
 
@@ -152,7 +158,8 @@ bool dense_decode(const Attr *attr, size_t most, Dense *dense, Buf *error) {
         size_t size = dense_element_size(type);
         dense->bytes = attr->text;
         reader.seen = size ? attr->text.len / size : attr->text.len;
-    } else if (read_text(&reader, attr->text)) {
+    } else if (attr->name.len ? read_hex(&reader, attr->text, false)
+                              : read_text(&reader, attr->text)) {
         dense->bytes = buf_str(&dense->owned);
     } else {
         return error && fail(error, "%s", reader.problem);
@@ -165,6 +172,10 @@ void dense_free(Dense *dense) {
     vec_free(&dense->strings);
     buf_free(&dense->owned);
     arena_free(&dense->arena);
+}
+
+bool dense_is_decimal(const Attr *attr) {
+    return !attr->is_raw && !attr->name.len && !str_find(attr->text, STR("0x"));
 }
 
 bool dense_check(const Attr *attr, Buf *error) {

@@ -22,6 +22,10 @@ bool dense_decode(const Attr *attr, size_t most, Dense *dense, Buf *error);
 void dense_free(Dense *dense);
 /* Whether the literal fits its type. Cheaper than decoding it. */
 bool dense_check(const Attr *attr, Buf *error);
+/* Whether its elements are written out as decimals or strings, and not as bytes. */
+bool dense_is_decimal(const Attr *attr);
+/* Like number_parse, but a float needs a decimal point unless it is given as bits. */
+const char *dense_parse_number(const char *at, const Type *type, Number *number);
 
 /* Number `index`, counting both halves of complex elements. */
 static inline Number dense_number(const Dense *dense, size_t index) {

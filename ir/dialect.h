@@ -82,6 +82,8 @@ typedef struct Dialect {
     const NameDef *types; /* if given, no others exist */
     const NameDef *attrs;
     bool lists_all_ops;
+    bool is_default_inside; /* in the regions of its ops, an op that names no dialect is its own */
+    const char *control_suffix; /* %arg with this after it is the control token of that argument */
     Conventions conventions;
     /* For ops that `ops` does not list: a definition, or NULL. `info` is for the dialect's use. */
     const OpDef *(*find_op)(Module *module, Str name, const void **info);

@@ -60,6 +60,7 @@ void module_free(Module *module) {
     vec_free(&module->location_names);
     vec_free(&module->leads);
     vec_free(&module->trailers);
+    table_free(&module->blobs);
     vec_free(&module->syntax_errors);
     vec_free(&module->line_starts);
     Table *tables[] = {&module->aliases, &module->kinds,     &module->types,     &module->attrs,

@@ -74,6 +74,7 @@ struct Module {
     Vec(Alias *) alias_order;
     Table aliases;     /* by name, which no two share: the first so many of them */
     Vec(Str) trailers; /* {-# ... #-} */
+    Table blobs;       /* of Pair: the hexadecimal digits of each resource in those, as a Str */
     Vec(SyntaxError) syntax_errors;
     Vec(uint32_t) line_starts; /* as far as they have been needed */
 

@@ -8,7 +8,7 @@
 enum { MAX_ALIASES_FOLLOWED = 64 };
 
 static Str alias_text(Module *module, const char *at, const char **end, int *budget) {
-    *end = scan_while(at + 1, CHAR_WORD);
+    *end = scan_while(at + 1, CHAR_NAME);
     const Alias *alias = module_alias(module, str_between(at, *end));
     if (!alias || !alias->text.len || --*budget < 0)
         return (Str){0};

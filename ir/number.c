@@ -131,10 +131,19 @@ static const char *parse_integer_literal(const char *at, const Type *type, Numbe
     errno = 0;
     uint64_t magnitude = strtoull(at + negative, &end, at[negative + 1] == 'x' ? 16 : 10);
     uint64_t largest = UINT64_MAX >> (64 - MAX(type->bits, 1U));
-    if (errno || *end == '.' || magnitude > (negative ? largest / 2 + 1 : largest) ||
+    bool is_signed = negative || str_starts(type->text, STR("si"));
+    if (errno || *end == '.' || magnitude > (is_signed ? largest / 2 + negative : largest) ||
         (negative && type->is_unsigned))
         return NULL;
     *number = from_bits(type, negative ? -magnitude : magnitude);
+    return end;
+}
+
+static const char *parse_float_bits(const char *at, const Type *type, Number *number) {
+    const Type as_integer = {.kind = TYPE_INTEGER, .bits = type->bits, .is_unsigned = true};
+    const char *end = parse_integer_literal(at, &as_integer, number);
+    if (end)
+        *number = from_bits(type, (uint64_t)number->integer);
     return end;
 }
 
@@ -147,11 +156,10 @@ const char *number_parse(const char *at, const Type *type, Number *number) {
         return NULL;
     if (type->kind == TYPE_INTEGER)
         return parse_integer_literal(at, type, number);
+    if (strncmp(at + (*at == '-'), "0x", 2) == 0)
+        return parse_float_bits(at, type, number);
     char *end = NULL;
-    if (at[0] == '0' && at[1] == 'x')
-        *number = from_bits(type, strtoull(at, &end, 16));
-    else
-        *number = from_bits(type, to_bits(type, (Number){.real = strtod(at, &end)}));
+    *number = from_bits(type, to_bits(type, (Number){.real = strtod(at, &end)}));
     return end;
 }
 

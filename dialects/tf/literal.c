@@ -165,8 +165,8 @@ static const Attr *read_literal(Module *module, const char *text, const Type *li
 
 /* MLIR reads 200 as the i8 -56 and 1e40 as an infinite f32, which nobody who types them means. */
 static bool digits_fit(Module *module, const Attr *dense, Buf *error) {
-    bool has_digits = !dense->is_raw && dense->text.len && number_size(dense->type->element) &&
-                      !str_find(dense->text, STR("0x"));
+    bool has_digits =
+        dense->text.len && number_size(dense->type->element) && dense_is_decimal(dense);
     return !has_digits || read_literal(module, arena_str(&module->arena, str_trim(dense->text)).ptr,
                                        dense->type, error);
 }

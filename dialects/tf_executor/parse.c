@@ -30,7 +30,7 @@ static const Type *parse_data_type(Parser *p, size_t data_count) {
 /* Reads the colon, and then the long form's signature if that is what follows. */
 static bool parse_long_form(Parser *p) {
     parse_expect(p, ':');
-    bool is_long = parse_sees(p, '(');
+    bool is_long = parse_sees_signature(p);
     if (is_long)
         parse_signature(p);
     return is_long;

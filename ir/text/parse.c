@@ -23,12 +23,13 @@ static bool is_new_alias(Parser *p, Str name) {
     return true;
 }
 
-/* Returns false, having read nothing, if this is no alias: it is then read as a broken op. */
-static bool parse_alias(Parser *p) {
-    const char *start = p->at, *before = p->last_end;
-    Alias alias = {.name = str_between(start, scan_while(start + 1, CHAR_WORD))};
+static void parse_alias(Parser *p) {
+    const char *start = p->at;
+    Alias alias = {.name = str_between(start, scan_while(start + 1, CHAR_NAME))};
     parse_advance(p, str_end(alias.name));
     parse_expect(p, '=');
+    if (alias.name.len == 1 || memchr(start, '.', alias.name.len))
+        parse_reject(p, start, "an alias needs a name, and one without a dot");
     if (*start == '!') {
         parse_accept_word(p, "type");
         alias.attr = attr_type(p->module, parse_type(p));
@@ -39,34 +40,32 @@ static bool parse_alias(Parser *p) {
     size_t room = (size_t)(p->last_end - start) + MAX_ALIAS_GROWTH;
     if (!p->error && alias.attr && !fits_written_out(alias.attr, 1, &room))
         parse_fail(p, "the aliases in %.*s make it too large or too deep", STR_ARG(alias.name));
-    if (!p->error && !is_new_alias(p, alias.name)) {
-        parse_fail(p, "%.*s is defined a second time", STR_ARG(alias.name));
-        p->error_at = start;
-    }
-    if (!p->error) {
+    if (!p->error && !is_new_alias(p, alias.name))
+        parse_reject(p, start, "%.*s is defined a second time", STR_ARG(alias.name));
+    if (!p->error)
         vec_push(&p->module->alias_order, arena_copy(&p->module->arena, &alias, sizeof alias));
-        return true;
-    }
-    p->at = start;
-    p->last_end = before;
-    return false;
 }
 
-static bool parse_trailer(Parser *p) {
-    const char *close = str_find(str_between(p->at, p->end), STR("#-}"));
-    if (!close) {
-        parse_fail(p, "this '{-#' has no '#-}'");
-        return false;
-    }
-    vec_push(&p->module->trailers, str_between(p->at, close + 3));
-    parse_advance(p, close + 3);
-    return true;
+static void parse_trailer(Parser *p) {
+    const char *start = p->at;
+    parse_metadata(p);
+    if (!p->error)
+        vec_push(&p->module->trailers, str_between(start, p->last_end));
 }
 
+/* Returns false, having read nothing, if this is neither. A faulty one is then read as a broken op.
+ */
 static bool parse_alias_or_trailer(Parser *p) {
-    if (*p->at == '#' || *p->at == '!')
-        return parse_alias(p);
-    return strncmp(p->at, "{-#", 3) == 0 && parse_trailer(p);
+    const char *start = p->at, *before = p->last_end;
+    if (*start == '#' || *start == '!')
+        parse_alias(p);
+    else if (parse_sees_metadata(p))
+        parse_trailer(p);
+    if (p->error) {
+        p->at = start;
+        p->last_end = before;
+    }
+    return p->at > start;
 }
 
 /* Aliases and trailers are not ops: for saving they count as the text between ops. */

@@ -17,7 +17,7 @@ static Value *visible(Names *names, Str name) {
                                                                                  : NULL;
 }
 
-bool names_is_visible(Parser *p, Str name) {
+Value *names_visible(Parser *p, Str name) {
     return visible(&p->names, name);
 }
 

@@ -36,6 +36,12 @@ size_t parse_operands_in_parentheses(Parser *p) {
     return p->operands.count - before;
 }
 
+static void check_type_count(Parser *p, size_t given, size_t wanted) {
+    if (given != wanted)
+        parse_fail(p, "%zu type%s given for %zu operand%s", given, given == 1 ? " is" : "s are",
+                   wanted, plural(wanted));
+}
+
 void parse_operand_types(Parser *p, size_t first) {
     size_t wanted = draft_operand_count(p) - first, given = 0;
     do {
@@ -44,9 +50,7 @@ void parse_operand_types(Parser *p, size_t first) {
             p->operands.items[p->draft->operands + first + given].type = type;
         given++;
     } while (parse_accept(p, ','));
-    if (given != wanted)
-        parse_fail(p, "%zu type%s given for %zu operand%s", given, given == 1 ? " is" : "s are",
-                   wanted, plural(wanted));
+    check_type_count(p, given, wanted);
 }
 
 void parse_terminator(Parser *p) {
@@ -67,7 +71,32 @@ void parse_result_types(Parser *p) {
         draft_add_result(p, parse_type(p));
 }
 
+bool parse_sees_signature(const Parser *p) {
+    if (!parse_sees(p, '!'))
+        return parse_sees(p, '(');
+    const Alias *alias =
+        module_alias(p->module, str_between(p->at, scan_while(p->at + 1, CHAR_NAME)));
+    return alias && alias->attr->type->kind == TYPE_FUNCTION;
+}
+
+static void parse_signature_alias(Parser *p) {
+    const Type *type = parse_type(p);
+    if (type->kind != TYPE_FUNCTION)
+        parse_fail(p, "expected a function type, but found %s", type->text.ptr);
+    check_type_count(p, type->input_count, draft_operand_count(p));
+    for (uint32_t i = 0; !p->error && i < type->part_count; i++) {
+        if (i < type->input_count)
+            p->operands.items[p->draft->operands + i].type = type->parts[i];
+        else
+            draft_add_result(p, type->parts[i]);
+    }
+}
+
 void parse_signature(Parser *p) {
+    if (parse_sees(p, '!')) {
+        parse_signature_alias(p);
+        return;
+    }
     size_t count = draft_operand_count(p);
     if (parse_open(p, '(', ')')) {
         parse_operand_types(p, 0);

@@ -70,7 +70,10 @@ Block *parse_region(Parser *p, const Argument *arguments, size_t count) {
         region.first = block_create(p->module);
         define_arguments(p, region.first, arguments, count);
     }
+    const Dialect *outer_dialect = p->default_dialect, *dialect = p->draft->kind->dialect;
+    p->default_dialect = dialect && dialect->is_default_inside ? dialect : NULL;
     parse_blocks(p, &region);
+    p->default_dialect = outer_dialect;
     names_close_scope(p, &outer);
     parse_leave(p);
     region.tail = parse_offset(p, scan_trailing_comment(p->last_end));

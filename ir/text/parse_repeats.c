@@ -73,6 +73,8 @@ OpKind *parse_generic_kind(Parser *p) {
         return kind;
     }
     Str name = parse_string(p);
+    if (!name.len)
+        parse_fail(p, "an op's name cannot be empty");
     kind = look_up_kind(p, p->last_generic, name);
     if (name.len != kind->name.len && p->base)
         note_spelling(p->module, kind, name);
@@ -81,11 +83,13 @@ OpKind *parse_generic_kind(Parser *p) {
 
 OpKind *parse_custom_kind(Parser *p) {
     OpKind *kind = expected_kind(p, p->last_custom, p->at);
-    if (kind && kind->spelling.len) {
+    if (kind && kind->spelling.len && !p->default_dialect) {
         parse_advance(p, p->at + kind->name.len);
         return kind;
     }
     Str name = parse_word_or_string(p, "an op");
+    if (p->default_dialect && !str_find(name, STR(".")))
+        name = arena_printf(&p->arena, "%s.%.*s", p->default_dialect->name, STR_ARG(name));
     kind = p->error ? NULL : look_up_kind(p, p->last_custom, name);
     if (kind && !kind->spelling.len && p->base)
         note_spelling(p->module, kind, name);

@@ -46,6 +46,21 @@ void parse_complain(Parser *p, const char *at, const char *format, ...) {
     vec_push(&p->module->syntax_errors, (SyntaxError){NULL, parse_offset(p, at), message});
 }
 
+void parse_reject(Parser *p, const char *at, const char *format, ...) {
+    if (p->error)
+        return;
+    va_list arguments;
+    va_start(arguments, format);
+    const char *message = arena_vprintf(&p->arena, format, arguments).ptr;
+    va_end(arguments);
+    if (p->base && p->draft) {
+        parse_complain(p, at, "%s", message);
+        return;
+    }
+    parse_fail(p, "%s", message);
+    p->error_at = at;
+}
+
 void parse_expected(Parser *p, const char *what) {
     if (p->error)
         return;

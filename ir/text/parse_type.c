@@ -1,6 +1,6 @@
 #include "ir/text/parser.h"
 
-enum { LONGEST_USUAL_TYPE = 128 };
+enum { LONGEST_USUAL_TYPE = 128, MOST_INTEGER_BITS = (1 << 24) - 1 };
 
 static const Type *other_type(Parser *p, const char *start, TypeKind kind) {
     return type_intern(p->module, &(Type){.text = str_between(start, p->last_end), .kind = kind});
@@ -14,6 +14,27 @@ static void parse_dims(Parser *p) {
     }
 }
 
+static bool is_number(const Type *type) {
+    return type->kind == TYPE_INTEGER || type->kind == TYPE_FLOAT;
+}
+
+static bool can_be_element(const Type *type, TypeKind of) {
+    if (is_number(type) || type->kind == TYPE_DIALECT || type_is(type, "index"))
+        return true;
+    if (of == TYPE_TENSOR)
+        return type->kind == TYPE_COMPLEX || str_starts(type->text, STR("vector"));
+    return of == TYPE_OTHER && type->kind != TYPE_FUNCTION && type->kind != TYPE_TENSOR;
+}
+
+static void check_vector_shape(Parser *p, const Type *vector) {
+    bool ok = vector->rank != UNRANKED;
+    for (int i = 0; i < vector->rank; i++)
+        ok &= vector->dims[i] > 0;
+    if (!ok)
+        parse_fail(p, "a vector's sizes must be known and above 0");
+}
+
+/* A memref is read as TYPE_OTHER. */
 static const Type *parse_shaped(Parser *p, const char *start, TypeKind kind) {
     size_t base = p->dims.count;
     parse_expect(p, '<');
@@ -23,25 +44,38 @@ static const Type *parse_shaped(Parser *p, const char *start, TypeKind kind) {
     else
         parse_dims(p);
     Type type = {.kind = kind, .element = parse_type(p)};
-    if (type_is_shaped(type.element) && type.element->kind == kind)
-        parse_fail(p, "the elements of a tensor or vector cannot be tensors or vectors");
-    bool encoded = parse_accept(p, ',');
-    if (encoded)
+    if (!can_be_element(type.element, kind))
+        parse_fail(p, "the elements of a %.*s cannot be of type %s", STR_ARG(scan_name(start)),
+                   type.element->text.ptr);
+    bool encoded = kind != TYPE_VECTOR && parse_accept(p, ',');
+    if (encoded && unranked && kind == TYPE_TENSOR)
+        parse_fail(p, "a tensor without a rank cannot have an encoding");
+    for (bool more = encoded; more; more = kind == TYPE_OTHER && parse_accept(p, ','))
         parse_attr(p);
     parse_expect(p, '>');
     type.rank = unranked ? UNRANKED : (int)(p->dims.count - base);
     type.dims = vec_from(&p->dims, base);
     type.text = str_between(start, p->last_end);
     p->dims.count = base;
+    if (kind == TYPE_VECTOR)
+        check_vector_shape(p, &type);
+    if (p->error)
+        return p->module->unknown_type;
+    if (kind == TYPE_OTHER)
+        return other_type(p, start, kind);
     if (kind == TYPE_TENSOR && !encoded)
         return type_tensor(p->module, type.element, type.rank, type.dims);
-    return p->error ? p->module->unknown_type : type_intern(p->module, &type);
+    return type_intern(p->module, &type);
 }
 
 static const Type *parse_complex(Parser *p) {
     parse_expect(p, '<');
     const Type *element = parse_type(p);
+    if (!is_number(element))
+        parse_fail(p, "the parts of a complex number are integers or floats");
     parse_expect(p, '>');
+    if (p->error)
+        return p->module->unknown_type;
     Str text = arena_printf(&p->arena, "complex<%s>", element->text.ptr);
     return type_intern(p->module, &(Type){.text = text, .kind = TYPE_COMPLEX, .element = element});
 }
@@ -51,13 +85,14 @@ static unsigned float_bits(Str word) {
     static const struct {
         const char *name;
         unsigned bits;
-    } floats[] = {{"f16", 16}, {"bf16", 16},  {"f32", 32}, {"tf32", 32}, {"f64", 64},
-                  {"f80", 80}, {"f128", 128}, {"f8E", 8},  {"f6E", 6},   {"f4E", 4}};
-    for (size_t i = 0; i < COUNT_OF(floats); i++) {
-        Str name = str_of(floats[i].name);
-        if (floats[i].bits <= 8 ? str_starts(word, name) : str_eq(word, name))
+    } floats[] = {{"f16", 16},          {"bf16", 16},   {"f32", 32},      {"tf32", 32},
+                  {"f64", 64},          {"f80", 80},    {"f128", 128},    {"f8E5M2", 8},
+                  {"f8E5M2FNUZ", 8},    {"f8E4M3", 8},  {"f8E4M3FN", 8},  {"f8E4M3FNUZ", 8},
+                  {"f8E4M3B11FNUZ", 8}, {"f8E3M4", 8},  {"f8E8M0FNU", 8}, {"f6E2M3FN", 6},
+                  {"f6E3M2FN", 6},      {"f4E2M1FN", 4}};
+    for (size_t i = 0; i < COUNT_OF(floats); i++)
+        if (str_is(word, floats[i].name))
             return floats[i].bits;
-    }
     return 0;
 }
 
@@ -69,7 +104,27 @@ static const Type *number_type(Module *module, Str word) {
     type.is_unsigned = str_starts(word, STR("ui"));
     Str rest = str_skip(word, type.is_unsigned || str_starts(word, STR("si")));
     bool is_integer = str_starts(rest, STR("i")) && str_to_count(str_skip(rest, 1), &type.bits);
-    return is_integer ? type_intern(module, &type) : NULL;
+    return is_integer && type.bits <= MOST_INTEGER_BITS ? type_intern(module, &type) : NULL;
+}
+
+static void parse_type_list(Parser *p, char open, char close) {
+    for (bool more = parse_open(p, open, close); more; more = parse_next(p, close))
+        vec_push(&p->types, parse_type(p));
+}
+
+static const Type *parse_tuple(Parser *p, const char *start) {
+    size_t base = p->types.count;
+    parse_type_list(p, '<', '>');
+    p->types.count = base;
+    return p->error ? p->module->unknown_type : other_type(p, start, TYPE_OTHER);
+}
+
+/* One with a scalable size, as in vector<[4]xf32>, stays text. */
+static const Type *parse_vector(Parser *p, const char *start) {
+    if (!parse_sees(p, '<') || p->at[strcspn(p->at, "[>")] != '[')
+        return parse_shaped(p, start, TYPE_VECTOR);
+    parse_brackets(p);
+    return p->error ? p->module->unknown_type : other_type(p, start, TYPE_OTHER);
 }
 
 static const Type *parse_builtin(Parser *p) {
@@ -80,15 +135,12 @@ static const Type *parse_builtin(Parser *p) {
         return parse_complex(p);
     if (parse_accept_word(p, "index") || parse_accept_word(p, "none"))
         return other_type(p, start, TYPE_OTHER);
-    bool is_vector = parse_accept_word(p, "vector");
-    if (is_vector || parse_accept_word(p, "memref") || parse_accept_word(p, "tuple")) {
-        if (!parse_sees(p, '<'))
-            parse_expect(p, '<');
-        if (is_vector && p->at[strcspn(p->at, "[>")] != '[')
-            return parse_shaped(p, start, TYPE_VECTOR);
-        parse_brackets(p);
-        return p->error ? p->module->unknown_type : other_type(p, start, TYPE_OTHER);
-    }
+    if (parse_accept_word(p, "vector"))
+        return parse_vector(p, start);
+    if (parse_accept_word(p, "memref"))
+        return parse_shaped(p, start, TYPE_OTHER);
+    if (parse_accept_word(p, "tuple"))
+        return parse_tuple(p, start);
     Str word = str_between(start, scan_while(start, CHAR_WORD));
     const Type *type = number_type(p->module, word);
     if (type)
@@ -127,11 +179,6 @@ const NameDef *parse_dialect_name(Parser *p, Str *name, bool is_type) {
     return def;
 }
 
-static void parse_type_list(Parser *p, char open, char close) {
-    for (bool more = parse_open(p, open, close); more; more = parse_next(p, close))
-        vec_push(&p->types, parse_type(p));
-}
-
 static const Type *parse_alias_use(Parser *p, Str name) {
     const Alias *alias = module_alias(p->module, name);
     if (!alias || !attr_is(alias->attr, ATTR_TYPE)) {
@@ -143,7 +190,7 @@ static const Type *parse_alias_use(Parser *p, Str name) {
 }
 
 static const Type *parse_dialect_type(Parser *p) {
-    const char *start = p->at, *name_end = scan_while(start + 1, CHAR_WORD);
+    const char *start = p->at, *name_end = scan_while(start + 1, CHAR_NAME);
     Str name = str_between(start + 1, name_end);
     if (!str_find(name, STR(".")) && *name_end != '<')
         return parse_alias_use(p, str_between(start, name_end));
@@ -185,7 +232,8 @@ static const Type *parse_function_type(Parser *p) {
 
 /* A file spells the same few types over and over, so most are found by their text. */
 static const Type *parse_known_type(Parser *p) {
-    const char *end = scan_while(p->at + (*p->at == '!'), CHAR_WORD);
+    const char *end =
+        *p->at == '!' ? scan_while(p->at + 1, CHAR_NAME) : scan_while(p->at, CHAR_WORD);
     if (*end == '<')
         end = scan_brackets(end, LONGEST_USUAL_TYPE);
     const Type *type = end ? map_get(&p->module->types, str_between(p->at, end)) : NULL;

@@ -35,11 +35,11 @@ static bool starts_custom_op(const Skim *skim, const char *at) {
         return true;
     bool is_clause = *str_end(word) == '(' || *str_end(word) == '<' || *str_end(word) == ':' ||
                      *scan_blanks(str_end(word)) == '{' || str_is(word, "to");
-    return !is_clause && indent_of(skim->p, at) <= skim->indent;
+    return (!is_clause || skim->p->default_dialect) && indent_of(skim->p, at) <= skim->indent;
 }
 
 static bool starts_alias(const char *at) {
-    return *scan_blanks(scan_while(at + 1, CHAR_WORD)) == '=';
+    return *scan_blanks(scan_while(at + 1, CHAR_NAME)) == '=';
 }
 
 /* Whether the op stops at a line break, given the first token after it. */
@@ -88,14 +88,33 @@ static bool declares_argument(const Skim *skim, const char *value, bool region_f
     char after = *scan_blanks(str_end(name));
     if (!region_follows)
         return skim->names_symbol && after == ':' && !skim->p->draft->named_results &&
-               !names_is_visible(skim->p, name);
-    return after == '=' || (after == ':' && skim->names_symbol) || !names_is_visible(skim->p, name);
+               !names_visible(skim->p, name);
+    return after == '=' || (after == ':' && skim->names_symbol) || !names_visible(skim->p, name);
+}
+
+/* Reads `%arg.ctl` as a use of the argument, and leaves the suffix in the text. */
+static bool settle_control_token(Skim *skim, const char *value) {
+    Parser *p = skim->p;
+    const char *suffix = p->default_dialect ? p->default_dialect->control_suffix : NULL;
+    Str name = scan_name(value + 1);
+    if (!suffix || !str_ends(name, str_of(suffix)) || names_visible(p, name))
+        return false;
+    name.len -= strlen(suffix);
+    Value *argument = name.len ? names_visible(p, name) : NULL;
+    if (!argument || value_op(argument))
+        return false;
+    add_piece(skim, value, HOLE_OPERAND);
+    vec_push(&p->operands, (Operand){argument, p->module->unknown_type});
+    skim->piece = str_end(name);
+    return true;
 }
 
 /* Sorts the values seen so far into operands, and arguments of the region that follows. */
 static void settle_values(Skim *skim, ArgumentList *arguments, bool region_follows) {
     Parser *p = skim->p;
     vec_each (value, &skim->values) {
+        if (settle_control_token(skim, *value))
+            continue;
         if (declares_argument(skim, *value, region_follows)) {
             vec_push(arguments, (Argument){.name = *value + 1, .type = p->module->unknown_type});
             continue;

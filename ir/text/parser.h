@@ -79,9 +79,11 @@ struct Parser {
     const char *error;    /* NULL while all is well */
     const char *error_at;
     bool too_deep;
+    bool has_read_ahead; /* for the data of resources */
     int depth;
 
     Draft *draft;
+    const Dialect *default_dialect; /* of the ops that name none; NULL for the usual ones */
     Vec(ResultName) result_names;
     Vec(Operand) operands;
     TypeList results, types;
@@ -108,6 +110,8 @@ void parse_fail(Parser *p, const char *format, ...) PRINTF_LIKE(2);
 void parse_expected(Parser *p, const char *what);
 /* Records an error after which the op can still be read. */
 void parse_complain(Parser *p, const char *at, const char *format, ...) PRINTF_LIKE(3);
+/* For a value that is well formed but not allowed: complains in an op of the source, else fails. */
+void parse_reject(Parser *p, const char *at, const char *format, ...) PRINTF_LIKE(3);
 /* Guards recursion. If it returns true, call parse_leave later. */
 bool parse_enter(Parser *p);
 
@@ -184,7 +188,8 @@ size_t parse_operands_in_parentheses(Parser *p);
 void parse_operand_types(Parser *p, size_t first);
 /* The whole syntax of a terminator that only passes values on: `%a, %b : type, type`. */
 void parse_terminator(Parser *p);
-/* `(operand types) -> result types` */
+/* `(operand types) -> result types`, or an alias of that. */
+bool parse_sees_signature(const Parser *p);
 void parse_signature(Parser *p);
 void parse_result_types(Parser *p);
 void parse_optional_attrs(Parser *p);
@@ -215,6 +220,13 @@ const Attr *draft_attr(const Parser *p, const char *name);
 
 Op *parse_op(Parser *p, Block *block, const char *lead);
 void parse_verbatim(Parser *p, const char *name_start);
+/* `{-# ... #-}` */
+bool parse_sees_metadata(const Parser *p);
+void parse_metadata(Parser *p);
+/* What follows the keyword at `start`. It is a dense constant if the file has its data. */
+Attr parse_dense_resource(Parser *p, const char *start);
+/* `: type`, after a constant's elements. */
+const Type *parse_constant_type(Parser *p);
 /* These read an op's name. The second returns NULL after an error. */
 OpKind *parse_generic_kind(Parser *p);
 OpKind *parse_custom_kind(Parser *p);
@@ -226,7 +238,8 @@ Scope names_open_scope(Parser *p, const OpKind *owner);
 void names_close_scope(Parser *p, Scope *outer);
 /* `first` is followed by the other values of its pack. */
 void names_define(Parser *p, Str name, Value *first);
-bool names_is_visible(Parser *p, Str name);
+/* The first value of that name that is in scope, or NULL. */
+Value *names_visible(Parser *p, Str name);
 /* The value that `%name#N` at `at` stands for, or a stand-in until it is defined. */
 Value *names_resolve(Parser *p, const char *at, const char **end);
 void names_free(Names *names);

@@ -96,8 +96,10 @@ static void print_attr_value(Printer *p, const Attr *attr) {
         print_entries(p, attr, '{', '}');
         break;
     case ATTR_DENSE:
-        print_text(p, "dense<");
-        if (attr->is_raw)
+        print_text(p, attr->name.len ? "dense_resource<" : "dense<");
+        if (attr->name.len)
+            print_word_or_string(p, attr->name);
+        else if (attr->is_raw)
             dense_print_raw(p->out, attr, p->elide_constants);
         else
             print_payload(p, attr->text);

@@ -45,9 +45,10 @@ const char *scan_string(const char *at) {
     return *at == '"' ? at + 1 : NULL;
 }
 
-static bool is_closing(const char *at) {
+/* Neither an arrow closes anything, nor the `>=` of an affine set. */
+static bool is_closing(const char *at, bool in_parentheses) {
     if (*at == '>')
-        return at[-1] != '-' && !(at[1] == '=' && at[-1] == ' ');
+        return at[-1] != '-' && !(at[1] == '=' && (in_parentheses || at[-1] == ' '));
     return *at == ')' || *at == ']' || *at == '}';
 }
 
@@ -57,6 +58,7 @@ static bool is_opening(const char *at) {
 
 const char *scan_brackets(const char *at, size_t limit) {
     const char *start = at++;
+    ptrdiff_t parentheses = 0;
     for (size_t depth = 1; depth;) {
         while (!char_is(*at, CHAR_NESTING))
             at++;
@@ -69,7 +71,8 @@ const char *scan_brackets(const char *at, size_t limit) {
         } else if (scan_at_comment(at)) {
             at = scan_line(at);
         } else {
-            depth = depth + is_opening(at) - is_closing(at);
+            depth = depth + is_opening(at) - is_closing(at, parentheses > 0);
+            parentheses += (*at == '(') - (*at == ')');
             at++;
         }
     }

@@ -4,6 +4,7 @@
 #include "dialects/builtin/func.h"
 #include "dialects/tensor/types.h"
 #include "dialects/tf/instantiation.h"
+#include "ir/dense.h"
 #include "ir/text/parse.h"
 #include "ir/text/print.h"
 
@@ -103,8 +104,8 @@ static const Attr *actual_attrs(const Builder *b, const Op *op) {
 /* A decimal literal is read again as f64, so that it keeps the digits that f32 has no room for. */
 static Tensor *with_all_digits(Module *module, const Attr *value) {
     Attr wide = *value;
-    if (value->kind == ATTR_DENSE && dtype_is_real(dtype_of(value->type)) && !value->is_raw &&
-        !str_find(value->text, STR("0x")))
+    if (value->kind == ATTR_DENSE && dtype_is_real(dtype_of(value->type)) &&
+        dense_is_decimal(value))
         wide.type = type_with_element(module, value->type, type_named(module, "f64"));
     return tensor_from_attr(&wide);
 }
