@@ -32,12 +32,21 @@ static uint32_t combine(uint32_t hash, uint32_t more) {
     return hash_str((Str){(const char *)pair, sizeof pair});
 }
 
+/* A constant in a resource prints as its name alone. */
+static void add_resource_data(Buf *text, const Attr *attr) {
+    if (attr->kind == ATTR_DENSE && attr->name.len)
+        buf_add(text, attr->text);
+    each_entry (entry, attr)
+        add_resource_data(text, entry->value);
+}
+
 /* By its text, since a GraphDef holds as bytes what MLIR spells out. */
 static uint32_t hash_attr(Recorder *r, Module *module, const Attr *attr) {
     Slot *slot = set_slot(&r->attr_hashes, attr);
     if (!slot->item) {
         r->text.len = 0;
         print_attr_to(&r->text, module, attr);
+        add_resource_data(&r->text, attr);
         table_put(&r->attr_hashes, slot, (void *)attr);
         slot->tag = hash_str(buf_str(&r->text));
     }

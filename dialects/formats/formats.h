@@ -59,6 +59,8 @@ Str format_file_name(const char *path);
 
 /* mlir.c */
 bool mlir_open(Document *document, Stage stage, Buf *error);
+/* Removes `> ` marks and fences from terminated text. What stood outside them becomes comments. */
+void mlir_unwrap(Buf *text);
 bool mlir_load(Document *document, Stage *stage, Buf *contents, Buf *error);
 bool mlir_save(Save *save);
 /* protobuf.c */

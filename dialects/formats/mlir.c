@@ -12,11 +12,15 @@ static void replace_bytes(Buf *text, char old, char replacement) {
             text->data[i] = replacement;
 }
 
+static void replace_bare_returns(Stage *stage, Buf *text) {
+    if (str_find(buf_str(text), STR("\n")) || !str_find(buf_str(text), STR("\r")))
+        return;
+    stage->has_bare_returns = true;
+    replace_bytes(text, '\r', '\n');
+}
+
 bool mlir_load(Document *document, Stage *stage, Buf *contents, Buf *error) {
-    stage->has_bare_returns =
-        !str_find(buf_str(contents), STR("\n")) && str_find(buf_str(contents), STR("\r"));
-    if (stage->has_bare_returns)
-        replace_bytes(contents, '\r', '\n');
+    replace_bare_returns(stage, contents);
     Module *module = module_create(all_dialects);
     module->source = *contents;
     *contents = (Buf){0};
@@ -73,6 +77,8 @@ static bool is_coloured_text_proto(Str text) {
 
 bool mlir_open(Document *document, Stage stage, Buf *error) {
     Buf *contents = &document->contents;
+    replace_bare_returns(&stage, contents);
+    mlir_unwrap(contents);
     find_stages(document);
     if (document->stages.count)
         return true;

@@ -44,7 +44,7 @@ static const char *after_current_operation(Str line) {
 
 static bool is_alias(const char *line) {
     return (*line == '#' || *line == '!') && char_is(line[1], CHAR_LETTER) &&
-           *scan_blanks(scan_while(line + 1, CHAR_WORD)) == '=';
+           *scan_blanks(scan_while(line + 1, CHAR_NAME)) == '=';
 }
 
 static bool starts_op(const char *line) {
