@@ -63,6 +63,7 @@ static void deep_mlir_is_refused(void **state) {
         {"\"a.b\"() : () -> ", "(() -> ", "f32", ")", ""},
         {"\"a.b\"() {a = ", "[", "", "]", "} : () -> ()"},
         {"\"a.b\"() ", "{a = ", "1", "}", " : () -> ()"},
+        {"\"a.b\"() : () -> ", "tuple<", "f32", ">", ""},
     };
     for (size_t i = 0; i < COUNT_OF(nests); i++)
         assert_fails(run_capped("verify", nested_file("deep.mlir", &nests[i])), 2,
@@ -74,7 +75,7 @@ static void what_stays_text_may_be_deep(void **state) {
         {"\"a.b\"() : () -> () loc(", "fused[", "\"n\"", "]", ")"},
         {"\"a.b\"() : () -> () loc(", "callsite(", "\"n\"", " at \"m\")", ")"},
         {"\"a.b\"() : () -> () loc(", "\"n\"(", "\"m\"", ")", ")"},
-        {"\"a.b\"() : () -> ", "tuple<", "f32", ">", ""},
+        {"\"a.b\"() : () -> ", "!a.b<", "f32", ">", ""},
     };
     for (size_t i = 0; i < COUNT_OF(nests); i++) {
         const char *path = nested_file("deep.mlir", &nests[i]);
