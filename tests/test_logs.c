@@ -3,7 +3,7 @@
 #include "dialects/formats/error_log.h"
 #include "ir/naming.h"
 #include "ir/support/escape.h"
-#include "tests/support/check.h"
+#include "tests/support/terminal.h"
 
 #include <fcntl.h>
 #include <sys/stat.h>
@@ -93,6 +93,20 @@ static void each_form_lands_where_it_should(void **state) {
     assert_int_equal(wrong, 0);
 }
 
+static void no_break_spaces_are_spaces(void **state) {
+    assert_string_equal(findings_in(opened_model(), STR("Error:\u00A0node\u00A0add is wrong")),
+                        "add:AddV2 | node add is wrong");
+}
+
+static void landing_shows_the_reason_once(void **state) {
+    Terminal *t = terminal_open(MODEL, 120, 24);
+    const char *log = scratch_file("log", "Error: too wide\n [[{{node head/flat}}]]\n");
+    terminal_type(t, text_of(":errors %s\r", log));
+    see(t, "it says: too wide");
+    assert_contains(terminal_selection(t), "flat");
+    assert_int_equal(occurrences(terminal_text(t), "too wide"), 1);
+}
+
 static bool give_up(void *user) {
     return false;
 }
@@ -169,6 +183,8 @@ static void grapplers_dumps_keep_their_order_in_a_copy(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         TEST(each_form_lands_where_it_should),
+        TEST(no_break_spaces_are_spaces),
+        TEST(landing_shows_the_reason_once),
         TEST(reading_can_be_stopped),
         TEST(the_command_reads_utf16_and_says_when_only_a_kind_is_named),
         TEST(dumps_open_however_they_were_captured),

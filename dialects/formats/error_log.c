@@ -127,7 +127,7 @@ static LogLevel follow_message(Reader *r) {
         r->awaiting_reason.count = 0;
     }
     message->lines_left = LINES_OF_A_MESSAGE;
-    return message->level;
+    return line->states_level ? level : message->level;
 }
 
 static void keep_reason(Reader *r) {

@@ -92,6 +92,16 @@ size_t go_to_findings(Session *s) {
     return s->log.findings.count;
 }
 
+/* On the screen a remark covers the problem at the cursor, so it gives the reason itself. */
+static void remark_on_findings(Session *s) {
+    const Finding *first = &s->log.findings.items[0];
+    size_t count = s->log.findings.count;
+    session_remark(s, "The log names %s%zu node%s.", first->is_by_kind ? "the kind of " : "", count,
+                   plural(count));
+    if (s->screen)
+        session_remark(s, "Of this one it says: %s", first->message);
+}
+
 bool cmd_errors(Session *s, Args args) {
     Buf text = {0}, path = {0}, cause = {0};
     bool ok = read_log(path_argument(&path, args.words[0]), &text, &cause) ||
@@ -100,7 +110,7 @@ bool cmd_errors(Session *s, Args args) {
     if (!count && interrupted)
         ok = ok && session_fail_interrupted(s);
     else if (count)
-        session_remark(s, "The log names %zu node%s.", count, plural(count));
+        remark_on_findings(s);
     else
         session_remark(s, "The log names no node of this module.");
     s->remark_matters |= !count;

@@ -145,6 +145,9 @@ static bool mention_word(Mentions *found, LogNames *names, Place *p, bool is_abo
         return true; /* the op's type, or a file */
     p->is_in_location &= *p->end == '"' || *p->end == ';';
     const OpKind *kind = log_names_kind(names, p->text);
+    /* Elsewhere than in "node 3 (ADD)", builtins are mostly listed as what a tool does support. */
+    if (!kind && *p->end == ')' && (p->earlier_roles & WORD_NODE) && str_is(gap_before(p), "("))
+        kind = log_names_builtin(names, p->text);
     Op *op = log_names_node(names, p->text, p->function);
     if (op && mention_node(found, p, op, kind != NULL))
         return true;

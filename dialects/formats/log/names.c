@@ -6,6 +6,8 @@
 #include "ir/symbols.h"
 #include "ir/text/scan.h"
 
+#include <ctype.h>
+
 enum { DEEPEST_PATH = 32, MOST_WRAPPERS = 4 };
 
 typedef struct Named {
@@ -62,7 +64,21 @@ static void add_function(LogNames *names, Op *function, Str symbol) {
         add_if_absent(names, &names->functions, (Str){symbol.ptr, symbol.len - 1}, function);
 }
 
+/* What "AddV2" has in common with "ADD", and "Conv2D" with "CONV_2D". */
+static void write_folded(Buf *out, Str kind) {
+    Str stem = without_number(kind);
+    if (stem.len < kind.len && str_ends(stem, STR("V")))
+        kind.len = stem.len - 1;
+    for (size_t i = 0; i < kind.len; i++)
+        if (kind.ptr[i] != '_')
+            buf_char(out, (char)toupper((unsigned char)kind.ptr[i]));
+}
+
 static void add_kind(LogNames *names, const OpKind *kind) {
+    Buf folded = {0};
+    write_folded(&folded, kind->short_name);
+    add_if_absent(names, &names->folded_kinds, arena_str(&names->arena, buf_str(&folded)), kind);
+    buf_free(&folded);
     add_if_absent(names, &names->kinds, kind->name, kind);
     if (kind->short_name.len && kind->short_name.ptr[0] < 'a')
         add_if_absent(names, &names->kinds, kind->short_name, kind);
@@ -164,6 +180,17 @@ const OpKind *log_names_kind(LogNames *names, Str word) {
     return kind;
 }
 
+const OpKind *log_names_builtin(LogNames *names, Str word) {
+    for (size_t i = 0; i < word.len; i++)
+        if (word.ptr[i] >= 'a')
+            return NULL;
+    Buf folded = {0};
+    write_folded(&folded, word);
+    const OpKind *kind = folded.len ? map_value(&names->folded_kinds, buf_str(&folded)) : NULL;
+    buf_free(&folded);
+    return kind;
+}
+
 static void write_position(Buf *out, Str file, uint32_t line) {
     size_t folder = file.len;
     while (folder && !strchr("/\\\"", file.ptr[folder - 1]))
@@ -214,6 +241,7 @@ void log_names_free(LogNames *names) {
     table_free(&names->namesakes);
     table_free(&names->functions);
     table_free(&names->kinds);
+    table_free(&names->folded_kinds);
     table_free(&names->positions);
     arena_free(&names->arena);
 }

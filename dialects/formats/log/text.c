@@ -12,6 +12,8 @@ bool log_text_quotes_ir(Str text) {
 
 /* Stops at the first unit that is no character. */
 static void add_utf16(Buf *out, Str text, bool is_big_endian) {
+    if (text.len < 2)
+        return;
     iconv_t converter = iconv_open("UTF-8", is_big_endian ? "UTF-16BE" : "UTF-16LE");
     if ((intptr_t)converter == -1)
         return;
@@ -132,6 +134,19 @@ static bool add_without_codes(Buf *out, Str text, Pace *pace) {
     return true;
 }
 
+/* A log that was copied from a web page has no-break spaces. */
+static bool add_with_plain_spaces(Buf *out, Str text, Pace *pace) {
+    const Str space = STR("\xC2\xA0");
+    for (const char *at = NULL; (at = str_find(text, space));) {
+        buf_add(out, str_between(text.ptr, at));
+        buf_char(out, ' ');
+        text = str_between(at + space.len, str_end(text));
+    }
+    if (out->len)
+        buf_add(out, text);
+    return out->len > 0;
+}
+
 static bool is_digit_at(Str text, size_t index) {
     return index < text.len && char_is(text.ptr[index], CHAR_DIGIT);
 }
@@ -203,7 +218,8 @@ static bool add_without_prefixes(Buf *out, Str text, Pace *pace) {
 void log_text_recover(Buf *out, Str captured, Pace *pace) {
     /* Each returns false if the text needs no such change. */
     static bool (*const steps[])(Buf *, Str, Pace *) = {add_json_output, add_escaped_lines,
-                                                        add_without_codes, add_without_prefixes};
+                                                        add_without_codes, add_with_plain_spaces,
+                                                        add_without_prefixes};
     Str text = log_text_from_utf16(out, captured) ? buf_str(out) : str_without_bom(captured);
     for (size_t i = 0; i < COUNT_OF(steps); i++) {
         Buf next = {0};
