@@ -1,6 +1,7 @@
 #include "dialects/analysis/dependence.h"
 
 #include "dialects/analysis/effects.h"
+#include "dialects/analysis/tables.h"
 #include "dialects/tf/entry.h"
 #include "dialects/tf/op_table.h"
 
@@ -93,6 +94,15 @@ static void add_root(Roots *roots, const Op *node) {
     spread_to_inputs(roots->needs, node, mask);
 }
 
+static void add_table_initializers(Roots *roots, const Op *graph) {
+    OpList initializers = {0};
+    list_table_initializers(graph, roots->needs, &initializers);
+    vec_each (node, &initializers)
+        if (!mask_of(roots->needs, *node))
+            add_root(roots, *node);
+    vec_free(&initializers);
+}
+
 Mask mark_needs(Masks *needs, const Op *graph) {
     const Op *fetch = op_body(graph)->last;
     Roots roots = {needs, results_run_apart(graph)};
@@ -104,6 +114,8 @@ Mask mark_needs(Masks *needs, const Op *graph) {
     each_op (node, op_body(graph))
         if (is_root(node))
             add_root(&roots, node);
+    if (op_module(graph)->rules.fetches_nodes && is_entry_graph(graph))
+        add_table_initializers(&roots, graph);
     for (const Op *node = is_entry_graph(graph) ? NULL : fetch; node; node = node->prev)
         if (!mask_of(needs, node) && must_run_in_function(node))
             spread_to_inputs(needs, node, MASK_OF_OTHERS);

@@ -33,8 +33,8 @@ bool graph_lacks_outputs(const Op *graph);
  * any node of a GraphDef, and does the same to a function's results where it inlines the call. */
 bool results_run_apart(const Op *graph);
 /* Gives each node of a sound graph the roots that need it, and returns them all. Roots are what it
- * fetches and pinned nodes; unless they run apart, they share a bit. Any other node that must run
- * counts among the others, since not every call runs it. */
+ * fetches, pinned nodes, and what fills the tables of those; unless they run apart, they share a
+ * bit. Any other node that must run counts among the others, since not every call runs it. */
 Mask mark_needs(Masks *needs, const Op *graph);
 
 #endif

@@ -12,6 +12,7 @@ const Check all_checks[] = {
     {"ir", check_ir, .is_default = true, .has_fixes = true},
     {"flow", check_flow, .is_default = true, .has_fixes = true},
     {"shapes", check_shapes, .is_default = true, .has_fixes = true},
+    {"load", check_load, .is_default = true, .has_fixes = true},
     {"export", check_export, .has_fixes = true},
     {"converted", check_converted, .count_kinds = count_unconverted},
     {0},

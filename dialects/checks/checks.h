@@ -50,6 +50,13 @@ extern const Fault fault_missing_exit, fault_frozen_ref, fault_unfrozen;
 CheckFunction check_shapes;
 extern const Fault fault_false_shape, fault_fixed_batch;
 
+CheckFunction check_load;
+extern const Fault fault_lost_colocation, fault_malformed_device, fault_false_count;
+/* The node that an entry of `_class` names. Its `ptr` is NULL if the entry is no colocation. */
+Str colocation_target(const Attr *group);
+/* Whether it is an attribute such as N or Tin, and the op has another number of inputs. */
+bool attr_miscounts_inputs(const Op *op, const Entry *entry);
+
 CheckFunction check_export;
 extern const Fault fault_not_one_graph, fault_not_one_op;
 

@@ -93,7 +93,45 @@ static void report_merge(Diagnostics *d, const Use *first, const Use *second, co
                      label_of(d, guards[i]->opener), label_of_use(d, uses[i]));
 }
 
-static void verify_merge(Diagnostics *d, const Flow *flow, const Op *graph, const Op *merge) {
+static bool is_guarded_alike(const Context *context, const Context *branch) {
+    for (; context->depth; context = context->parent)
+        if (context->kind == CONTEXT_BRANCH && context->index == branch->index &&
+            context->parent->predicate == branch->parent->predicate)
+            return true;
+    return false;
+}
+
+/* A branch within `cond` that `own` is in, on a predicate that does not guard `other`; or NULL. */
+static const Context *further_guard(const Context *own, const Context *other, const Context *cond) {
+    for (; own != cond && own->depth; own = own->parent)
+        if (own->kind == CONTEXT_BRANCH && own->parent->predicate != cond->predicate &&
+            !is_guarded_alike(other, own))
+            return own;
+    return NULL;
+}
+
+/* TensorFlow runs such a Merge, but cannot make an If of it. */
+static void verify_one_predicate(Diagnostics *d, const Flow *flow, const Op *graph, Op *merge) {
+    const Context *sides[] = {flow_value_context(flow, graph, op_operand(merge, 0)),
+                              flow_value_context(flow, graph, op_operand(merge, 1))};
+    const Context *cond = context_common(sides[0], sides[1]);
+    for (size_t i = 0; i < COUNT_OF(sides); i++) {
+        const Context *guard = further_guard(sides[i], sides[!i], cond);
+        if (!guard)
+            continue;
+        const char *input = label_of_use(d, &merge->operands[i]);
+        Diagnostic *diagnostic = report(
+            d, merge,
+            "merges values that differ in more than one predicate: %s is live only if %s and %s",
+            input, describe_guard(&d->arena, outermost_branch(sides[i], cond)),
+            describe_guard(&d->arena, guard));
+        add_note(d, diagnostic, guard->opener, "no Merge joins the branches of %s before that",
+                 label_of(d, guard->opener));
+        return;
+    }
+}
+
+static void verify_merge(Diagnostics *d, const Flow *flow, const Op *graph, Op *merge) {
     uint32_t count = MIN(data_operand_count(merge), MOST_COMPARED);
     for (uint32_t i = 0; i < count; i++) {
         for (uint32_t k = 0; k < i; k++) {
@@ -105,6 +143,8 @@ static void verify_merge(Diagnostics *d, const Flow *flow, const Op *graph, cons
             }
         }
     }
+    if (count == 2)
+        verify_one_predicate(d, flow, graph, merge);
 }
 
 static void verify_can_run(Diagnostics *d, const Flow *flow, const Op *graph, Op *node,

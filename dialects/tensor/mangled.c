@@ -43,6 +43,36 @@ static bool is_octal(char c) {
     return c >= '0' && c <= '7';
 }
 
+/* Goes from a string's opening quote to its closing one, and returns how many bytes it spells. */
+static size_t skip_string(const char **cursor) {
+    size_t bytes = 0;
+    const char *at = *cursor + 1;
+    for (; *at && *at != '"'; bytes++) {
+        if (*at != '\\' || !at[1])
+            at++;
+        else
+            at += is_octal(at[1]) && is_octal(at[2]) && is_octal(at[3]) ? 4 : 2;
+    }
+    *cursor = *at ? at : at - 1;
+    return bytes;
+}
+
+MangledSize mangled_size(const Attr *attr) {
+    Buf storage = {0};
+    MangledSize size = {0};
+    Str proto = mangled_proto(&storage, attr);
+    for (const char *at = proto.ptr; at && *at; at++) {
+        Str before = {proto.ptr, (size_t)(at - proto.ptr)};
+        if (*at == ':' && str_ends(before, STR("_val")))
+            size.values++;
+        size_t bytes = *at == '"' ? skip_string(&at) : 0;
+        if (bytes && str_ends(before, STR("tensor_content: ")))
+            size.bytes = bytes;
+    }
+    buf_free(&storage);
+    return size;
+}
+
 /* From just after the opening quote, with the escapes that protobuf's printers write. */
 static bool read_content(Tensor *tensor, const char *at) {
     static const char letters[] = "nrt\"'\\", meanings[] = "\n\r\t\"'\\";

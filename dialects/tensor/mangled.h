@@ -9,6 +9,14 @@ const Attr *mangled_attr(Module *module, const Type *type, Str proto);
 /* The proto's text, terminated, in `storage`. Its `ptr` is NULL if the attribute holds none. */
 Str mangled_proto(Buf *storage, const Attr *attr);
 
+/* How much the proto holds, whatever its shape says. */
+typedef struct MangledSize {
+    size_t bytes;  /* of tensor_content */
+    size_t values; /* in lists such as float_val */
+} MangledSize;
+
+MangledSize mangled_size(const Attr *attr);
+
 /* What a proto calls a quantized dtype; NULL for any other. */
 const char *mangled_dtype_name(Dtype dtype);
 /* These two are for such dtypes. The first gives NULL for any other attribute. */

@@ -7,6 +7,7 @@
 #define ENTRY_FUNCTION "tf.entry_function"
 /* The signature, as a text proto, of a function that has attributes of its own. */
 #define GENERIC_SIGNATURE "tf._signature"
+#define GRADIENT "tf.gradient"
 #define IS_STATEFUL "tf.signature.is_stateful"
 
 /* Whether it stands for a graph whose nodes a session fetches, and not for a function to call. */

@@ -236,11 +236,21 @@ static void verify_in_dialect(Diagnostics *d, Op *op, const TfSide sides[2]) {
         op_row(op)->verify(d, op);
 }
 
+/* Where types are not written, those of such an op may be mere stand-ins. */
+static bool has_untyped_input(const Op *op) {
+    each_operand (use, op)
+        if (use->value->definer == FROM_NOWHERE)
+            return op_module(op)->rules.derives_types;
+    return false;
+}
+
 void verify_tf_op(Diagnostics *d, Op *op) {
     const TfOp *signature = tf_signature(op);
     size_t errors = d->errors;
     vec_each (attr, &signature->attrs)
         verify_attr(d, op, signature, attr);
+    if (has_untyped_input(op))
+        return;
     TfSide sides[] = {tf_operands(op, signature), tf_results(op, signature)};
     for (size_t i = 0; i < COUNT_OF(sides) && !(signature->traits & TF_OTHER_ARGUMENTS); i++)
         if (verify_count(d, op, sides[i]) && d->errors == errors &&
@@ -266,6 +276,6 @@ static bool may_look_around(const Op *op) {
 
 bool tf_op_is_self_contained(const Op *op) {
     const OpRow *row = op_row(op);
-    return !call_kind(op) && !(row && row->verify && may_look_around(op)) &&
-           !has_stand_in_types(op);
+    return !call_kind(op) && !has_untyped_input(op) &&
+           !(row && row->verify && may_look_around(op)) && !has_stand_in_types(op);
 }

@@ -11,6 +11,7 @@
 #include "ir/order.h"
 #include "rewrite/edits/edits.h"
 #include "rewrite/edits/freeze/freeze.h"
+#include "rewrite/edits/load_fixes.h"
 #include "rewrite/graph/surgery.h"
 #include "rewrite/passes/passes.h"
 
@@ -261,6 +262,11 @@ static const Fix fixes[] = {
     {"state the inferred shape", &fault_false_shape, has_derived_shape, .alters_shapes = true},
     {"make the first size -1", &fault_fixed_batch, NULL, free_first_size, .alters_shapes = true},
     {"read the constant as a value", NULL, takes_frozen_handle, take_values},
+    {"make the input a control input", NULL, is_about_constant_with_inputs,
+     fix_constant_with_inputs},
+    {"drop the colocation", &fault_lost_colocation, NULL, fix_lost_colocations},
+    {"clear the device", &fault_malformed_device, NULL, fix_malformed_device},
+    {"count the inputs anew", &fault_false_count, NULL, fix_false_counts},
     {"wrap the function in one graph", &fault_not_one_graph, can_make_one_graph, make_one_graph},
     {"split the island", &fault_not_one_op, can_split_island, make_one_op_each},
 };

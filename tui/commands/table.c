@@ -53,8 +53,9 @@ static const Command moving[] = {
 };
 
 static const Command inspecting[] = {
-    {"verify", "[ir|flow|shapes|export|converted|TARGET]", NULL, cmd_verify,
-     "Report every error. Alone it means ir, flow and shapes. A TARGET (tflite, xla, onnx, tfjs, "
+    {"verify", "[ir|flow|shapes|load|export|converted|TARGET]", NULL, cmd_verify,
+     "Report every error. Alone it means ir, flow, shapes and load. A TARGET (tflite, xla, onnx, "
+     "tfjs, "
      "tf1, or the path of "
      "an op list) adds what that would refuse. The screen goes on marking what it last "
      "checked for.",

@@ -1,6 +1,7 @@
 /* One node as a NodeDef. What still says the same as its source is the source's own message. */
 #include "dialects/analysis/node_names.h"
 #include "dialects/builtin/func.h"
+#include "dialects/checks/checks.h"
 #include "dialects/formats/graphdef/graphdef.h"
 #include "dialects/tensor/types.h"
 #include "dialects/tf/left_out.h"
@@ -266,9 +267,8 @@ static void add_derived_attrs(AttrJob *job) {
 static const Attr *existing_colocations(Exporter *e, const Attr *groups) {
     EntryList kept = {0};
     each_entry (group, groups) {
-        Str text = attr_to_str(group->value);
-        if (!str_starts(text, STR("loc:@")) ||
-            map_value(&e->taken, str_skip(text, strlen("loc:@"))))
+        Str target = colocation_target(group->value);
+        if (!target.ptr || map_value(&e->taken, target))
             vec_push(&kept, *group);
     }
     const Attr *result = kept.count == groups->count ? groups

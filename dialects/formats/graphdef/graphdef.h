@@ -13,7 +13,6 @@
 #define UNIQUE_ID "tf._resource_arg_unique_id"
 #define SHADOWED_DEVICE "tf._device_attr" /* an attribute called device, beside the field */
 #define STANDS_FOR_ARGUMENT "tf._stands_for_argument" /* see argument_controls.c */
-#define GRADIENT "tf.gradient"
 
 /* What an op was made from. */
 typedef struct SourceMessage {

@@ -23,6 +23,28 @@ uint32_t import_arg_size(Scope *scope, const Node *node, const TfArg *arg) {
     return (uint32_t)MIN(MAX(size, 0), MAX_RESULTS);
 }
 
+static bool has_undefined_input(const Node *node) {
+    for (size_t i = 0; i < node->input_count; i++)
+        if (!node->inputs[i].node && !node->inputs[i].argument && !node->inputs[i].is_control)
+            return true;
+    return false;
+}
+
+/* A text graph that leaves out its weights, as OpenCV's do, often leaves out T too. The first
+ * input then tells it. */
+static const Type *element_of_first_input(const Node *node, const char *type_attr) {
+    const TfOp *signature = node->kind->signature;
+    const char *first =
+        signature && signature->inputs.count ? signature->inputs.items->type_attr : NULL;
+    if (!first || !type_attr || strcmp(first, type_attr) != 0 || !has_undefined_input(node))
+        return NULL;
+    Input input = node->inputs[0];
+    const Op *producer = input.node && !input.is_control ? input.node->op : NULL;
+    return producer && input.index + 1 < producer->result_count
+               ? producer->results[input.index].type->element
+               : NULL;
+}
+
 static const Type *arg_element(Scope *scope, const Node *node, const TfArg *arg, uint32_t index) {
     const AttrValue *value = import_node_attr(node, arg->type_attr);
     int dtype = arg->dtype;
@@ -34,7 +56,7 @@ static const Type *arg_element(Scope *scope, const Node *node, const TfArg *arg,
              attr_is(attr_or_default(scope, node, arg->type_attr), ATTR_TYPE))
         dtype = type_to_dtype(attr_or_default(scope, node, arg->type_attr)->type);
     if (!dtype)
-        return NULL;
+        return arg->is_list ? NULL : element_of_first_input(node, arg->type_attr);
     return import_dtype(scope->module, arg->is_ref && dtype > 0 && dtype < DTYPE_REF_OFFSET
                                            ? dtype + DTYPE_REF_OFFSET
                                            : dtype);

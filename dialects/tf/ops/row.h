@@ -30,6 +30,8 @@ enum TfOpFlag {
     TFOP_UNIFORM = 1 << 17,      /* it draws from [0, 1), in the shape that its first input gives */
     TFOP_BATCH_NORM = 1 << 18,   /* of its first input, by a scale, offset, mean and variance */
     TFOP_COPIES = 1 << 19,       /* what it passes on no longer shares memory with a ref variable */
+    TFOP_STATIC_TABLE = 1 << 22, /* it makes a table that must be filled before a lookup */
+    TFOP_LOOKS_UP = 1 << 23,     /* in the table that is its first input */
 
     /* How its kernel is called. Without these, all inputs are dense and in their own dtypes. */
     TFOP_TAKES_ANY = 1 << 24, /* it also gets handles, lists and unknown values */

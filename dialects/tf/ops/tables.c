@@ -269,11 +269,12 @@ static bool export_entries(OpContext *ctx) {
     return true;
 }
 
-#define TABLE(name, flags)                                        \
-    {                                                             \
-        name, create_rule, create, ON_HANDLE, &(const unsigned) { \
-            flags                                                 \
-        }                                                         \
+#define TABLE(name, flags)                                                                   \
+    {                                                                                        \
+        name, create_rule, create, ON_HANDLE | ((flags)&IS_MUTABLE ? 0 : TFOP_STATIC_TABLE), \
+            &(const unsigned) {                                                              \
+            flags                                                                            \
+        }                                                                                    \
     }
 #define TABLES(name, flags) \
     TABLE(name, flags), TABLE(name "V2", flags), TABLE("Anonymous" name, flags)
@@ -292,7 +293,8 @@ const OpRow tables_rows[] = {
     VERSIONS("LookupTableImport", import_rule, import),
     VERSIONS("LookupTableInsert", insert_rule, change),
     {"LookupTableRemoveV2", NULL, change, ON_HANDLE},
-    VERSIONS("LookupTableFind", find_rule, find),
+    {"LookupTableFind", find_rule, find, ON_HANDLE | TFOP_LOOKS_UP},
+    {"LookupTableFindV2", find_rule, find, ON_HANDLE | TFOP_LOOKS_UP},
     VERSIONS("LookupTableSize", rule_scalar, measure),
     VERSIONS("LookupTableExport", NULL, export_entries),
     {0},

@@ -3,6 +3,7 @@
 #include "dialects/analysis/dependence.h"
 #include "dialects/analysis/evaluate.h"
 #include "dialects/analysis/node_names.h"
+#include "dialects/analysis/tables.h"
 #include "dialects/tf/op_table.h"
 #include "dialects/tf/variables.h"
 #include "ir/dense.h"
@@ -64,36 +65,6 @@ static void take_assignment(Freezer *f, Op *node) {
     edit_set_operands(successor, NULL, 0);
 }
 
-static bool makes_table(const Op *op) {
-    return !op->operand_count && !is_variable(op) &&
-           tf_attr_named(tf_signature(op), STR("shared_name"));
-}
-
-static const void *table_identity(const Op *node) {
-    return tf_signature(op_inner(node)) && makes_table(op_inner(node))
-               ? variable_identity(op_inner(node))
-               : NULL;
-}
-
-/* A function may make its own handle to a table of the same name. */
-static void find_needed_tables(const Op *graph, const Masks *masks, Table *needed) {
-    Table seen = {0};
-    OpList pending = {0};
-    each_op (node, op_body(graph))
-        if (mask_of(masks, node) & OUTPUTS_NEED)
-            vec_push(&pending, node);
-    while (pending.count) {
-        const Op *root = vec_pop(&pending);
-        for (const Op *op = set_add(&seen, root) ? root : NULL; op; op = op_walk(op, root)) {
-            symbols_referenced_by(op, &pending);
-            if (table_identity(op))
-                set_add(needed, table_identity(op));
-        }
-    }
-    vec_free(&pending);
-    table_free(&seen);
-}
-
 /* Mutable tables are in the checkpoint. */
 static bool restore_table(Freezer *f, Op *table, ValueList *steps) {
     SavedValues values = {0};
@@ -147,7 +118,7 @@ static bool keep_tables(Freezer *f, Op *graph, OpList *initializers, Masks *mask
     Table needed = {0}, restored = {0};
     ValueList steps = {0};
     bool ok = true;
-    find_needed_tables(graph, masks, &needed);
+    find_needed_tables(graph, masks, OUTPUTS_NEED, &needed);
     each_op (node, op_body(graph)) {
         if (!table_identity(node) || !set_slot(&needed, table_identity(node))->item)
             continue;
@@ -163,12 +134,23 @@ static bool keep_tables(Freezer *f, Op *graph, OpList *initializers, Masks *mask
     return ok;
 }
 
+/* With no loader and no node of the usual name, the caller has its own way to fill the tables. */
+static void keep_initializers_as_named(Freezer *f, const Op *graph, const Masks *masks) {
+    OpList initializers = {0};
+    list_table_initializers(graph, masks, &initializers);
+    vec_each (node, &initializers)
+        vec_push(&f->freezing->kept, *node);
+    vec_free(&initializers);
+}
+
 bool freezer_take_setup(Freezer *f, Op *graph) {
     Setup setup = find_setup(f->module);
     vec_each (asset, &setup.assets)
         fix_asset(f, asset);
     Masks masks = {0};
     spread_to_inputs(&masks, op_body(graph)->last, OUTPUTS_NEED);
+    if (!setup.initializers.count)
+        keep_initializers_as_named(f, graph, &masks);
     vec_each (initializer, &setup.initializers)
         spread_to_inputs(&masks, *initializer, SETUP_NEEDS);
     for (Op *node = op_body(graph)->first, *next = NULL; (next = node->next); node = next)

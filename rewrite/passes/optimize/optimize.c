@@ -5,6 +5,7 @@
 #include "dialects/analysis/evaluate.h"
 #include "dialects/analysis/lookup.h"
 #include "dialects/analysis/shapes/inference.h"
+#include "dialects/analysis/tables.h"
 #include "dialects/builtin/func.h"
 #include "dialects/tf/inputs.h"
 #include "dialects/tf/op_table.h"
@@ -35,7 +36,8 @@ bool node_is_named_outside(const Op *node) {
         each_use (use, value)
             if (executor_op(use->user) == EXEC_FETCH)
                 return true;
-    return op_is_pinned(node) || graph_lacks_outputs(op_parent(node));
+    return op_is_pinned(node) || graph_lacks_outputs(op_parent(node)) ||
+           runs_table_initializers(node);
 }
 
 Tensor *constant_tensor(const Value *value) {
