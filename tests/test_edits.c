@@ -165,6 +165,7 @@ static void an_edit_takes_marks_patterns_and_lists(void **state) {
     assert_int_equal(occurrences(text_now(s), "device = \"b\""), 2);
     assert_contains(refusal(s, "unmark; delete marked"), "no node is marked");
     assert_contains(perform(s, "unset zero,loop/two device"), "loop/two (has no attribute device)");
+    assert_lacks(perform(s, "set zero device=cpu:0; unset * device"), "Skipped");
 }
 
 static void bypassing_many_nodes_hands_their_waiters_on(void **state) {

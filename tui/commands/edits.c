@@ -182,8 +182,24 @@ static bool unset_one(Editing *e, NodeRef node) {
     return unset_attribute(&e->batch, node, e->rest.words[0], &e->s->error);
 }
 
+/* If none has the attribute, all stay, for the error. */
+static void narrow_to_holders(NodeRefs *nodes, Str attribute) {
+    size_t count = 0;
+    vec_each (node, nodes)
+        if (dict_find(op_inner(node->op)->attrs, attribute))
+            nodes->items[count++] = *node;
+    nodes->count = count ? count : nodes->count;
+}
+
+/* Nobody expects all the nodes that `*` matches to have the attribute. */
 bool cmd_unset(Session *s, Args args) {
-    return edit_each(s, args, unset_one);
+    NodeRefs nodes = {0};
+    bool ok = session_find_targets(s, args.words[0], &nodes);
+    if (ok && str_find(args.words[0], STR("*")))
+        narrow_to_holders(&nodes, args.words[1]);
+    ok = ok && edit_nodes(s, args, &nodes, unset_one);
+    vec_free(&nodes);
+    return ok;
 }
 
 typedef const Type *TypeParser(Module *module, Str text, const Type *old, Buf *error);
