@@ -10,7 +10,7 @@
 #include <sys/stat.h>
 
 #define MOCKS "tests/inputs/converters/"
-#define MODEL MOCKS "net.pbtxt"
+#define MODEL "tests/inputs/converters/net.pbtxt"
 #define GESTURES "docs/examples/gestures/saved"
 
 static const char *temporary_folder(const char *name) {

@@ -238,6 +238,9 @@ static bool conclude(Converting *c) {
     Buf outcome = {0};
     error_log_free(&s->log);
     s->problems_version = 0;
+    /* An earlier log would seem to be this one's. */
+    if (s->screen && s->screen->view == &results_view)
+        screen_go_back(s->screen);
     bool ok = tell_outcome(c, &outcome);
     if (ok)
         outcome.data[0] = (char)toupper(outcome.data[0]);
