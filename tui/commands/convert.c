@@ -210,10 +210,12 @@ static void blame(Converting *c, Buf *outcome) {
         list_log(s);
         return;
     }
-    buf_printf(outcome, ". Its log names %zu node%s", count, plural(count));
+    const Finding *first = s->log.findings.items;
+    buf_printf(outcome, ". Its log names %s%zu node%s", first->is_by_kind ? "the kind of " : "",
+               count, plural(count));
     /* This sentence takes the place of the problem at the cursor. */
     if (s->screen)
-        buf_printf(outcome, " (:log shows it all): %s", s->log.findings.items[0].message);
+        buf_printf(outcome, " (:log shows it all): %s", first->message);
 }
 
 static bool tell_outcome(Converting *c, Buf *outcome) {
