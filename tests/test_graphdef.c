@@ -167,12 +167,11 @@ static void a_file_of_another_kind_is_named(void **state) {
         {"model_checkpoint_path: \"a\"", "checkpoint"},
         {"\xFF\xFEn", "UTF-16"},
         {"", "empty"},
-        {"node {\n name: 'a'\n op: NoOp }", "line 3: expected a string in quotes"},
-        {"node { name: 'a'", "ends before its last '}'"},
+        {"meta_info_def {\n tags: 'a'\n tags: b }", "line 3: expected a string in quotes"},
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++)
         assert_contains(opening_error(scratch_file("in.pb", cases[i][0])), cases[i][1]);
-    assert_contains(opening_error(scratch_file("in.pbtxt", "")), "empty");
+    assert_contains(opening_error(scratch_file("saved_model.pbtxt", "")), "empty");
     Str whole = bytes_of(binary_file("whole.pb"));
     assert_contains(opening_error(scratch_bytes("cut.pb", (Str){whole.ptr, whole.len - 20})),
                     "cut short");

@@ -49,7 +49,7 @@ static bool read_stage(Stage *stage, Buf *contents, Buf *error) {
     } else if (!stage->container) {
         if (!read_checked(stage->path, contents, error))
             return false;
-        stage->format = format_of_contents(buf_str(contents));
+        stage->format = format_of_contents(buf_str(contents), stage->path);
     }
     return true;
 }
@@ -81,7 +81,7 @@ static bool open_file(Document *document, const char *path, Buf *error) {
                    .stamp = file_stamp(path)};
     if (!read_checked(path, &document->contents, error))
         return false;
-    stage.format = format_of_contents(buf_str(&document->contents));
+    stage.format = format_of_contents(buf_str(&document->contents), path);
     return stage.format->open(document, stage, error);
 }
 

@@ -74,7 +74,9 @@ static const char *identify(Str contents, Str name) {
         return "a shard of a checkpoint, without the .index file that belongs beside it";
     if (str_is(name, "keras_metadata.pb") || str_is(name, "fingerprint.pb"))
         return "a part of a SavedModel that holds no graph; open its folder";
-    if (!contents.len && (str_find(name, STR(".pb")) || str_ends(name, STR(".meta"))))
+    bool may_be_empty = str_find(name, STR(".pbtxt")) && !str_starts(name, STR("saved_model."));
+    if (!contents.len && !may_be_empty &&
+        (str_find(name, STR(".pb")) || str_ends(name, STR(".meta"))))
         return "an empty file";
     if (is_onnx(contents))
         return "an ONNX model; open the TensorFlow graph that it was converted from";

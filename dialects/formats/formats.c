@@ -36,7 +36,9 @@ const Format *format_mlir(void) {
     return &formats[COUNT_OF(formats) - 1];
 }
 
-const Format *format_of_contents(Str contents) {
+const Format *format_of_contents(Str contents, const char *path) {
+    if (str_ends(format_file_name(path), STR(".pbtxt")) && container_text_is_empty(contents))
+        return format_named("GraphDef");
     const Format *format = formats;
     while (!format->sniff || !format->sniff(contents))
         format++;

@@ -46,7 +46,7 @@ struct Format {
 };
 
 /* Never NULL: what no other format claims is taken for MLIR. */
-const Format *format_of_contents(Str contents);
+const Format *format_of_contents(Str contents, const char *path);
 /* These return NULL if there is none. */
 const Format *format_of_path(const char *path);
 const Format *format_named(const char *name);
@@ -54,6 +54,9 @@ const Format *format_mlir(void);
 
 /* The file's name without its folder or ".gz". */
 Str format_file_name(const char *path);
+
+/* Says what the terminated text is, and fails, unless it may be MLIR. */
+bool format_reject_other_text(Str text, const char *path, Buf *error);
 
 /* The functions that the table names, by the file that defines them. */
 

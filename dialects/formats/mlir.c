@@ -2,6 +2,7 @@
 #include "dialects/dialects.h"
 #include "dialects/formats/formats.h"
 #include "dialects/formats/log/text.h"
+#include "ir/naming.h"
 #include "ir/support/escape.h"
 #include "ir/text/parse.h"
 #include "ir/text/print.h"
@@ -20,6 +21,8 @@ static void replace_bare_returns(Stage *stage, Buf *text) {
 }
 
 bool mlir_load(Document *document, Stage *stage, Buf *contents, Buf *error) {
+    if (!stage->excerpt.ptr && !format_reject_other_text(buf_str(contents), stage->path, error))
+        return false;
     replace_bare_returns(stage, contents);
     Module *module = module_create(all_dialects);
     module->source = *contents;
@@ -118,8 +121,19 @@ bool stage_write_mlir(const Stage *stage, const char *path, Buf *error) {
     return file_write_contents(path, (FileContents){write, stage->module, stage->home}, error);
 }
 
+/* In MLIR, what was read of a damaged NodeDef would pass for all of it. */
+static bool has_no_damaged_node(const Stage *stage, Buf *error) {
+    vec_each (damage, &stage->module->syntax_errors)
+        if (stage->container && op_is_live(damage->op))
+            return fail(error, "not saved: %.*s " HAS_SYNTAX_ERROR,
+                        STR_ARG(op_node_name(damage->op)));
+    return true;
+}
+
 bool mlir_save(Save *save) {
     const Stage *stage = save->stage;
+    if (!has_no_damaged_node(stage, save->error))
+        return false;
     FileContents extract = {write_mlir_extract, stage->module, stage->home};
     return save->is_extract ? file_write_contents(save->path, extract, save->error)
                             : stage_write_mlir(stage, save->path, save->error);

@@ -37,12 +37,22 @@ bool protobuf_open(Document *document, Stage stage, Buf *error) {
     return true;
 }
 
+/* The module has no source to count lines in. Offsets of syntax errors start from 1. */
+static void index_lines(Module *module, Str text) {
+    vec_push(&module->line_starts, 1);
+    for (size_t i = 0; i < text.len; i++)
+        if (text.ptr[i] == '\n')
+            vec_push(&module->line_starts, (uint32_t)i + 2);
+}
+
 bool protobuf_load(Document *document, Stage *stage, Buf *contents, Buf *error) {
     if (!stage->container && !read_container(document, stage, contents, error))
         return false;
     stage->module = module_create(all_dialects);
     import_graph(stage->module, container_graph(stage->container, stage->graph_index),
                  &stage->source);
+    if (stage->module->syntax_errors.count)
+        index_lines(stage->module, buf_str(&stage->container->text));
     const MetaGraph *meta = container_meta_graph(stage->container, stage->graph_index);
     if (meta) {
         meta_graph_pin_needed_ops(stage->module, &stage->source, meta);
@@ -149,13 +159,13 @@ static bool write_message(Save *save, const Message *message) {
     const Container *container = save->stage->container;
     const Schema *schema = message->descriptor;
     bool as_text = is_written_as_text(save, schema);
+    bool is_same = container && message == container->root && as_text == (container->text.len > 0);
     Buf obstacle = {0};
-    bool ok = proto_can_be_written(message, as_text, &obstacle) ||
+    bool ok = (is_same && as_text) || proto_can_be_written(message, as_text, &obstacle) ||
               fail(save->error, "not saved: %s", buf_cstr(&obstacle));
     buf_free(&obstacle);
     if (!ok)
         return false;
-    bool is_same = container && message == container->root && as_text == (container->text.len > 0);
     FileContents contents = {as_text ? write_text : write_binary, message, save->stage->home};
     if (is_same && as_text)
         contents = (FileContents){write_source, container, save->stage->home};

@@ -65,6 +65,12 @@ static inline bool scan_at_word(const char *at, const char *word) {
     return at[0] == word[0] && strncmp(at, word, length) == 0 && !char_is(at[length], CHAR_WORD);
 }
 
+/* Whether the definition of an alias begins here: `#name =` or `!name =`. */
+static inline bool scan_at_alias(const char *at) {
+    return (*at == '#' || *at == '!') && char_is(at[1], CHAR_LETTER) &&
+           *scan_blanks(scan_while(at + 1, CHAR_NAME)) == '=';
+}
+
 /* From an opening quote; NULL if the line ends first. */
 const char *scan_string(const char *at);
 /* From an opening bracket of any kind to past its partner; NULL if that is not found within about

@@ -6,12 +6,14 @@
 
 typedef struct Container {
     Message *root; /* a GraphDef, MetaGraph or SavedModel */
-    Buf text;      /* the file, if it is a text proto */
+    Buf text;      /* the file, if it is a text proto, without what it was wrapped in */
     Buf binary;    /* the file, if large tensors lie in it */
     Arena arena;
 } Container;
 
-/* The schema of the text proto that this text begins, or NULL. */
+/* Whether it has nothing but white space and comments. */
+bool container_text_is_empty(Str text);
+/* The schema of the text proto that this text begins or holds, or NULL. */
 const Schema *container_text_schema(Str text);
 /* Takes the contents. `name` only breaks ties between schemas. Call container_free regardless. */
 bool container_read(Container *container, Buf *contents, Str name, Buf *error);

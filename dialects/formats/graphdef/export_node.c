@@ -352,7 +352,7 @@ static bool add_attrs(AttrJob *job, NodeDef *def) {
 
 static bool is_exportable(Exporter *e, const Op *node, const Op *op) {
     if ((node->flags | op->flags) & OP_BROKEN)
-        return export_refuse(e, op, "has a syntax error; `edit` mends it");
+        return export_refuse(e, op, HAS_SYNTAX_ERROR);
     if (executor_op(op) == EXEC_ISLAND)
         return export_refuse(e, node,
                              "is an island that does not wrap exactly one op; `split` mends that");
@@ -389,6 +389,7 @@ NodeDef *export_node(Exporter *e, const Op *node) {
     def->op = text_in(e, op_name_of(e, op));
     def->device = text_in(e, attr_to_str(op_attr(op, "device")));
     def->n_input = def->n_attr = 0;
+    def->base.n_unknown_fields -= proto_fault(&def->base).message != NULL; /* it is mended */
     if (original && (strcmp(original->op, def->op) != 0 || may_be_retyped(e, op)))
         def->experimental_type = NULL;
     const Op *waiter = executor_op(node) == EXEC_ISLAND ? node : op;

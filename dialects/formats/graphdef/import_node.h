@@ -37,6 +37,7 @@ struct Node {
     size_t input_count, next_input;
     uint32_t hash; /* of its name */
     bool is_visited;
+    bool is_damaged; /* its text has an error, so it may lack any input or attribute */
 };
 
 typedef struct Scope {

@@ -53,6 +53,10 @@ static bool is_unknown(const Node *node) {
     return node->def && !node->kind->signature && !node->kind->callee;
 }
 
+static bool has_guessed_outputs(const Node *node) {
+    return is_unknown(node) || node->is_damaged;
+}
+
 /* In a function an output is "name:index", and an unknown op's are numbered as they are met. */
 static uint32_t named_output(Scope *scope, Node *node, Str output) {
     Str number = output, name = str_cut(&number, ':');
@@ -88,7 +92,7 @@ static Input resolve(Scope *scope, const char *text) {
         input.index = scope->list.function ? named_output(scope, input.node, output) : UINT32_MAX;
     if (input.index >= MAX_RESULTS)
         input.node = NULL;
-    while (input.node && !input.is_control && is_unknown(input.node) &&
+    while (input.node && !input.is_control && has_guessed_outputs(input.node) &&
            input.node->guesses.count <= input.index)
         vec_push(&input.node->guesses, NULL);
     return input;
@@ -110,7 +114,7 @@ static void resolve_inputs(Scope *scope, Node *node) {
     node->inputs = arena_array(&scope->importer->arena, Input, node->def->n_input);
     for (uint32_t i = 0, data = 0; i < node->def->n_input; i++) {
         Input input = node->inputs[i] = resolve(scope, node->def->input[i]);
-        if (input.node && !input.is_control && is_unknown(input.node) &&
+        if (input.node && !input.is_control && has_guessed_outputs(input.node) &&
             !input.node->guesses.items[input.index])
             input.node->guesses.items[input.index] = import_wanted_element(scope, node, data);
         data += !input.is_control;
@@ -209,6 +213,15 @@ static void match_source_to_sink(Scope *scope, const Node *node) {
         output->type = sent;
 }
 
+/* It is pinned so that no pass drops the error. An offset of 0 would mean that there is none. */
+static void note_damage(Scope *scope, const Node *node) {
+    TextFault fault = proto_fault(&node->def->base);
+    node->inner->flags |= OP_BROKEN;
+    op_pin(node->inner);
+    vec_push(&scope->module->syntax_errors,
+             (SyntaxError){node->inner, fault.offset + 1, fault.message});
+}
+
 /* Order. */
 
 static void place_source(const Node *node, Block *block) {
@@ -259,6 +272,7 @@ static void index_nodes(Scope *scope) {
         scope->nodes[i] = (Node){.name = str_of(list.defs[i]->name),
                                  .def = list.defs[i],
                                  .kind = kind_of(scope->importer, list.defs[i]->op)};
+        scope->nodes[i].is_damaged = proto_fault(&list.defs[i]->base).message != NULL;
         scope->nodes[i].hash = hash_str(scope->nodes[i].name);
     }
     for (size_t i = 0; i < argument_count; i++) {
@@ -330,6 +344,8 @@ void import_nodes(Importer *importer, NodeList list, Block *block, ValueList *fe
         prefetch_def(list, (size_t)(node - nodes));
         connect(&scope, node);
         import_node_attrs(&scope, node);
+        if (node->is_damaged)
+            note_damage(&scope, node);
         import_note_source(importer, node->inner, list.defs[node - nodes], (size_t)(node - nodes));
     }
     place_nodes(&scope, block);

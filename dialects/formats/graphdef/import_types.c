@@ -150,6 +150,9 @@ static void add_subtype(Scope *scope, const Node *node) {
 
 void import_output_types(Scope *scope, const Node *node) {
     list_output_elements(scope, node);
+    for (size_t i = 0; node->is_damaged && i < node->guesses.count; i++)
+        if (!*vec_reach(&scope->types, i))
+            scope->types.items[i] = node->guesses.items[i];
     for (size_t i = 0; i < scope->types.count; i++) {
         const Type *element = scope->types.items[i] ? scope->types.items[i] : scope->anything;
         bool is_stated = false;

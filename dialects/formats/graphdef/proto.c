@@ -20,6 +20,13 @@ void *proto_grow(Arena *arena, void *items, size_t count, size_t item_size) {
     return count ? memcpy(grown, items, count * item_size) : grown;
 }
 
+void proto_add_unknown(Arena *arena, Message *message, uint32_t tag, Str data) {
+    message->unknown_fields = proto_grow(arena, message->unknown_fields, message->n_unknown_fields,
+                                         sizeof *message->unknown_fields);
+    message->unknown_fields[message->n_unknown_fields++] = (ProtobufCMessageUnknownField){
+        .tag = tag, .len = data.len, .data = (uint8_t *)arena_str(arena, data).ptr};
+}
+
 size_t proto_item_size(const Field *field) {
     switch (field->type) {
     case PROTOBUF_C_TYPE_INT64:
@@ -225,6 +232,8 @@ const Schema *proto_schema_at(Str type_url) {
 
 bool proto_can_be_written(const Message *message, bool as_text, Buf *error) {
     const Schema *schema = message->descriptor;
+    if (proto_fault(message).message)
+        return fail(error, "%s " HAS_SYNTAX_ERROR, ((const NodeDef *)message)->name);
     for (unsigned i = 0; i < message->n_unknown_fields; i++) {
         const ProtobufCMessageUnknownField *unknown = &message->unknown_fields[i];
         if (unknown->tag == TAG_TEXT_FIELD && !as_text)

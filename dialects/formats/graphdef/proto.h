@@ -11,7 +11,13 @@ enum { MAX_PROTO_DEPTH = 100 };
 
 /* What the text reader does not understand is kept among a message's unknown fields, as text,
  * under tags that the binary form cannot have. */
-enum { TAG_TEXT_FIELD = 0, TAG_COMMENT = INT32_MAX };
+enum { TAG_TEXT_FIELD = 0, TAG_FAULT = INT32_MAX - 1, TAG_COMMENT = INT32_MAX };
+
+/* Under TAG_FAULT, as the last unknown field of a NodeDef: why it could not be read in full. */
+typedef struct TextFault {
+    uint32_t offset;
+    const char *message; /* static; NULL if there is no fault */
+} TextFault;
 
 typedef ProtobufCMessage Message;
 typedef ProtobufCMessageDescriptor Schema;
@@ -53,6 +59,17 @@ static inline ProtobufCBinaryData str_bytes(Str str) {
     return (ProtobufCBinaryData){str.len, (uint8_t *)str.ptr};
 }
 
+/* Keeps a terminated copy of the data. */
+void proto_add_unknown(Arena *arena, Message *message, uint32_t tag, Str data);
+
+static inline TextFault proto_fault(const Message *message) {
+    TextFault fault = {0};
+    unsigned count = message->n_unknown_fields;
+    if (count && message->unknown_fields[count - 1].tag == TAG_FAULT)
+        memcpy(&fault, message->unknown_fields[count - 1].data, sizeof fault);
+    return fault;
+}
+
 size_t proto_item_size(const Field *field);
 /* The values that a field holds, one after another, and how many. */
 const char *proto_field_items(const Message *message, const Field *field, size_t *count);
@@ -89,7 +106,10 @@ const Schema *proto_schema_at(Str type_url);
 Message *proto_parse_text(Arena *arena, const Schema *schema, Str text, Buf *error);
 void proto_print_text(Buf *out, const Message *message);
 
-/* Fails, naming the field, if the message has one that only the other encoding can hold. */
+#define HAS_SYNTAX_ERROR "has a syntax error; `edit` mends it, or `delete` it"
+
+/* Fails, naming the field, if the message has one that only the other encoding can hold, or a node
+ * with a fault. */
 bool proto_can_be_written(const Message *message, bool as_text, Buf *error);
 
 #endif

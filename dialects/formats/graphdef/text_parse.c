@@ -1,18 +1,8 @@
 /* Reads protobuf's text format. */
-#include "dialects/formats/graphdef/proto.h"
+#include "dialects/formats/graphdef/text_reader.h"
 #include "ir/text/scan.h"
 
 #include <errno.h>
-
-typedef struct Reader {
-    Arena *arena;
-    const char *at;
-    const char *last_end;
-    const char *problem; /* NULL while all is well */
-    Buf bytes;
-    Buf comments; /* that no message has taken yet */
-    int depth;
-} Reader;
 
 typedef union Item {
     int32_t i32;
@@ -23,39 +13,38 @@ typedef union Item {
     ProtobufCBinaryData bytes;
 } Item;
 
-static bool refuse(Reader *r, const char *problem) {
+static bool refuse(TextReader *r, const char *problem) {
     r->problem = r->problem ? r->problem : problem;
     return false;
 }
 
-static void advance(Reader *r, const char *token_end) {
+static const char *skip_spaces(const char *at) {
+    at = scan_while(at, CHAR_SPACE);
+    while (*at == '\v' || *at == '\f')
+        at = scan_while(at + 1, CHAR_SPACE);
+    return at;
+}
+
+void text_advance(TextReader *r, const char *token_end) {
     r->last_end = token_end;
-    r->at = scan_while(token_end, CHAR_SPACE);
+    r->at = skip_spaces(token_end);
     while (*r->at == '#') {
         buf_add(&r->comments, str_between(r->at, scan_line(r->at)));
         buf_char(&r->comments, '\n');
-        r->at = scan_while(scan_line(r->at), CHAR_SPACE);
+        r->at = skip_spaces(scan_line(r->at));
     }
 }
 
-static bool accept(Reader *r, char c) {
+bool text_accept(TextReader *r, char c) {
     if (*r->at != c)
         return false;
-    advance(r, r->at + 1);
+    text_advance(r, r->at + 1);
     return true;
 }
 
-static void keep_unknown(Reader *r, Message *message, uint32_t tag, Str text) {
-    message->unknown_fields =
-        proto_grow(r->arena, message->unknown_fields, message->n_unknown_fields,
-                   sizeof *message->unknown_fields);
-    message->unknown_fields[message->n_unknown_fields++] = (ProtobufCMessageUnknownField){
-        .tag = tag, .len = text.len, .data = (uint8_t *)arena_str(r->arena, text).ptr};
-}
-
-static void keep_comments(Reader *r, Message *message) {
+void text_keep_comments(TextReader *r, Message *message) {
     if (r->comments.len)
-        keep_unknown(r, message, TAG_COMMENT, buf_str(&r->comments));
+        proto_add_unknown(r->arena, message, TAG_COMMENT, buf_str(&r->comments));
     r->comments.len = 0;
 }
 
@@ -74,13 +63,33 @@ static void add_utf8(Buf *out, uint32_t character) {
         buf_char(out, (char)(0x80 | (character >> 6 * more & 0x3F)));
 }
 
+/* `at` is at the u or U. Half of a surrogate pair is no character. */
+static const char *read_unicode_escape(Buf *out, const char *at) {
+    int length = *at == 'u' ? 4 : 8;
+    uint32_t value = 0, low = 0;
+    const char *end = take_digits(at + 1, 16, length, &value);
+    if (end != at + 1 + length)
+        return NULL;
+    if (*at == 'u' && value >> 10 == 0xD800 >> 10 && end[0] == '\\' && end[1] == 'u') {
+        end = take_digits(end + 2, 16, 4, &low);
+        if (low >> 10 == 0xDC00 >> 10)
+            value = 0x10000 + ((value & 0x3FF) << 10 | (low & 0x3FF));
+    }
+    if (value > 0x10FFFF || (value >= 0xD800 && value <= 0xDFFF))
+        return NULL;
+    add_utf8(out, value);
+    return end;
+}
+
 /* `at` follows the backslash. Returns NULL if it is no escape. */
 static const char *read_escape(Buf *out, const char *at) {
     static const char letters[] = "abfnrtv\\?'\"", bytes[] = "\a\b\f\n\r\t\v\\?'\"";
     uint32_t value = 0;
     const char *end = take_digits(at, 8, 3, &value);
-    if (end == at && (*at == 'x' || *at == 'X' || *at == 'u' || *at == 'U')) {
-        end = take_digits(at + 1, 16, *at == 'u' ? 4 : *at == 'U' ? 8 : 2, &value);
+    if (end == at && (*at == 'u' || *at == 'U'))
+        return read_unicode_escape(out, at);
+    if (end == at && (*at == 'x' || *at == 'X')) {
+        end = take_digits(at + 1, 16, 2, &value);
         if (end == at + 1)
             return NULL;
     } else if (end == at) {
@@ -90,15 +99,12 @@ static const char *read_escape(Buf *out, const char *at) {
         value = (uint32_t)bytes[letter - letters];
         end++;
     }
-    if (*at == 'u' || *at == 'U')
-        add_utf8(out, value);
-    else
-        buf_char(out, (char)value);
+    buf_char(out, (char)value);
     return end;
 }
 
 /* Strings that stand side by side are one. */
-static bool read_string(Reader *r) {
+static bool read_string(TextReader *r) {
     r->bytes.len = 0;
     if (*r->at != '"' && *r->at != '\'')
         return refuse(r, "expected a string in quotes");
@@ -114,50 +120,81 @@ static bool read_string(Reader *r) {
         }
         if (!at)
             return refuse(r, "this string has a backslash that begins no known escape");
-        advance(r, at + 1);
+        text_advance(r, at + 1);
     }
     return true;
 }
 
-static bool read_integer(Reader *r, const Field *field, Item *item) {
+/* A sign is a token of its own, so spaces and comments may follow it. */
+static bool read_integer(TextReader *r, const Field *field, Item *item) {
     bool is_unsigned = field->type == PROTOBUF_C_TYPE_UINT32 ||
                        field->type == PROTOBUF_C_TYPE_UINT64 ||
                        field->type == PROTOBUF_C_TYPE_FIXED64;
+    bool is_narrow = proto_item_size(field) == sizeof(int32_t), is_negative = text_accept(r, '-');
     char *end = NULL;
     errno = 0;
-    int64_t value = is_unsigned ? (int64_t)strtoull(r->at, &end, 0) : strtoll(r->at, &end, 0);
-    bool is_narrow = proto_item_size(field) == sizeof(int32_t);
-    if (end == r->at || char_is(*end, CHAR_WORD))
+    uint64_t magnitude = strtoull(r->at, &end, 0), most = is_narrow ? UINT32_MAX : UINT64_MAX;
+    if (!char_is(*r->at, CHAR_DIGIT) || char_is(*end, CHAR_WORD))
         return refuse(r, "expected an integer");
-    if (errno || (is_unsigned && *r->at == '-') ||
-        (is_narrow && value != (is_unsigned ? (int64_t)(uint32_t)value : (int32_t)value)))
+    if (errno || (is_unsigned && is_negative) ||
+        magnitude > (is_unsigned ? most : most / 2 + is_negative))
         return refuse(r, "this number is out of range");
+    int64_t value = (int64_t)(is_negative ? -magnitude : magnitude);
     *item = is_narrow ? (Item){.i32 = (int32_t)value} : (Item){.i64 = value};
-    advance(r, end);
+    text_advance(r, end);
     return true;
 }
 
-static bool read_real(Reader *r, const Field *field, Item *item) {
+/* strtod also takes a plus sign, hexadecimal, leading zeroes and `nan(1)`. */
+static bool is_real_literal(const char *at, const char *end) {
+    if (char_is(*at, CHAR_LETTER))
+        return end > at && end[-1] != ')';
+    bool has_base = at[0] == '0' && (char_is(at[1], CHAR_DIGIT) || at[1] == 'x' || at[1] == 'X');
+    return end > at && (char_is(*at, CHAR_DIGIT) || *at == '.') && !has_base;
+}
+
+static bool read_real(TextReader *r, const Field *field, Item *item) {
+    bool is_negative = text_accept(r, '-');
     char *end = NULL;
     double value = strtod(r->at, &end);
-    if (end == r->at)
+    bool is_literal = is_real_literal(r->at, end);
+    end += *end == 'f' || *end == 'F';
+    if (!is_literal || char_is(*end, CHAR_WORD))
         return refuse(r, "expected a number");
+    value = is_negative ? -value : value;
     *item =
         field->type == PROTOBUF_C_TYPE_FLOAT ? (Item){.f32 = (float)value} : (Item){.f64 = value};
-    advance(r, end + (*end == 'f' || *end == 'F'));
+    text_advance(r, end);
     return true;
 }
 
-static bool read_bool(Reader *r, Item *item) {
-    static const char *const words[] = {"false", "true", "False", "True", "f", "t", "0", "1"};
+static bool read_bool(TextReader *r, const Field *field, Item *item) {
+    static const char *const words[] = {"false", "true", "False", "True", "f", "t"};
     for (size_t i = 0; i < COUNT_OF(words); i++) {
         if (scan_at_word(r->at, words[i])) {
             item->i32 = (int32_t)(i % 2);
-            advance(r, r->at + strlen(words[i]));
+            text_advance(r, r->at + strlen(words[i]));
             return true;
         }
     }
-    return refuse(r, "expected true or false");
+    return (char_is(*r->at, CHAR_DIGIT) && read_integer(r, field, item) &&
+            (uint32_t)item->i32 <= 1) ||
+           refuse(r, "expected true or false");
+}
+
+/* Notebooks that draw a graph put `<stripped N bytes>` in the place of large constants. */
+static bool read_bytes(TextReader *r, const Field *field, Item *item) {
+    const char *start = r->at;
+    if (!read_string(r))
+        return false;
+    Str bytes = buf_str(&r->bytes);
+    if (str_starts(bytes, STR("<stripped ")) && str_ends(bytes, STR(" bytes>")) &&
+        strcmp(field->name, "tensor_content") == 0) {
+        r->at = start;
+        return refuse(r, "this tensor's bytes have been stripped from the file");
+    }
+    item->bytes = str_bytes(arena_str(r->arena, bytes));
+    return true;
 }
 
 static const ProtobufCEnumValue *enum_value_at(const Field *field, const char *at) {
@@ -168,49 +205,50 @@ static const ProtobufCEnumValue *enum_value_at(const Field *field, const char *a
     return NULL;
 }
 
-static bool read_enum(Reader *r, const Field *field, Item *item) {
+static bool read_enum(TextReader *r, const Field *field, Item *item) {
     const ProtobufCEnumValue *value = enum_value_at(field, r->at);
     if (!value)
         return char_is(*r->at, CHAR_LETTER) ? refuse(r, "this name is not a known value")
                                             : read_integer(r, field, item);
     item->i32 = value->value;
-    advance(r, scan_while(r->at, CHAR_WORD));
+    text_advance(r, scan_while(r->at, CHAR_WORD));
     return true;
 }
 
 /* Messages. */
 
-static bool read_fields(Reader *r, Message *message, char close);
+static bool read_fields(TextReader *r, Message *message, char close);
 
 /* With no message, it only skips the text. */
-static bool read_braces(Reader *r, Message *message) {
+static bool read_braces(TextReader *r, Message *message) {
     char close = *r->at == '{' ? '}' : '>';
     if (message)
-        keep_comments(r, message);
-    if (!accept(r, '{') && !accept(r, '<'))
+        text_keep_comments(r, message);
+    if (!text_accept(r, '{') && !text_accept(r, '<'))
         return refuse(r, "expected '{'");
     if (++r->depth > MAX_PROTO_DEPTH)
         return refuse(r, "messages nest deeper than the limit of 100");
     bool ok = read_fields(r, message, close);
-    r->depth--;
-    return ok && accept(r, close);
+    r->depth -= ok;
+    return ok && text_accept(r, close);
 }
 
-static bool skip_item(Reader *r) {
+static bool skip_item(TextReader *r) {
     if (*r->at == '{' || *r->at == '<')
         return read_braces(r, NULL);
     if (*r->at == '"' || *r->at == '\'')
         return read_string(r);
+    text_accept(r, '-');
     const char *end = r->at;
     while (char_is(*end, CHAR_NAME) || *end == '+')
         end++;
     if (end == r->at)
         return refuse(r, "expected a value");
-    advance(r, end);
+    text_advance(r, end);
     return true;
 }
 
-static bool read_item(Reader *r, const Field *field, Item *item) {
+static bool read_item(TextReader *r, const Field *field, Item *item) {
     switch (field->type) {
     case PROTOBUF_C_TYPE_MESSAGE:
         item->pointer = proto_new(r->arena, field->descriptor);
@@ -220,13 +258,12 @@ static bool read_item(Reader *r, const Field *field, Item *item) {
         return item->pointer && (strlen(item->pointer) == r->bytes.len ||
                                  refuse(r, "a name cannot have a NUL in it"));
     case PROTOBUF_C_TYPE_BYTES:
-        item->bytes = str_bytes(read_string(r) ? arena_str(r->arena, buf_str(&r->bytes)) : STR(""));
-        return !r->problem;
+        return read_bytes(r, field, item);
     case PROTOBUF_C_TYPE_FLOAT:
     case PROTOBUF_C_TYPE_DOUBLE:
         return read_real(r, field, item);
     case PROTOBUF_C_TYPE_BOOL:
-        return read_bool(r, item);
+        return read_bool(r, field, item);
     case PROTOBUF_C_TYPE_ENUM:
         return read_enum(r, field, item);
     default:
@@ -234,7 +271,7 @@ static bool read_item(Reader *r, const Field *field, Item *item) {
     }
 }
 
-static bool store_item(Reader *r, Message *message, const Field *field) {
+static bool store_item(TextReader *r, Message *message, const Field *field) {
     char *value = (char *)message + field->offset;
     void *quantifier = (char *)message + field->quantifier_offset;
     size_t size = proto_item_size(field), present = 0;
@@ -256,19 +293,21 @@ static bool store_item(Reader *r, Message *message, const Field *field) {
     return true;
 }
 
-static bool read_values(Reader *r, Message *message, const Field *field) {
-    if (!accept(r, '['))
+static bool read_values(TextReader *r, Message *message, const Field *field) {
+    if (!text_accept(r, '['))
         return field ? store_item(r, message, field) : skip_item(r);
-    if (accept(r, ']'))
+    if (field && field->label != PROTOBUF_C_LABEL_REPEATED)
+        return refuse(r, "this field takes one value, and not a list");
+    if (text_accept(r, ']'))
         return true;
     do {
         if (!(field ? store_item(r, message, field) : skip_item(r)))
             return false;
-    } while (accept(r, ','));
-    return accept(r, ']') || refuse(r, "expected ',' or ']'");
+    } while (text_accept(r, ','));
+    return text_accept(r, ']') || refuse(r, "expected ',' or ']'");
 }
 
-static const Field *find_field(const Schema *schema, Str name) {
+const Field *text_find_field(const Schema *schema, Str name) {
     for (const Field *field = schema->fields; field < schema->fields + schema->n_fields; field++)
         if (field->name[0] == name.ptr[0] && strncmp(field->name, name.ptr, name.len) == 0 &&
             !field->name[name.len])
@@ -278,7 +317,7 @@ static const Field *find_field(const Schema *schema, Str name) {
 
 /* An Any may be written as `[type.url/Name] { fields }`. Returns false, having read nothing, if
  * these cannot be packed. */
-static bool read_expanded_any(Reader *r, AnyMessage *any, Str bracketed) {
+static bool read_expanded_any(TextReader *r, AnyMessage *any, Str bracketed) {
     Str url = {bracketed.ptr + 1, bracketed.len - 2};
     if (!proto_schema_at(url))
         return false;
@@ -291,20 +330,28 @@ static bool read_expanded_any(Reader *r, AnyMessage *any, Str bracketed) {
         any->type_url = (char *)arena_str(r->arena, url).ptr;
         any->value = proto_packed(r->arena, held);
     } else if (!r->problem) {
-        advance(r, start);
+        text_advance(r, start);
     }
     return ok;
 }
 
-static bool read_field(Reader *r, Message *message) {
+static bool may_lack_colon(const TextReader *r, const Field *field) {
+    return (*r->at == '{' || *r->at == '<' || *r->at == '[') &&
+           (!field || field->type == PROTOBUF_C_TYPE_MESSAGE);
+}
+
+bool text_read_field(TextReader *r, Message *message) {
     const char *start = r->at, *bracket = *start == '[' ? start + strcspn(start, "]\n") : NULL;
     Str name =
         str_between(start, bracket && *bracket == ']' ? bracket + 1 : scan_while(start, CHAR_WORD));
-    if (!name.len)
-        return refuse(r, *start ? "expected a field's name" : "the text ends before its last '}'");
-    const Field *field = message ? find_field(message->descriptor, name) : NULL;
-    advance(r, str_end(name));
-    accept(r, ':');
+    if (!name.len || (!bracket && *start == '.'))
+        return refuse(r, *start ? "expected a field's name" : TEXT_ENDS_EARLY);
+    const Field *field = message ? text_find_field(message->descriptor, name) : NULL;
+    text_advance(r, str_end(name));
+    if (!text_accept(r, ':') && !may_lack_colon(r, field)) {
+        r->at = *r->at ? start : r->at;
+        return refuse(r, *r->at ? "expected ':' or '{' after this word" : TEXT_ENDS_EARLY);
+    }
     if (field && field->type == PROTOBUF_C_TYPE_ENUM && char_is(*r->at, CHAR_LETTER) &&
         !enum_value_at(field, r->at))
         field = NULL;
@@ -314,29 +361,29 @@ static bool read_field(Reader *r, Message *message) {
     if (r->problem || (!is_any && !read_values(r, message, field)))
         return false;
     if (message && !field && !is_any) {
-        keep_unknown(r, message, TAG_TEXT_FIELD, str_between(start, r->last_end));
+        proto_add_unknown(r->arena, message, TAG_TEXT_FIELD, str_between(start, r->last_end));
         r->comments.len = comments;
-        advance(r, r->last_end);
+        text_advance(r, r->last_end);
     }
-    if (!accept(r, ','))
-        accept(r, ';');
+    if (!text_accept(r, ','))
+        text_accept(r, ';');
     return true;
 }
 
-static bool read_fields(Reader *r, Message *message, char close) {
+static bool read_fields(TextReader *r, Message *message, char close) {
     while (*r->at != close)
-        if (!read_field(r, message))
+        if (!text_read_field(r, message))
             return false;
     if (message)
-        keep_comments(r, message);
+        text_keep_comments(r, message);
     return true;
 }
 
 Message *proto_parse_text(Arena *arena, const Schema *schema, Str text, Buf *error) {
-    Reader reader = {.arena = arena};
+    TextReader reader = {.arena = arena};
     Message *message = proto_new(arena, schema);
-    advance(&reader, str_without_bom(text).ptr);
-    keep_comments(&reader, message);
+    text_advance(&reader, str_without_bom(text).ptr);
+    text_keep_comments(&reader, message);
     if (read_fields(&reader, message, '\0') && reader.at < str_end(text))
         refuse(&reader, "a NUL byte cannot stand in a text proto");
     if (reader.problem) {

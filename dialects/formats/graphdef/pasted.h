@@ -1,0 +1,20 @@
+/* Text protos as people paste them: wrapped in something, cut short or damaged. All texts must be
+ * terminated. */
+#ifndef DIALECTS_FORMATS_GRAPHDEF_PASTED_H
+#define DIALECTS_FORMATS_GRAPHDEF_PASTED_H
+
+#include "dialects/formats/graphdef/proto.h"
+
+/* The op of a node that stands for text which could not be read. */
+#define UNREADABLE_OP "Unreadable"
+
+/* Copies the text without its fence, its `> ` marks, the Python string around it, curly quotes and
+ * non-breaking spaces. Lines keep their numbers, and what stood outside becomes comments. */
+void pasted_unwrap(Buf *out, Str text);
+/* Where the first `node {` with a name or an op is, if the text is not MLIR or binary; or NULL. */
+const char *pasted_first_node(Str text);
+/* Each error is a TextFault on some node. NULL if there is no graph to show them in, or if
+ * messages nest too deeply. The text has no NUL, and is the same again afterwards. */
+Message *pasted_salvage(Arena *arena, const Schema *schema, Buf *text);
+
+#endif
