@@ -40,6 +40,7 @@ static void wrapping_makes_no_difference(void **state) {
         text_of("b'%s'\n", everywhere(escaped, "\n", "\\n")),
         text_of("\"%s\"", everywhere(everywhere(escaped, "\n", "\\n"), "\"", "\\\"")),
         everywhere(everywhere(clean, ": \"", ": “"), "\"", "”"),
+        replaced(text_of("> %s", everywhere(clean, "\n", "\n> ")), "op: \"Mul", "op:\n\"Mul"),
         everywhere(clean, " ", "\u00A0"),
     };
     Str wanted = as_binary(clean);
@@ -61,6 +62,8 @@ static void damage_is_one_error_on_its_line(void **state) {
         {"node {", "size: 2 } }\n}\nnode {", "in:1:1: error: this text is no part of a node"},
         {"node {", "ode { name: 'w' }\nnode {", "in:1:1: error: this text is no part"},
         {"op: \"Neg\"", "op: \"Neg\" ...", "some text"},
+        {"name: \"negate\"", "name: \"negate\" ...", "in:28:22: error: this function is left out"},
+        {"library {\n", "", "in:25:3: error: expected `library {`"},
         {"producer: 27 }\n", "produ", "in:36:17: error: the text ends before"},
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
@@ -108,6 +111,7 @@ static void other_text_is_refused(void **state) {
         {"\n<html lang=\"en\">\n", "web page"},
         {"{\n  \"node\": []\n}\n", "JSON"},
         {"node { calculator: 'Gate' input_stream: 'a' }", "no GraphDef"},
+        {"name: 'x'\nop: 'NoOp'\n", "NodeDef"},
         {"version: 2\njobs: none\n", "no GraphDef"},
         {"The model fails. See tf.lite for more.\n", "no graph"},
         {"settings { depth: 2 }\n", "no graph"},
@@ -141,8 +145,8 @@ static void scalars_follow_the_specification(void **state) {
     static const char *const same[][2] = {
         {"s: '\\ud83d\\ude00'", "s: '😀'"},
         {"s: '\\U0001F600'", "s: '😀'"},
-        {"s:\v'\\x4g'\f# c\n\"\\1012\"", "# c\ns: '\\004gA2'"},
-        {"i: - # c\n 0x1F", "i: -31"},
+        {"s:\v'\\x4g'\f\n\"\\1012\"", "s: '\\004gA2'"},
+        {"i: -\n 0x1F", "i: -31"},
         {"i: 017", "i: 15"},
         {"i: - 9223372036854775808", "i: -0x8000000000000000"},
         {"f: - .5F", "f: -0.5"},
@@ -204,6 +208,8 @@ static void a_cut_costs_only_the_nodes_that_it_touches(void **state) {
             assert_contains(of_head ? of_head : "", "tf.Mul");
         if (cut >= z && occurrences(head, "{") != occurrences(head, "}"))
             assert_contains(of_head, "error:");
+        if (cut <= strstr(clean, "function {"))
+            assert_contains(of_tail ? of_tail : "", "tf.Neg");
         if (cut <= y)
             assert_contains(of_tail ? of_tail : "", "tf.Mul");
     }

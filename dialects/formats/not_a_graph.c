@@ -37,6 +37,8 @@ static const char *evident_kind(const char *at) {
         return "XML, and not a TensorFlow graph";
     if ((*at == '{' && *next == '"') || (*at == '[' && (*next == '{' || *next == '"')))
         return "JSON; islet reads a GraphDef in binary or in protobuf's text format";
+    if (scan_at_word(at, "name") && strstr(at, "\nop:"))
+        return "a NodeDef; put `node {` and `}` around it to make it a graph";
     const char *after = scan_blanks(scan_while(at, CHAR_WORD));
     for (size_t i = 0; i < COUNT_OF(protos); i++)
         if (scan_at_word(at, protos[i].field) && *after == protos[i].opener)

@@ -41,9 +41,11 @@ static const Schema *schema_of_wrapped_text(Str text) {
 
 const Schema *container_text_schema(Str text) {
     const Schema *schema = schema_of_first_field(text);
-    const char *node = schema ? NULL : pasted_first_node(text);
-    if (!node)
+    if (schema)
         return schema;
+    const char *node = pasted_first_node(text);
+    if (!node)
+        return strspn(first_token(text), "`~>") ? schema_of_wrapped_text(text) : NULL;
     schema = schema_of_wrapped_text(text);
     Str before = str_between(text.ptr, node);
     return schema                                   ? schema

@@ -22,16 +22,6 @@ static bool is_quoted(Str text) {
     return false;
 }
 
-static void remove_quote_marks(Buf *out, Str text) {
-    while (text.len) {
-        Str line = str_cut(&text, '\n'), quoted = without_quote_mark(line);
-        if (quoted.ptr == line.ptr && str_trim(line).len)
-            buf_puts(out, "# ");
-        buf_add(out, quoted);
-        buf_char(out, '\n');
-    }
-}
-
 static void add_as_comments(Buf *out, Str text) {
     while (text.len) {
         const char *end = str_end(text);
@@ -43,15 +33,8 @@ static void add_as_comments(Buf *out, Str text) {
     }
 }
 
-/* Fences. */
-
-static bool is_fence(Str line) {
-    line = str_trim(line);
-    return str_starts(line, STR("```")) || str_starts(line, STR("~~~"));
-}
-
-/* A fence may have been cut off, so each part between two is judged by what it holds. */
-static void add_fenced_part(Buf *out, Str part) {
+/* A fence or a mark may have been left off, so a part is judged by what it holds. */
+static void add_fields_or_prose(Buf *out, Str part) {
     bool has_fields = false;
     for (Str rest = part; rest.len && !has_fields;) {
         Str line = str_trim(str_cut(&rest, '\n'));
@@ -61,16 +44,37 @@ static void add_fenced_part(Buf *out, Str part) {
     (has_fields ? buf_add : add_as_comments)(out, part);
 }
 
+/* A line without a mark, among others with one, has been broken by a mailer. */
+static void remove_quote_marks(Buf *out, Str text) {
+    const char *done = text.ptr;
+    for (Str rest = text; rest.len;) {
+        Str line = str_cut(&rest, '\n'), quoted = without_quote_mark(line);
+        if (quoted.ptr == line.ptr)
+            continue;
+        (done == text.ptr ? add_as_comments : buf_add)(out, str_between(done, line.ptr));
+        buf_add(out, quoted);
+        done = str_end(line);
+    }
+    add_fields_or_prose(out, str_between(done, str_end(text)));
+}
+
+/* Fences. */
+
+static bool is_fence(Str line) {
+    line = str_trim(line);
+    return str_starts(line, STR("```")) || str_starts(line, STR("~~~"));
+}
+
 static void remove_fences(Buf *out, Str text) {
     const char *start = text.ptr;
     for (Str rest = text; rest.len;) {
         Str line = str_cut(&rest, '\n');
         if (is_fence(line)) {
-            add_fenced_part(out, str_between(start, line.ptr));
+            add_fields_or_prose(out, str_between(start, line.ptr));
             start = str_end(line);
         }
     }
-    (start == text.ptr ? buf_add : add_fenced_part)(out, str_between(start, str_end(text)));
+    (start == text.ptr ? buf_add : add_fields_or_prose)(out, str_between(start, str_end(text)));
 }
 
 /* Python's strings. */
@@ -117,7 +121,7 @@ static Str opening_quotes(Str text) {
     return (Str){0};
 }
 
-/* The last such quotes count, since whoever typed them may not have escaped those within. */
+/* A single quote counts only at the end, since those within may not have been escaped. */
 static const char *closing_quotes(Str rest, Str quotes) {
     const char *found = quotes.len == 3 ? str_find(rest, quotes) : NULL;
     Str trimmed = str_trim(rest);
@@ -215,6 +219,7 @@ void pasted_unwrap(Buf *out, Str text) {
 static bool opens_node(Str text, const char *word) {
     enum { REACH = 80 };
     const char *brace = word + strlen("node");
+    brace += strncmp(brace, "_def", strlen("_def")) == 0 ? strlen("_def") : 0;
     brace += strspn(brace, ": \t\xC2\xA0");
     Str near = {brace, MIN((size_t)(str_end(text) - brace), REACH)};
     return (*brace == '{' || *brace == '<') &&

@@ -11,7 +11,7 @@
 /* Copies the text without its fence, its `> ` marks, the Python string around it, curly quotes and
  * non-breaking spaces. Lines keep their numbers, and what stood outside becomes comments. */
 void pasted_unwrap(Buf *out, Str text);
-/* Where the first `node {` with a name or an op is, if the text is not MLIR or binary; or NULL. */
+/* Where the first `node {` or `node_def {` is, if the text is not MLIR or binary; or NULL. */
 const char *pasted_first_node(Str text);
 /* Each error is a TextFault on some node. NULL if there is no graph to show them in, or if
  * messages nest too deeply. The text has no NUL, and is the same again afterwards. */

@@ -344,6 +344,8 @@ bool text_read_field(TextReader *r, Message *message) {
     const char *start = r->at, *bracket = *start == '[' ? start + strcspn(start, "]\n") : NULL;
     Str name =
         str_between(start, bracket && *bracket == ']' ? bracket + 1 : scan_while(start, CHAR_WORD));
+    if (*start == '\033')
+        return refuse(r, "expected a field's name, but found a terminal's colour code");
     if (!name.len || (!bracket && *start == '.'))
         return refuse(r, *start ? "expected a field's name" : TEXT_ENDS_EARLY);
     const Field *field = message ? text_find_field(message->descriptor, name) : NULL;
@@ -384,8 +386,9 @@ Message *proto_parse_text(Arena *arena, const Schema *schema, Str text, Buf *err
     Message *message = proto_new(arena, schema);
     text_advance(&reader, str_without_bom(text).ptr);
     text_keep_comments(&reader, message);
-    if (read_fields(&reader, message, '\0') && reader.at < str_end(text))
-        refuse(&reader, "a NUL byte cannot stand in a text proto");
+    read_fields(&reader, message, '\0');
+    if (!*reader.at && reader.at < str_end(text))
+        reader.problem = "a NUL byte cannot stand in a text proto";
     if (reader.problem) {
         size_t line = 1;
         for (const char *at = text.ptr; at < reader.at; at++)

@@ -37,13 +37,19 @@ static bool is_a(const Message *message, const Schema *schema) {
     return message->descriptor == schema;
 }
 
+/* As in a text that begins in the middle of the library. */
+static bool is_stray_function(const Level *level, Str name) {
+    return level && !level->outer && is_a(level->message, &graph_def__descriptor) &&
+           str_is(name, "function") && opening_after(name);
+}
+
 /* Nodes have an `attr` too. */
 static bool is_landmark(const Level *level, Str name) {
     if (!opening_after(name) || str_is(name, "attr"))
         return false;
     for (; level; level = level->outer) {
         const Field *field = text_find_field(level->message->descriptor, name);
-        if (field && field->type == PROTOBUF_C_TYPE_MESSAGE)
+        if ((field && field->type == PROTOBUF_C_TYPE_MESSAGE) || is_stray_function(level, name))
             return true;
     }
     return false;
@@ -239,17 +245,34 @@ static Message *add_holder(Salvager *s, Message *outer, const Schema *schema) {
     return inner;
 }
 
+/* The error takes the place of the first that was found in it. */
+static void drop_function(Salvager *s, const Level *level, const char *start) {
+    const FunctionDef *function = (const FunctionDef *)level->message;
+    TextFault fault = {(uint32_t)(start - s->text.ptr),
+                       "this function is left out, since its signature cannot be read"};
+    if (function->n_node_def && proto_fault(&function->node_def[0]->base).message)
+        fault.offset = proto_fault(&function->node_def[0]->base).offset;
+    ((FunctionLibrary *)level->outer->message)->n_function--;
+    add_error_row(s, level->outer, fault);
+}
+
 static void salvage_holder(Salvager *s, const Level *level, const char *opening) {
-    TextFault unsigned_function =
-        fault_at(s, s->reader.at, "this function is left out, since its signature cannot be read");
+    const char *start = s->reader.at;
     text_keep_comments(&s->reader, level->message);
     text_advance(&s->reader, opening + 1);
     salvage_fields(s, level, *opening == '{' ? '}' : '>');
     if (is_a(level->message, &function_def__descriptor) &&
-        !((FunctionDef *)level->message)->signature) {
-        ((FunctionLibrary *)level->outer->message)->n_function--;
-        add_error_row(s, level->outer, unsigned_function);
-    }
+        !((FunctionDef *)level->message)->signature)
+        drop_function(s, level, start);
+}
+
+static void salvage_stray_functions(Salvager *s, const Level *level) {
+    GraphDef *graph = (GraphDef *)level->message;
+    if (s->reader.at != s->resumed)
+        add_error_row(s, level, fault_at(s, s->reader.at, "expected `library {` before this"));
+    if (!graph->library)
+        graph->library = proto_new(s->reader.arena, &function_library__descriptor);
+    salvage_fields(s, &(Level){&graph->library->base, level}, '}');
 }
 
 /* An unknown field may as well be what is left of a node, so it is not taken on trust here. */
@@ -278,6 +301,8 @@ static void salvage_field(Salvager *s, const Level *level, const Field *field) {
         salvage_holder(s, &(Level){holder, level}, opening);
     else if (opening && field->descriptor == &node_def__descriptor)
         salvage_node(s, level, opening);
+    else if (is_stray_function(level, word_at(s->reader.at)))
+        salvage_stray_functions(s, level);
     else
         salvage_other(s, level, field);
     if (!text_accept(&s->reader, ','))
