@@ -42,11 +42,6 @@ static const char *after_current_operation(Str line) {
     return at ? scan_blanks(at + strlen(LOG_CURRENT_OPERATION)) : NULL;
 }
 
-static bool is_alias(const char *line) {
-    return (*line == '#' || *line == '!') && char_is(line[1], CHAR_LETTER) &&
-           *scan_blanks(scan_while(line + 1, CHAR_NAME)) == '=';
-}
-
 static bool starts_op(const char *line) {
     if (*line == '"')
         return scan_string(line) && *scan_string(line) == '(';
@@ -94,7 +89,7 @@ static bool continues_ir(Splitter *s, const char *line) {
     if (s->stage.is_fragment && scan_line(line) == line)
         return false;
     return was_in_trailer || s->in_trailer || char_is(*line, CHAR_SPACE) || *line == '}' ||
-           *line == '^' || scan_at_comment(line) || is_alias(line) ||
+           *line == '^' || scan_at_comment(line) || scan_at_alias(line) ||
            (starts_op(line) && !(s->has_op && scan_at_word(line, "module")));
 }
 
@@ -110,7 +105,7 @@ static void split_log_line(Splitter *s, Str line) {
                                    .ptr;
     s->in_quotation = !s->wants_errors && !title.len && (operation || s->in_quotation);
     const char *code = operation ? operation : line.ptr;
-    if (!s->start && !s->in_quotation && (starts_op(code) || is_alias(code)))
+    if (!s->start && !s->in_quotation && (starts_op(code) || scan_at_alias(code)))
         begin_stage(s, code, is_fragment(code));
     s->has_op |= s->start && starts_op(code);
     /* An op on the error's own line ends there, unless it opens a region. */
