@@ -183,6 +183,13 @@ static void what_the_log_names_is_tried_first(void **state) {
     assert_contains(said, "to 2 in 2 runs");
 }
 
+static void the_last_converter_is_the_default(void **state) {
+    Session *s = model(CHAIN, 8, 5, -1);
+    assert_contains(refusal(s, "reduce"), "name a converter");
+    assert_contains(refusal(s, "convert ! grep -q Sinh {}"), "can find the culprit");
+    assert_contains(perform(s, "reduce"), "It fails on Sinh op5.");
+}
+
 static void a_saved_model_is_frozen_if_it_still_fails(void **state) {
     Session *s = opened("tests/inputs/checkpoints/tagger");
     assert_contains(perform(s, "reduce \"grep -rq GatherV2 {} || grep -rq ResourceGather {} || "
@@ -224,6 +231,7 @@ int main(void) {
         TEST(a_reduction_is_one_step_and_its_script_runs_nothing),
         TEST(another_failure_is_not_followed),
         TEST(what_the_log_names_is_tried_first),
+        TEST(the_last_converter_is_the_default),
         TEST(a_saved_model_is_frozen_if_it_still_fails),
         TEST(nothing_private_is_left_in_a_blanked_copy),
     };

@@ -122,6 +122,17 @@ static bool inline_calls(Search *search, const Op *main) {
     return search_settle(search, tryout, true);
 }
 
+/* An invalid candidate makes a node seem needed that only keeps another valid, as an initializer
+ * does a table's reader. Once that other has gone, it can go too. */
+static void bisect_graph(Search *search, Op *main) {
+    size_t invalid_count = 0, size = 0;
+    do {
+        invalid_count = search->invalid_count;
+        size = reduction_size(search->module);
+        minimize(search, choice_of_cut(main, has_flow(main)));
+    } while (search->invalid_count > invalid_count && reduction_size(search->module) < size);
+}
+
 /* Bisects the graph, goes into what the rest of it calls, and so on. */
 static void descend(Search *search) {
     Op *main = main_function(search->module);
@@ -130,7 +141,7 @@ static void descend(Search *search) {
     each_op (op, main->block)
         steps++;
     do
-        minimize(search, choice_of_cut(main, has_flow(main)));
+        bisect_graph(search, main);
     while (--steps && (promote_a_callee(search, main) || inline_calls(search, main)));
 }
 

@@ -47,6 +47,7 @@ static bool is_valid(Search *search, size_t mark) {
         ok &= *vec_reach(&search->had_error, *id);
     vec_free(&faulty);
     buf_free(&ignored);
+    search->invalid_count += !ok;
     return ok;
 }
 

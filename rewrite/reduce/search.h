@@ -12,7 +12,8 @@
 typedef struct Search {
     Reduction *reduction;
     Module *module;
-    Vec(bool) had_error; /* by ancestor */
+    Vec(bool) had_error;  /* by ancestor */
+    size_t invalid_count; /* of candidates */
 } Search;
 
 /* Nodes or functions that stay or go together. */

@@ -150,9 +150,18 @@ static void tell_result(Session *s, const Reduction *reduction, const Failure *f
     }
 }
 
+/* islet's own converters take no more words here, since nothing is kept of what they make. */
+static Str converter_named(Buf *line, Str typed) {
+    Str rest = typed, first = str_cut(&rest, ' ');
+    return shell_argument(line, converter_is_built_in(first) ? first : typed);
+}
+
 bool cmd_reduce(Session *s, Args args) {
+    Str typed = args.count ? args.typed : buf_str(&s->last_conversion);
+    if (!typed.len)
+        return fail(&s->error, "name a converter, as in reduce tflite or reduce ./to_onnx {}");
     Buf line = {0};
-    Reducer reducer = {s, {s, shell_argument(&line, args.typed)}};
+    Reducer reducer = {s, {s, converter_named(&line, typed)}};
     Reduction reduction = reduction_for(&reducer, judge_by_running);
     size_t size = reduction_size(reduction.module);
     bool ok = failure_observe(&reducer.failure);
@@ -208,7 +217,7 @@ static bool save_blanked(Session *s, const char *path, Failure *failure) {
 
 bool cmd_blank(Session *s, Args args) {
     Buf path = {0}, line = {0};
-    Failure failure = {s, shell_argument(&line, args.after_first)};
+    Failure failure = {s, converter_named(&line, args.after_first)};
     const Format *format = format_of_path(path_argument(&path, args.words[0]));
     bool ok = ((format && format->save == protobuf_save_graphdef) ||
                fail(&s->error, "not saved: end the name with .pb or .pbtxt")) &&
