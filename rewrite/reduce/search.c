@@ -17,14 +17,15 @@ size_t reduction_size(const Module *module) {
 
 typedef Vec(uint32_t) Numbers;
 
-/* By their ancestors. */
+/* By their ancestors. Those of `load` do not count, so that a table may lose its initializer. */
 static Numbers ops_with_errors(Module *module) {
     Diagnostics problems = {0};
     Flow flow = {0};
     Numbers ancestors = {0};
     checks_run(&problems, module, &flow, DEFAULT_CHECKS);
     for (size_t i = 0; i < problems.errors; i++)
-        vec_push(&ancestors, op_ancestor_id(op_inner(problems.list.items[i]->op)));
+        if (strcmp(problems.list.items[i]->check, "load") != 0)
+            vec_push(&ancestors, op_ancestor_id(op_inner(problems.list.items[i]->op)));
     flow_free(&flow);
     diagnostics_free(&problems);
     return ancestors;
