@@ -55,6 +55,7 @@ void module_free(Module *module) {
     vec_free(&module->listed);
     vec_free(&module->ancestors);
     vec_free(&module->pinned);
+    vec_free(&module->usual_outputs);
     vec_free(&module->unstated_attrs);
     vec_free(&module->locations);
     vec_free(&module->location_names);
@@ -197,10 +198,21 @@ void op_pin(const Op *op) {
     *vec_reach(&op_module(op)->pinned, op_ancestor_id(op_inner(op))) = true;
 }
 
+static bool is_flagged(const Op *op, const bool *flags, size_t count) {
+    uint32_t id = count ? op_ancestor_id(op_inner(op)) : 0;
+    return id < count && flags[id];
+}
+
 bool op_is_pinned(const Op *op) {
-    const Module *module = op_module(op);
-    uint32_t id = module->pinned.count ? op_ancestor_id(op_inner(op)) : 0;
-    return id < module->pinned.count && module->pinned.items[id];
+    return is_flagged(op, op_module(op)->pinned.items, op_module(op)->pinned.count);
+}
+
+void op_mark_usual_output(const Op *op) {
+    *vec_reach(&op_module(op)->usual_outputs, op_ancestor_id(op_inner(op))) = true;
+}
+
+bool op_is_usual_output(const Op *op) {
+    return is_flagged(op, op_module(op)->usual_outputs.items, op_module(op)->usual_outputs.count);
 }
 
 Op *op_function(const Op *op) {

@@ -53,7 +53,7 @@ struct Module {
     Journal journal;
     /* By op, and only as long as they need to be, since many modules have none of these. */
     Vec(uint32_t) ancestors; /* 0 for none */
-    Vec(bool) pinned;
+    Vec(bool) pinned, usual_outputs;
     Vec(UnstatedAttrs) unstated_attrs;
     Vec(Str) locations;
     Vec(Str) location_names; /* what op_node_name found in those; no pointer until it is asked */
@@ -133,6 +133,9 @@ uint32_t op_ancestor_id(const Op *op);
  * too. */
 void op_pin(const Op *op);
 bool op_is_pinned(const Op *op);
+/* What the file says that the model computes, where the user declares no outputs. */
+void op_mark_usual_output(const Op *op);
+bool op_is_usual_output(const Op *op);
 
 /* The nearest op at or around `op` that is a symbol and isolated: its function. Or NULL. */
 Op *op_function(const Op *op);

@@ -20,8 +20,7 @@ typedef struct Shot {
 #define READ_LOG ":errors docs/examples/repair/error.log\r"
 
 static const Shot shots[] = {
-    {"tflite", "docs/examples/gestures/saved", 136, 24,
-     ":signature serving_default; verify tflite\r"},
+    {"tflite", "docs/examples/gestures/saved", 136, 24, ":verify tflite\r"},
     {"tree", EXAMPLE, 136, 31, ":goto loop/cond/add\r"},
     {"shapes", "tests/inputs/network.mlir", 136, 21, ":goto halves\r"},
     {"error", "docs/examples/wrong-type.mlir", 136, 16, ""},

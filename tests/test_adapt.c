@@ -82,6 +82,22 @@ static void what_converts_wrongly_gets_a_warning_with_a_cure(void **state) {
     assert_contains(outcome.err, "best: note: `fix` would");
 }
 
+static void a_saved_model_needs_no_preparing(void **state) {
+    const char *model = "docs/examples/gestures/saved";
+    assert_lacks(run_islet("-c", "verify tflite", model).err, "SaveV2");
+    Session *s = opened(model);
+    assert_contains(perform(s, "shape serving_default_motion 1x20x6; adapt tflite"),
+                    "tflite refuses nothing");
+    assert_lacks(nodes_now(s), "VarHandleOp");
+}
+
+static void written_variables_are_not_frozen_unasked(void **state) {
+    Session *s = opened("docs/examples/training");
+    perform(s, "add bump AssignAdd norm/mean [1,1]; outputs bump");
+    perform(s, "adapt tflite");
+    assert_contains(nodes_now(s), "norm/mean = Var");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         TEST(the_cuts_that_it_offers_leave_nothing_refused),
@@ -92,6 +108,8 @@ int main(void) {
         TEST(steps_need_a_target_and_a_script_repeats_them),
         TEST(looking_for_cures_changes_nothing),
         TEST(what_converts_wrongly_gets_a_warning_with_a_cure),
+        TEST(a_saved_model_needs_no_preparing),
+        TEST(written_variables_are_not_frozen_unasked),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,7 +1,7 @@
 /* Commands that sum up the document: its interface, its costs and its ops. */
 #include "dialects/builtin/func.h"
 #include "dialects/formats/formats.h"
-#include "dialects/formats/graphdef/edit_map.h"
+#include "dialects/formats/graphdef/meta_graph.h"
 #include "dialects/tf/entry.h"
 #include "dialects/tf/inputs.h"
 #include "dialects/tf/op_table.h"
@@ -230,18 +230,6 @@ static void list_loops_and_functions(Listing *out, Module *module, const Flow *f
         "instances tf_executor.LoopCond";
     listing_add(out, STYLE_PLAIN, "%8zu  cond%s", conds, plural(conds))->command =
         "instances tf_executor.Switch";
-}
-
-/* The default one, or else the first that takes and gives something; or NULL. */
-static const SignatureEntry *usual_signature(const MetaGraph *meta) {
-    const SignatureEntry *usual = NULL;
-    for (size_t i = 0; meta && i < meta->n_signature_def; i++) {
-        const SignatureEntry *entry = meta->signature_def[i];
-        if (entry->value && entry->value->n_inputs && entry->value->n_outputs &&
-            (!usual || strcmp(entry->key, "serving_default") == 0))
-            usual = entry;
-    }
-    return usual;
 }
 
 /* Lists the heading, and counts what the model's outputs need as far as those are known. That

@@ -282,6 +282,17 @@ static void expand_value(Builder *b, Vertex *vertex) {
     }
 }
 
+static void add_undeclared_outputs(Builder *b, const Op *graph) {
+    size_t before = b->used.count;
+    each_op (node, op_body(graph))
+        for (uint32_t i = 0; op_is_usual_output(node) && i < node->result_count; i++)
+            if (!type_is_control(node->results[i].type))
+                vec_push(&b->used, reach_value(b, &node->results[i]));
+    if (b->used.count == before)
+        each_nested (op, graph)
+            vec_push(&b->used, reach_op(b, op));
+}
+
 static void add_entry(Builder *b, const Op *function) {
     const BlockHead *head = op_body(function)->head;
     for (uint32_t i = 0; i < head->arg_count; i++)
@@ -289,8 +300,7 @@ static void add_entry(Builder *b, const Op *function) {
     vec_push(&b->used, reach_op(b, function));
     const Op *graph = function_graph(function);
     if (graph && terminator_of(graph) && graph_lacks_outputs(graph))
-        each_nested (op, graph)
-            vec_push(&b->used, reach_op(b, op));
+        add_undeclared_outputs(b, graph);
 }
 
 static void add_entries(Builder *b) {

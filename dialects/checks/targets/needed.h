@@ -1,6 +1,7 @@
 /* Which ops are left once a converter has pruned a module to its outputs and folded its constants.
  * The outputs are those of the entry functions, or else of the public ones. Where a graph declares
- * none, every node is one. What holds in a function holds for all its calls together. */
+ * none, they are its usual ones, or else every node is one. What holds in a function holds for all
+ * its calls together. */
 #ifndef DIALECTS_CHECKS_TARGETS_NEEDED_H
 #define DIALECTS_CHECKS_TARGETS_NEEDED_H
 

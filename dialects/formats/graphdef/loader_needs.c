@@ -39,6 +39,35 @@ static void pin_nodes(const GraphSource *source, const Op *function, Table *name
     }
 }
 
+const SignatureEntry *usual_signature(const MetaGraph *meta) {
+    const SignatureEntry *usual = NULL;
+    for (size_t i = 0; meta && i < meta->n_signature_def; i++) {
+        const SignatureEntry *entry = meta->signature_def[i];
+        if (entry->value && entry->value->n_inputs && entry->value->n_outputs &&
+            (!usual || strcmp(entry->key, "serving_default") == 0))
+            usual = entry;
+    }
+    return usual;
+}
+
+static void mark_usual_outputs(Op *main, const MetaGraph *meta) {
+    const SignatureEntry *usual = usual_signature(meta);
+    size_t count = usual ? usual->value->n_outputs : 0;
+    Str *names = mem_zeroed(count + 1, sizeof *names);
+    NodeRef *nodes = mem_zeroed(count + 1, sizeof *nodes);
+    for (size_t i = 0; i < count; i++) {
+        const TensorInfo *info = usual->value->outputs[i]->value;
+        names[i] = tensor_name_node(info && info->name ? info->name : "");
+    }
+    if (count)
+        nodes_lookup_in(main, names, count, nodes);
+    for (size_t i = 0; i < count; i++)
+        if (nodes[i].op && !node_is_argument(nodes[i]))
+            op_mark_usual_output(nodes[i].op);
+    free(names);
+    free(nodes);
+}
+
 void meta_graph_pin_needed_ops(Module *module, const GraphSource *source, const MetaGraph *meta) {
     Arena arena = {0};
     LoaderNeeds needs = {{need_node, need_function, .arena = &arena}};
@@ -46,7 +75,8 @@ void meta_graph_pin_needed_ops(Module *module, const GraphSource *source, const 
     visit_names_in_meta_graph(&needs.visitor, (MetaGraph *)meta);
     if (source->graph->library)
         visit_names_in_gradients(&needs.visitor, source->graph->library);
-    const Op *main = main_function(module);
+    Op *main = main_function(module);
+    mark_usual_outputs(main, meta);
     each_op (function, main->block) {
         Table *nodes =
             map_value(&needs.scopes, function == main ? STR(TOP_LEVEL) : op_symbol(function));

@@ -5,7 +5,10 @@
 
 #include "dialects/formats/graphdef/edit_map.h"
 
-/* Pins the nodes and functions that a loader needs, in a module that has just been imported. */
+/* The default one, or else the first that takes and gives something; or NULL. */
+const SignatureEntry *usual_signature(const MetaGraph *meta);
+/* Pins the nodes and functions that a loader needs, in a module that has just been imported,
+ * and marks the outputs of the usual signature. */
 void meta_graph_pin_needed_ops(Module *module, const GraphSource *source, const MetaGraph *meta);
 
 /* The exported graph, with its registered gradients and debug info under the new names. */
