@@ -71,22 +71,10 @@ static Judgement judge_by_record(Reduction *reduction) {
     return JUDGED_SAME;
 }
 
-/* The one that a converter takes unless it is told otherwise; or empty. */
-static Str default_signature(const MetaGraph *meta) {
-    Str chosen = {0};
-    for (size_t i = 0; meta && i < meta->n_signature_def; i++) {
-        Str key = str_of(meta->signature_def[i]->key);
-        if (str_is(key, "serving_default") || (!chosen.len && !str_starts(key, STR("__"))))
-            chosen = key;
-    }
-    return chosen;
-}
-
 static bool freeze(Reduction *reduction) {
     Session *s = ((Reducer *)reduction->context)->session;
-    Str signature = default_signature(stage_meta_graph(document_stage(&s->document)));
     bool ok = (entry_names(main_function(reduction->module), "outputs").len ||
-               (signature.len && cmd_signature(s, (Args){.words = &signature, .count = 1}))) &&
+               declare_usual_signature(s)) &&
               cmd_freeze(s, (Args){0});
     s->error.len = s->remark.len = 0;
     return ok;
