@@ -50,6 +50,10 @@ static Treatment converter_treatment(const Judge *judge, const Op *op) {
                : usual;
 }
 
+bool list_has_kind(const Target *target, const char *name) {
+    return find_listed(target->variant, name);
+}
+
 void list_judge_begin(Judge *judge) {
     judge->state = needed_analyse(judge, converter_treatment);
 }
@@ -101,8 +105,12 @@ const TfAttr *target_spare_attr(const Target *target, const Op *op) {
 
 TargetList *target_list_create(const char *name) {
     TargetList *list = mem_zeroed(1, sizeof *list);
-    list->target = (Target){arena_str(&list->arena, str_of(name)).ptr, list_judge_begin,
-                            list_judge_end, list_refusal, list};
+    list->target = (Target){arena_str(&list->arena, str_of(name)).ptr,
+                            list_judge_begin,
+                            list_judge_end,
+                            list_refusal,
+                            list,
+                            .has_kind = list_has_kind};
     return list;
 }
 

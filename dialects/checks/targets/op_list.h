@@ -43,6 +43,7 @@ const TfAttr *target_spare_attr(const Target *target, const Op *op);
 
 bool attr_is_spare(const ListedOp *listed, const Op *op, const TfAttr *attr);
 Refusal refuse_unlisted_attrs(const Target *target, const ListedOp *listed, const Op *op, Buf *why);
+bool list_has_kind(const Target *target, const char *name);
 void list_judge_begin(Judge *judge);
 void list_judge_end(Judge *judge);
 Refusal list_refusal(Judge *judge, const Op *op, Buf *why);

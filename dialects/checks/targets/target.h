@@ -42,6 +42,8 @@ struct Target {
     /* Optional. If it takes the op but makes something else of it, the rest of a sentence about
      * the op; else NULL. */
     const char *(*mistranslation)(const Judge *judge, const Op *op);
+    /* Whether it takes some op of this kind, which is named as in a GraphDef. */
+    bool (*has_kind)(const Target *target, const char *name);
 };
 
 /* Ends with NULL. */

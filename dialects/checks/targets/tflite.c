@@ -175,5 +175,21 @@ static const char *mistranslation(const Judge *judge, const Op *op) {
     return op_is_needed(conversion->needed, op) ? tflite_mistranslation(judge, op) : NULL;
 }
 
-const Target tflite_target = {
-    "tflite", begin, end, refusal, .has_channels_last = true, .mistranslation = mistranslation};
+static bool has_kind(const Target *target, const char *name) {
+    (void)target;
+    for (size_t i = 0; i < COUNT_OF(unprobed); i++)
+        if (str_is(str_skip(str_of(unprobed[i].name), strlen("tf.")), name))
+            return true;
+    const OpRow *row = op_row_named(str_of(name));
+    return tflite_has_builtin(name) || tflite_lowers_list_kind(name) ||
+           strcmp(name, "Const") == 0 || row_has(row, TFOP_PASSES_ON) ||
+           (row_has(row, TFOP_CALLS) && ((const CallOp *)row->variant)->kind != CALL_CASE);
+}
+
+const Target tflite_target = {"tflite",
+                              begin,
+                              end,
+                              refusal,
+                              .has_channels_last = true,
+                              .mistranslation = mistranslation,
+                              .has_kind = has_kind};

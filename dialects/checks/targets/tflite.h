@@ -30,6 +30,7 @@ Refusal tflite_refuse(const TfliteCase *c, Refusal refusal, const char *why);
 const char *tflite_mistranslation(const Judge *judge, const Op *op);
 
 /* tflite_limits.c: what the generated table says. */
+bool tflite_has_builtin(const char *name);
 Refusal tflite_check_limits(const TfliteCase *c);
 /* Goes on ", and the size of axis 0 is batch". */
 void tflite_explain_unknown_size(const TfliteCase *c, const Shape *shape, int axis);
@@ -41,6 +42,7 @@ Refusal tflite_check_rules(const TfliteCase *c);
 bool tflite_rewrites(const TfliteCase *c);
 
 /* tflite_lists.c */
+bool tflite_lowers_list_kind(const char *name);
 bool tflite_lowers_list_op(const Op *op);
 Refusal tflite_check_list_op(const TfliteCase *c);
 

@@ -175,6 +175,10 @@ static Refusal check_limit(const TfliteCase *c, const Limit *limit) {
     return refusal ? refusal : check_side(c, limit, tf_results(c->op, tf_signature(c->op)));
 }
 
+bool tflite_has_builtin(const char *name) {
+    return is_limit_of(first_limit(name), name);
+}
+
 Refusal tflite_check_limits(const TfliteCase *c) {
     const char *name = tf_signature(c->op) ? tf_signature(c->op)->name : "";
     const Limit *limit = first_limit(name);

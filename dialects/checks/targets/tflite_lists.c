@@ -173,6 +173,13 @@ static const ListOp *list_op(const Op *op) {
     return NULL;
 }
 
+bool tflite_lowers_list_kind(const char *name) {
+    for (size_t i = 0; i < COUNT_OF(list_ops); i++)
+        if (strcmp(list_ops[i].name + strlen("tf."), name) == 0)
+            return true;
+    return false;
+}
+
 bool tflite_lowers_list_op(const Op *op) {
     return list_op(op);
 }

@@ -177,4 +177,9 @@ static void xla_end(Judge *judge) {
     xla_analysis_free(judge->state);
 }
 
-const Target xla_target = {"xla", xla_begin, xla_end, xla_refusal};
+static bool has_kind(const Target *target, const char *name) {
+    (void)target;
+    return kernel_named(name);
+}
+
+const Target xla_target = {"xla", xla_begin, xla_end, xla_refusal, .has_kind = has_kind};

@@ -13,11 +13,15 @@ static const ListedOp tf1_ops[] = {
 #include "dialects/checks/targets/lists/tf1.inc"
 };
 
-#define LIST(name, source, ...)                                                                    \
-    {#name,          list_judge_begin,                                                             \
-     list_judge_end, list_refusal,                                                                 \
-     &name##_list,   .caveat = "The list " #name " is from " source ". It goes by op kind alone.", \
-     __VA_ARGS__},                                                                                 \
+#define LIST(name, source, ...)                                                    \
+    {#name,                                                                        \
+     list_judge_begin,                                                             \
+     list_judge_end,                                                               \
+     list_refusal,                                                                 \
+     &name##_list,                                                                 \
+     .caveat = "The list " #name " is from " source ". It goes by op kind alone.", \
+     .has_kind = list_has_kind,                                                    \
+     __VA_ARGS__},                                                                 \
         name##_ops, COUNT_OF(name##_ops)
 
 const TargetList onnx_list = {LIST(onnx, ONNX_SOURCE, ), .is_converter = true};
