@@ -11,7 +11,7 @@ static void folding_everything_keeps_the_cursor_in_sight(void **state) {
     see_selected(t, "▸ ↻ loop");
     terminal_type(t, "+");
     see_selected(t, "▾ ↻ loop");
-    see(t, "loop/Enter");
+    see(t, " Enter  ");
 }
 
 static void a_search_is_repeated_in_both_directions(void **state) {

@@ -15,7 +15,7 @@ static void rows_fold_and_unfold(void **state) {
         see_no(t, "variable 0");
         terminal_type(t, KEY_RIGHT "ll");
         see_selected(t, "▾ variable 0");
-        see(t, "loop/Merge");
+        see(t, " Merge  ");
         terminal_type(t, "G");
         see_selected(t, "return");
         terminal_type(t, "h");

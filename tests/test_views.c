@@ -177,7 +177,7 @@ static void a_click_on_the_tree_moves_the_source_beside_it(void **state) {
     Terminal *t = terminal_open(EXAMPLE, 160, 50);
     terminal_type(t, "@");
     see(t, "Counts the steps");
-    press(t, 0, "loop/is_odd  ");
+    press(t, 0, " is_odd  ");
     see_selected(t, "tf.Equal");
 }
 

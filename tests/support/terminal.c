@@ -162,8 +162,20 @@ const char *terminal_text(Terminal *terminal) {
     return rows_of(terminal, false);
 }
 
+/* The header's last word with a slash, other than the model's name. */
+static Str full_name_in_header(Terminal *terminal) {
+    Str text = str_of(terminal_text(terminal)), header = str_trim(str_cut(&text, '\n')),
+        name = STR("");
+    for (str_cut(&header, ' '); header.len;) {
+        Str word = str_cut(&header, ' ');
+        name = str_find(word, STR("/")) ? word : name;
+    }
+    return name;
+}
+
 const char *terminal_selection(Terminal *terminal) {
-    return rows_of(terminal, true);
+    Str name = full_name_in_header(terminal);
+    return text_of("%s%.*s", rows_of(terminal, true), STR_ARG(name));
 }
 
 void terminal_expect(Terminal *terminal, const char *(*view)(Terminal *), const char *text,

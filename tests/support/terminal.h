@@ -49,7 +49,7 @@ void terminal_settle(Terminal *terminal, int milliseconds);
 int terminal_wait(Terminal *terminal);
 
 const char *terminal_text(Terminal *terminal);
-/* The rows in reverse video, less the header. */
+/* The rows in reverse video, and of the header only the cursor's name if that has a scope. */
 const char *terminal_selection(Terminal *terminal);
 
 /* These wait for the screen to be as described, and fail if it never is. */

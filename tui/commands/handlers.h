@@ -2,6 +2,7 @@
 #ifndef TUI_COMMANDS_HANDLERS_H
 #define TUI_COMMANDS_HANDLERS_H
 
+#include "dialects/analysis/shapes/costs.h"
 #include "dialects/analysis/trace.h"
 #include "tui/commands/command.h"
 
@@ -109,6 +110,9 @@ void write_command_reference(Buf *out);
 Str session_tensor_name(Session *s, const TensorInfo *info);
 /* As `signature` does, with the default one. Fails without a sentence if there is none. */
 bool declare_usual_signature(Session *s);
+/* Counts what the model's outputs need, as far as those are known. That leaves out training, saving
+ * and the other signatures. Returns the name of the signature that it went by, or NULL. */
+const char *count_model_costs(Session *s, const Op *main, Costs *costs, Pace *pace);
 
 /* The session's run, begun if there is none; or NULL, with an error. */
 Run *require_run(Session *s);

@@ -232,9 +232,7 @@ static void list_loops_and_functions(Listing *out, Module *module, const Flow *f
         "instances tf_executor.Switch";
 }
 
-/* Lists the heading, and counts what the model's outputs need as far as those are known. That
- * leaves out training, saving and the other signatures. */
-static void count_costs(Session *s, const Op *main, Costs *costs, Pace *pace) {
+const char *count_model_costs(Session *s, const Op *main, Costs *costs, Pace *pace) {
     const Op *graph = function_graph(main);
     Op *fetch = graph ? op_body(graph)->last : NULL;
     bool has_outputs = !fetch || fetch->operand_count;
@@ -246,15 +244,24 @@ static void count_costs(Session *s, const Op *main, Costs *costs, Pace *pace) {
         if (node && op_parent(node) == graph)
             vec_push(&roots, node);
     }
-    listing_end_line(&s->results);
-    if (roots.count)
-        listing_add(&s->results, STYLE_STRUCTURE, "Cost of %s", signature->key);
-    else
-        listing_add(&s->results, STYLE_STRUCTURE, has_outputs ? "Cost" : "Cost of the whole graph");
+    const char *key = roots.count ? signature->key : NULL;
     if (fetch && has_outputs)
         vec_push(&roots, fetch);
     costs_count(costs, &s->inference, main, &roots, pace);
     vec_free(&roots);
+    return key;
+}
+
+static void list_costs(Session *s, const Op *main, Costs *costs, Pace *pace) {
+    const char *signature = count_model_costs(s, main, costs, pace);
+    const Op *graph = function_graph(main), *fetch = graph ? op_body(graph)->last : NULL;
+    listing_end_line(&s->results);
+    if (signature)
+        listing_add(&s->results, STYLE_STRUCTURE, "Cost of %s", signature);
+    else
+        listing_add(&s->results, STYLE_STRUCTURE,
+                    !fetch || fetch->operand_count ? "Cost" : "Cost of the whole graph");
+    list_total_costs(&s->results, costs);
 }
 
 bool cmd_info(Session *s, Args args) {
@@ -273,10 +280,8 @@ bool cmd_info(Session *s, Args args) {
     }
     list_signatures(s);
     Costs costs = {0};
-    if (main) {
-        count_costs(s, main, &costs, &pace);
-        list_total_costs(out, &costs);
-    }
+    if (main)
+        list_costs(s, main, &costs, &pace);
     list_loops_and_functions(out, module, session_flow(s));
     list_kinds(out, module);
     list_scope_costs(out, &costs);

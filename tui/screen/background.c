@@ -83,10 +83,15 @@ Key screen_await_key(Screen *screen) {
     if (screen->is_untouched)
         screen_go_to_first_error(screen);
     show(screen);
+    if (header_count(&screen->header, screen->session, &pace))
+        show(screen);
+    bool was_indexed = screen->index.is_complete;
     search_prepare(&screen->index, &screen->tree, &pace);
     call_index_update(&screen->session->exploring.calls, session_module(screen->session), &pace);
     if (pace.is_stopped)
         return work.key;
+    if (!was_indexed)
+        show(screen); /* for the scroll bar */
     while (screen->view->work && !terminal_key_is_due() && screen->view->work(screen))
         show(screen);
     return terminal_read_key();

@@ -71,10 +71,6 @@ static void draw_cut(int y, int x, int width, Pen pen, int tail) {
     pad(width - used, pen.highlight);
 }
 
-void draw_name(int y, int x, int width, Str text, Highlight highlight) {
-    draw_cut(y, x, width, (Pen){text, STYLE_PLAIN, highlight}, width * 2 / 3);
-}
-
 void draw_line(int y, int x, int width, Str text, Highlight highlight) {
     Str left = str_cut(&text, MARKUP_RIGHT);
     int right = measure(text, MAX(width / 2, width - measure(left, width) - 1));

@@ -1,5 +1,7 @@
 #include "tui/screen/pager.h"
 
+#include "tui/session/short_names.h"
+
 enum { LONGEST_ITEM = 4096 };
 
 void pager_move(Pager *pager, size_t count, long distance) {
@@ -52,7 +54,26 @@ bool pager_item_at(const Pager *pager, int y, int x, size_t *item) {
     return *item < shown->count;
 }
 
-static void line_text(Buf *out, void *listing, size_t index) {
+void write_with_short_names(Buf *out, const PagerItems *list, size_t index) {
+    enum { NEIGHBOURS = 12, WIDEST_NAME = 38 };
+    Buf line = {0}, around = {0};
+    bool any_wraps = false;
+    for (size_t i = index - MIN(index, NEIGHBOURS); i < MIN(list->count, index + NEIGHBOURS); i++) {
+        Str text = fetch(&line, list->text, list->items, i);
+        any_wraps |= (int)text_width(text) > list->box.width;
+        buf_add(&around, text);
+        buf_char(&around, ' ');
+    }
+    Rivals rivals = {0};
+    list_scoped_names(&rivals, buf_str(&around));
+    shorten_scoped_names(out, fetch(&line, list->text, list->items, index), &rivals,
+                         any_wraps ? MAX(list->box.width / 3, WIDEST_NAME) : list->box.width);
+    vec_free(&rivals);
+    buf_free(&around);
+    buf_free(&line);
+}
+
+void listing_item_text(Buf *out, void *listing, size_t index) {
     Str text = ((Listing *)listing)->lines.items[index].text;
     buf_add(out, (Str){text.ptr, MIN(text.len, LONGEST_ITEM)});
 }
@@ -61,12 +82,12 @@ int listing_height(Listing *listing, int width, int most) {
     Buf buffer = {0};
     int rows = 0;
     for (size_t i = 0; i < listing->lines.count && rows < most; i++)
-        rows += draw_wrapped((Box){.width = width}, fetch(&buffer, line_text, listing, i),
+        rows += draw_wrapped((Box){.width = width}, fetch(&buffer, listing_item_text, listing, i),
                              NO_HIGHLIGHT);
     buf_free(&buffer);
     return MIN(rows, most);
 }
 
 void pager_draw_listing(Pager *pager, Box box, Listing *listing, Highlight highlight) {
-    pager_draw(pager, box, listing->lines.count, line_text, listing, highlight);
+    pager_draw(pager, box, listing->lines.count, listing_item_text, listing, highlight);
 }

@@ -30,4 +30,10 @@ bool pager_item_at(const Pager *pager, int y, int x, size_t *item);
 /* How many rows its lines take when they are wrapped, up to `most`. */
 int listing_height(Listing *listing, int width, int most);
 
+/* An ItemText for a Listing. */
+void listing_item_text(Buf *out, void *listing, size_t index);
+/* Writes an item. Where items would wrap, long node names are shortened, but kept distinct from
+ * those of the items around. */
+void write_with_short_names(Buf *out, const PagerItems *list, size_t index);
+
 #endif

@@ -7,74 +7,9 @@
 
 enum { SMALLEST_HEIGHT = 6, SMALLEST_WIDTH = 24, MESSAGE_ROWS = 3 };
 
-static void write_path(Buf *out, Screen *screen, Row *row) {
-    enum { DEEPEST = 6 };
-    Row *path[DEEPEST];
-    size_t count = 0;
-    for (; row && row != screen->tree.root && count < DEEPEST; row = row->parent)
-        path[count++] = row;
-    RowText text = {0};
-    while (count--) {
-        row_text(&screen->tree, path[count], &text);
-        styled(out, STYLE_PLAIN, STR(""));
-        strip_markup(out, buf_str(&text.name));
-        buf_puts(out, count ? " › " : "");
-    }
-    row_text_free(&text);
-}
-
-static void write_counts(Buf *out, const Screen *screen) {
-    const Diagnostics *problems = &screen->session->problems;
-    const Run *run = session_run(screen->session);
-    if (run)
-        styledf(out, STYLE_STRONG, " moment %llu · %zu ready ·", (unsigned long long)run->moment,
-                run_ready_count(run));
-    if (!screen->is_marked) {
-        styled(out, STYLE_PLAIN, STR(" checking… "));
-        return;
-    }
-    const Check *check = screen->session->check;
-    if (check && check->target && problems->errors)
-        styledf(out, STYLE_ERROR, " %s: %zu to mend ", target_label(check->target),
-                problems->errors);
-    else if (check && check->target)
-        styledf(out, STYLE_PLAIN, " %s: nothing to mend ", target_label(check->target));
-    else if (problems->errors)
-        styledf(out, STYLE_ERROR, " %zu error%s ", problems->errors, plural(problems->errors));
-    else
-        styled(out, STYLE_PLAIN, STR(" no errors "));
-    if (problems->warnings)
-        styledf(out, STYLE_PLAIN, "· %zu warning%s ", problems->warnings,
-                plural(problems->warnings));
-    if (screen->matches.count)
-        styledf(out, STYLE_PLAIN, "· %zu rewrite%s ", screen->matches.count,
-                plural(screen->matches.count));
-}
-
 /* Runs and lessons go on in these views. */
 static bool shows_nodes(const Screen *screen) {
     return screen->view == &tree_view || screen->view == &graph_view;
-}
-
-static void draw_header(Screen *screen, int width) {
-    const Session *s = screen->session;
-    Buf line = {0};
-    styledf(&line, STYLE_STRONG, " %s%s  ", file_base_name(session_file(s)),
-            stage_is_modified(document_stage(&s->document)) ? " [+]" : "");
-    if (s->document.stages.count > 1)
-        styledf(&line, STYLE_PLAIN, "stage %zu/%zu  ", s->document.current + 1,
-                s->document.stages.count);
-    if (screen->view == &results_view)
-        styled(&line, STYLE_PLAIN, buf_str(&screen->results_title));
-    else if (screen->view->title)
-        styled(&line, STYLE_PLAIN, str_of(screen->view->title));
-    else if (screen->cursor)
-        write_path(&line, screen, screen->cursor->parent);
-    buf_char(&line, ' ');
-    buf_char(&line, MARKUP_RIGHT);
-    write_counts(&line, screen);
-    draw_line(0, 0, width, buf_str(&line), IN_BAR);
-    buf_free(&line);
 }
 
 /* Where hints do not fit, the last one stays: it leads to the help. */
@@ -153,7 +88,7 @@ void screen_draw(Screen *screen) {
     screen->page = view.height;
     screen->area = view;
     screen->view->draw(screen, view);
-    draw_header(screen, all.width);
+    header_draw(screen, all.width);
     draw_wrapped(below, buf_str(&message), NO_HIGHLIGHT);
     draw_hints(screen, (Box){all.height - 1, 0, 1, all.width});
     buf_free(&message);
@@ -284,6 +219,7 @@ static void free_screen(Screen *screen) {
     prompt_free(screen->prompt);
     graph_view_free(screen);
     source_view_free(screen);
+    header_free(&screen->header);
     tree_free(&screen->tree);
     flow_free(&screen->outdated_flow);
     search_free(&screen->index);

@@ -3,6 +3,7 @@
 #define TUI_SCREEN_SCREEN_H
 
 #include "tui/commands/command.h"
+#include "tui/screen/header.h"
 #include "tui/screen/pager.h"
 #include "tui/screen/prompt.h"
 #include "tui/tree/detail.h"
@@ -32,6 +33,7 @@ struct Screen {
     struct GraphView *graph; /* these two are NULL until they are first shown */
     struct SourceView *source;
 
+    Header header;
     Tree tree;
     Flow outdated_flow; /* of a patched tree */
     Row *top, *cursor;  /* NULL only in an empty module */
@@ -113,6 +115,8 @@ void screen_describe(Screen *screen, bool all_edges);
 
 /* Draws the tree alone, at the left edge. There must be a cursor. */
 void draw_rows(Screen *screen, Box box);
+/* The same from its `top`, without scrolling. */
+void draw_page(Screen *screen, Box box);
 /* The sign and the message, styled. */
 void write_problem(Buf *out, const Diagnostic *problem);
 

@@ -52,9 +52,8 @@ typedef enum Highlight {
     IN_BAR
 } Highlight;
 
-/* Each fills its whole width. Text that is too long loses its end, or its middle. */
+/* Fills the whole width. Text that is too long loses its end. */
 void draw_line(int y, int x, int width, Str text, Highlight highlight);
-void draw_name(int y, int x, int width, Str text, Highlight highlight);
 /* Draws as much as fits, breaking at spaces, and returns the rows that all of it needs. A box of
  * no height only measures. */
 int draw_wrapped(Box box, Str text, Highlight highlight);

@@ -11,10 +11,18 @@ void write_problem(Buf *out, const Diagnostic *problem) {
         styledf(out, STYLE_ADDED, "   f: %s", fix_title(problem));
 }
 
-static void item_text(Buf *out, void *problems, size_t index) {
+static void whole_item_text(Buf *out, void *problems, size_t index) {
     const Diagnostic *problem = ((Diagnostics *)problems)->list.items[index];
     styledf(out, STYLE_FAINT, "%-9s ", problem->check);
     write_problem(out, problem);
+}
+
+/* The notes have the full name. */
+static void item_text(Buf *out, void *user, size_t index) {
+    Screen *screen = user;
+    Diagnostics *problems = &screen->session->problems;
+    PagerItems list = {screen->pager.shown.box, problems->list.count, whole_item_text, problems};
+    write_with_short_names(out, &list, index);
 }
 
 static void draw_notes(const Diagnostic *problem, Box box) {
@@ -41,7 +49,7 @@ static void draw(Screen *screen, Box box) {
         return;
     }
     Box notes = draw_split_below(&box, box.height / 4);
-    pager_draw(&screen->pager, box, problems->list.count, item_text, problems, SELECTED);
+    pager_draw(&screen->pager, box, problems->list.count, item_text, screen, SELECTED);
     const Diagnostic *selected = problems->list.items[screen->pager.selected];
     draw_notes(selected, notes);
     screen_set_cursor(screen, tree_find(&screen->tree, node_of_op(selected->op)));

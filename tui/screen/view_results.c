@@ -1,9 +1,20 @@
 /* What a command printed. */
 #include "tui/screen/screen.h"
 
+/* A line about a node has its full names while it is selected. */
+static void item_text(Buf *out, void *user, size_t index) {
+    Screen *screen = user;
+    Listing *results = &screen->results;
+    PagerItems list = {screen->pager.shown.box, results->lines.count, listing_item_text, results};
+    if (index == screen->pager.selected || !results->lines.items[index].node.op)
+        listing_item_text(out, results, index);
+    else
+        write_with_short_names(out, &list, index);
+}
+
 static void draw(Screen *screen, Box box) {
-    pager_draw_listing(&screen->pager, (Box){box.y, 1, box.height, box.width - 2}, &screen->results,
-                       SELECTED);
+    pager_draw(&screen->pager, (Box){box.y, 1, box.height, box.width - 2},
+               screen->results.lines.count, item_text, screen, SELECTED);
 }
 
 static void move(Screen *screen, long distance) {

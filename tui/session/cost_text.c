@@ -4,7 +4,7 @@
 
 enum { NAME_WIDTH = 34, COUNT_WIDTH = 13, BYTES_WIDTH = 11, PRODUCTS_WIDTH = 18, MOST_ROWS = 1000 };
 
-static void write_count(Buf *out, int64_t count) {
+void write_count(Buf *out, int64_t count) {
     if (count >= 1000) {
         write_count(out, count / 1000);
         buf_printf(out, ",%03d", (int)(count % 1000));
@@ -13,7 +13,7 @@ static void write_count(Buf *out, int64_t count) {
     }
 }
 
-static void write_bytes(Buf *out, int64_t bytes) {
+void write_bytes(Buf *out, int64_t bytes) {
     static const char *const units[] = {"B", "kB", "MB", "GB", "TB", "PB", "EB"};
     double amount = (double)bytes;
     size_t unit = 0;

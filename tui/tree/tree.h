@@ -114,6 +114,8 @@ typedef struct RowText {
 } RowText;
 
 void row_text(Tree *tree, Row *row, RowText *text);
+/* The same, without the scopes that the rows above it name. */
+void row_relative_text(Tree *tree, Row *row, RowText *text);
 void row_text_free(RowText *text);
 /* What a search looks at: its name and its kind of op, on lines of their own. */
 void row_search_text(Buf *out, const Row *row);
