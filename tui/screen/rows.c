@@ -80,6 +80,15 @@ static ShownRow read_row(Screen *screen, Row *row) {
     return shown;
 }
 
+typedef Row *Step(Tree *tree, Row *row, Reach reach);
+
+/* Returns the row after those that it adds. */
+static Row *read_rows(Page *page, Screen *screen, Row *row, Step *step, int count) {
+    for (; row && count-- > 0; row = step(&screen->tree, row, REACH_VISIBLE))
+        vec_push(page, read_row(screen, row));
+    return row;
+}
+
 static void free_page(Page *page) {
     vec_each (shown, page) {
         row_text_free(&shown->text);
@@ -113,15 +122,20 @@ static int room_for_names(const Page *page, int width) {
     return MAX(width - rest, width * 45 / 100);
 }
 
+static void add_siblings(Rivals *names, const Page *page, const Row *row) {
+    vec_each (other, page)
+        if (other->row->parent == row->parent)
+            vec_push(names, buf_str(&other->text.name));
+}
+
 /* Returns the width that the names then take. */
-static int shorten_names(Page *page, int room) {
+static int shorten_names(Page *page, const Page *around, int room) {
     int widest = 0;
     Rivals siblings = {0};
     vec_each (shown, page) {
         siblings.count = 0;
-        vec_each (other, page)
-            if (other->row->parent == shown->row->parent)
-                vec_push(&siblings, buf_str(&other->text.name));
+        add_siblings(&siblings, page, shown->row);
+        add_siblings(&siblings, around, shown->row);
         shorten_name(&shown->short_name, buf_str(&shown->text.name), &siblings,
                      room - shown->indent);
         widest = MAX(widest, shown->indent + width_of(&shown->short_name));
@@ -176,7 +190,7 @@ typedef struct Scroll {
     size_t above, total; /* rows; there are none in all if that is not known yet */
 } Scroll;
 
-static size_t count_rows(Tree *tree, Row *row, Row *(*step)(Tree *, Row *, Reach), size_t most) {
+static size_t count_rows(Tree *tree, Row *row, Step *step, size_t most) {
     size_t count = 0;
     while (count < most && (row = step(tree, row, REACH_VISIBLE)))
         count++;
@@ -211,20 +225,24 @@ static void draw_scroll_bar(Box box, Scroll scroll) {
 }
 
 void draw_page(Screen *screen, Box box) {
-    Page page = {0};
-    Row *row = screen->top;
-    for (; row && (int)page.count < box.height; row = tree_next(&screen->tree, row, REACH_VISIBLE))
-        vec_push(&page, read_row(screen, row));
-    if (row || screen->top != tree_first(&screen->tree)) {
+    /* A name must differ from those just off the page, too. */
+    enum { ROWS_AROUND = 12 };
+    Page page = {0}, around = {0};
+    Row *above = tree_previous(&screen->tree, screen->top, REACH_VISIBLE),
+        *below = read_rows(&page, screen, screen->top, tree_next, box.height);
+    read_rows(&around, screen, above, tree_previous, ROWS_AROUND);
+    read_rows(&around, screen, below, tree_next, ROWS_AROUND);
+    if (above || below) {
         draw_scroll_bar(box, scroll_of_page(screen));
         box.width -= SCROLL_BAR;
     }
     indent_rows(&page, screen->cursor, box.width - GUTTER);
-    int x = GUTTER + shorten_names(&page, room_for_names(&page, box.width - GUTTER)) + GAP;
+    int x = GUTTER + shorten_names(&page, &around, room_for_names(&page, box.width - GUTTER)) + GAP;
     vec_each (shown, &page) {
         draw_name_column(screen, box, shown);
         draw_other_columns((Box){box.y++, x, 1, box.width - x}, &shown->text,
                            highlight_of(screen, shown->row));
     }
     free_page(&page);
+    free_page(&around);
 }

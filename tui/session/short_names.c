@@ -74,6 +74,14 @@ static size_t letter_at(const Name *name, const char *byte) {
     return at;
 }
 
+/* Such as `↻` or `out`, with the space after it. */
+static void keep_sign(Name *name) {
+    enum { LONGEST_SIGN = 4 };
+    for (size_t to = MIN(name->letters.count, LONGEST_SIGN); to; to--)
+        if (*name->letters.items[to - 1].bytes.ptr == ' ' && keep(name, (Span){0, to}))
+            return;
+}
+
 static void keep_letter(Name *name, size_t at, Spans *spans) {
     if (is_left_out(name, at) && keep(name, (Span){at, at + 1}))
         vec_push(spans, (Span){at, at + 1});
@@ -140,18 +148,26 @@ static void write_kept(Buf *out, const Name *name) {
     }
 }
 
+/* So that a name of any length costs little. What is left is still wider than a window. */
+static Str end_of_name(Str text) {
+    enum { MOST_BYTES = 4096 };
+    size_t start = text.len - MIN(text.len, MOST_BYTES);
+    while (start && ((text.ptr[start] & 0xC0) == 0x80 || text.ptr[start - 1] == MARKUP_STYLE))
+        start--;
+    return str_skip(text, start);
+}
+
 void shorten_name(Buf *out, Str text, const Rivals *rivals, int width) {
     if (width <= 0)
         return;
+    text = end_of_name(text);
     if (text_width(text) <= (size_t)width) {
         buf_add(out, text);
         return;
     }
     Name name = read_name(text, width);
     Spans spans = {0};
-    bool has_sign = name.letters.count > 2 && str_is(name.letters.items[1].bytes, " ");
-    if (has_sign)
-        keep(&name, (Span){0, 2});
+    keep_sign(&name);
     keep_differences(&name, text, rivals, &spans);
     widen(&name, &spans);
     keep_slashes(&name);
