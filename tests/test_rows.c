@@ -55,7 +55,6 @@ static void columns_never_touch(void **state) {
         Terminal *terminal = terminal_open(path, width, 24);
         see(terminal, "  Const");
         see(terminal, "  100x200");
-        see(terminal, "_1");
     }
 }
 
@@ -67,23 +66,36 @@ static void names_are_relative_on_the_screen_only(void **state) {
     assert_contains(output_of("tree", EXAMPLE), "  loop/cond/halve  ");
 }
 
-static bool has_bar_in_line(Terminal *terminal, int y) {
-    Str text = str_of(terminal_text(terminal)), line = {0};
-    for (int i = 0; i <= y; i++)
-        line = str_cut(&text, '\n');
-    return str_find(line, STR("┃"));
+static const char *lines_of(Terminal *terminal, int first, int last) {
+    Str text = str_of(terminal_text(terminal));
+    Buf lines = {0};
+    for (int y = 0; y <= last; y++) {
+        Str line = str_cut(&text, '\n');
+        buf_add(&lines, y >= first ? line : STR(""));
+    }
+    return kept(&lines);
 }
+
+static const char *top_of_tree(Terminal *terminal) {
+    return lines_of(terminal, 1, 1);
+}
+
+static const char *middle_of_tree(Terminal *terminal) {
+    return lines_of(terminal, 10, 13);
+}
+
+#define see_bar(terminal, part, wanted) \
+    terminal_expect(terminal, part, "┃", wanted, __FILE__, __LINE__)
 
 static void a_bar_shows_where_the_page_is(void **state) {
     for (int count = 100; count <= 3000; count *= 30) {
         Terminal *terminal = terminal_open(graph_of_constants("layer_", count), 120, 24);
-        see(terminal, "┃");
-        assert_true(has_bar_in_line(terminal, 1));
+        see_bar(terminal, top_of_tree, true);
+        see_bar(terminal, middle_of_tree, false);
         terminal_type(terminal, text_of(":goto layer_%d/cell/kernel\r", count / 2));
         see_selected(terminal, text_of("layer_%d", count / 2));
-        see(terminal, "┃");
-        assert_true(has_bar_in_line(terminal, 11) || has_bar_in_line(terminal, 12));
-        assert_false(has_bar_in_line(terminal, 1));
+        see_bar(terminal, middle_of_tree, true);
+        see_bar(terminal, top_of_tree, false);
     }
 }
 

@@ -34,6 +34,10 @@ static void draw_hints(const Screen *screen, Box box) {
     buf_free(&line);
 }
 
+static void problem_text(Buf *out, void *problems, size_t index) {
+    write_problem(out, ((Diagnostics *)problems)->list.items[index]);
+}
+
 static void write_problem_at_cursor(Buf *out, Screen *screen) {
     const Row *row = screen->cursor;
     bool follows_cursor =
@@ -42,7 +46,11 @@ static void write_problem_at_cursor(Buf *out, Screen *screen) {
         row->first_problem >= screen->session->problems.list.count)
         return;
     size_t count = row->own_problems;
-    write_problem(out, screen->session->problems.list.items[row->first_problem]);
+    PagerItems list = {{.width = terminal_size().width - 2},
+                       screen->session->problems.list.count,
+                       problem_text,
+                       &screen->session->problems};
+    write_with_short_names(out, &list, row->first_problem);
     if (count > 1)
         styledf(out, STYLE_FAINT, " (and %zu more here: p lists all)", count - 1);
 }

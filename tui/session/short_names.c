@@ -2,6 +2,8 @@
 
 #include "ir/support/escape.h"
 
+#include <ctype.h>
+
 typedef struct Letter {
     Str bytes;
     char style; /* the byte after its mark, or 0 */
@@ -41,8 +43,13 @@ static bool is_left_out(const Name *name, size_t at) {
     return at < name->letters.count && !name->letters.items[at].is_kept;
 }
 
+/* There is a slash beyond each end. */
+static char first_byte(const Name *name, size_t at) {
+    return at < name->letters.count ? *name->letters.items[at].bytes.ptr : '/';
+}
+
 static bool is_slash(const Name *name, size_t at) {
-    return *name->letters.items[at].bytes.ptr == '/';
+    return first_byte(name, at) == '/';
 }
 
 /* Keeps all of the span, or none of it if that does not fit. */
@@ -78,7 +85,7 @@ static size_t letter_at(const Name *name, const char *byte) {
 static void keep_sign(Name *name) {
     enum { LONGEST_SIGN = 4 };
     for (size_t to = MIN(name->letters.count, LONGEST_SIGN); to; to--)
-        if (*name->letters.items[to - 1].bytes.ptr == ' ' && keep(name, (Span){0, to}))
+        if (first_byte(name, to - 1) == ' ' && keep(name, (Span){0, to}))
             return;
 }
 
@@ -99,21 +106,44 @@ static void keep_differences(Name *name, Str text, const Rivals *rivals, Spans *
     }
 }
 
-/* The spans take turns to grow by a letter, up to the slashes around them. */
-static void widen(Name *name, Spans *spans) {
+/* Whether a word of `forward_lstm/ReadVariable` begins or ends before this letter. */
+static bool is_word_edge(const Name *name, size_t at) {
+    char before = first_byte(name, at - 1), after = first_byte(name, at);
+    return strchr("/_", before) || strchr("/_", after) ||
+           (islower((unsigned char)before) && isupper((unsigned char)after));
+}
+
+/* These give the span with a little more on each side, where there is more. */
+static Span by_letter(const Name *name, Span span) {
+    return (Span){span.from - !is_word_edge(name, span.from),
+                  span.to + !is_word_edge(name, span.to)};
+}
+
+static Span by_word(const Name *name, Span span) {
+    while (!is_slash(name, span.from - 1))
+        if (is_word_edge(name, --span.from) && first_byte(name, span.from) != '_')
+            break;
+    while (!is_slash(name, span.to))
+        if (is_word_edge(name, ++span.to) && first_byte(name, span.to - 1) != '_')
+            break;
+    return span;
+}
+
+static Span by_any_letter(const Name *name, Span span) {
+    return (Span){span.from - !is_slash(name, span.from - 1), span.to + !is_slash(name, span.to)};
+}
+
+/* The spans take turns to grow. */
+static void widen(Name *name, Spans *spans, Span (*widened)(const Name *, Span)) {
     for (bool grows = true; grows;) {
         grows = false;
         vec_each (span, spans) {
-            if (span->from && !is_slash(name, span->from - 1) &&
-                keep(name, (Span){span->from - 1, span->from})) {
-                span->from--;
-                grows = true;
-            }
-            if (span->to < name->letters.count && !is_slash(name, span->to) &&
-                keep(name, (Span){span->to, span->to + 1})) {
-                span->to++;
-                grows = true;
-            }
+            Span old = *span, wider = widened(name, old);
+            if (wider.from < old.from && keep(name, (Span){wider.from, old.from}))
+                span->from = wider.from;
+            if (wider.to > old.to && keep(name, (Span){old.to, wider.to}))
+                span->to = wider.to;
+            grows |= span->from < old.from || span->to > old.to;
         }
     }
 }
@@ -169,8 +199,11 @@ void shorten_name(Buf *out, Str text, const Rivals *rivals, int width) {
     Spans spans = {0};
     keep_sign(&name);
     keep_differences(&name, text, rivals, &spans);
-    widen(&name, &spans);
+    widen(&name, &spans, by_letter);
+    widen(&name, &spans, by_word);
     keep_slashes(&name);
+    if (name.width < width * 2 / 3) /* a long word is in the way */
+        widen(&name, &spans, by_any_letter);
     keep_scopes(&name);
     write_kept(out, &name);
     vec_free(&spans);
