@@ -21,6 +21,7 @@ typedef struct Shot {
 
 static const Shot shots[] = {
     {"tflite", "docs/examples/gestures/saved", 136, 24, ":verify tflite\r"},
+    {"picker", "docs/examples/gestures/saved", 110, 24, "\020conv"},
     {"tree", EXAMPLE, 136, 31, ":goto loop/cond/add\r"},
     {"shapes", "tests/inputs/network.mlir", 136, 21, ":goto halves\r"},
     {"error", "docs/examples/wrong-type.mlir", 136, 16, ""},

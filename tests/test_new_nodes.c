@@ -1,6 +1,5 @@
 /* Nodes made by hand: literals, attributes, custom ops, and edits that skip nodes. */
 #include "tests/support/editing.h"
-#include "tui/commands/complete.h"
 
 #define DETECTION                                                                         \
     "add boxes Placeholder dtype=f32 shape=1x8x4; add scores Placeholder dtype=f32 "      \
@@ -171,10 +170,7 @@ static void kinds_and_attributes_are_completed(void **state) {
                                            {"rewire y 0 @tests/inp", "uts/"}};
     Session *s = opened(COND);
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
-        Buf addition = {0}, choices = {0};
-        complete_line(s, str_of(cases[i][0]), &addition, &choices);
-        assert_string_equal(kept(&addition), cases[i][1]);
-        buf_free(&choices);
+        assert_string_equal(completed(s, cases[i][0]), text_of("%s%s", cases[i][0], cases[i][1]));
     }
 }
 

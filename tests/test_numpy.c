@@ -3,7 +3,6 @@
 #include "dialects/formats/numpy/numpy.h"
 #include "ir/support/random.h"
 #include "tests/support/editing.h"
-#include "tui/commands/complete.h"
 
 #define FOLDER "tests/inputs/numpy/"
 #define GRAPH FOLDER "inputs.pbtxt"
@@ -213,10 +212,8 @@ static void paths_are_completed_after_an_at_sign(void **state) {
                                            {"check log @tests/inputs/nump", "y/"},
                                            {"feed pai", "r "}};
     for (size_t i = 0; i < COUNT_OF(lines); i++) {
-        Buf addition = {0}, choices = {0};
-        complete_line(opened(GRAPH), str_of(lines[i][0]), &addition, &choices);
-        assert_string_equal(kept(&addition), lines[i][1]);
-        buf_free(&choices);
+        assert_string_equal(completed(opened(GRAPH), lines[i][0]),
+                            text_of("%s%s", lines[i][0], lines[i][1]));
     }
 }
 

@@ -125,7 +125,8 @@ static void the_prompt_completes_and_remembers(void **state) {
     Terminal *t = terminal_open(EXAMPLE, 100, 24);
     terminal_type(t, ":got\tloop/c\t");
     see(t, ":goto loop/co");
-    see(t, "cond/  count");
+    see(t, " cond/");
+    see(t, "1-2 of 2");
     terminal_type(t, "n\th\t\r");
     see_selected(t, "loop/cond/halve");
     terminal_type(t, ":save ~/so\t\t");

@@ -3,6 +3,7 @@
 #include "ir/naming.h"
 #include "rewrite/passes/passes.h"
 #include "tui/commands/command.h"
+#include "tui/commands/complete.h"
 
 static void release_session(void *session) {
     session_free(session);
@@ -158,4 +159,13 @@ const char *random_edit(Random *random, Module *module) {
             buf_char(&command, form.ptr[i]);
     }
     return kept(&command);
+}
+
+const char *completed(Session *s, const char *line) {
+    Completions completions = {0};
+    complete_line(s, str_of(line), &completions);
+    const char *text =
+        text_of("%.*s%s", (int)completions.start, line, buf_cstr(&completions.certain));
+    completions_free(&completions);
+    return text;
 }

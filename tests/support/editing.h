@@ -22,6 +22,9 @@ const char *perform(Session *s, const char *commands);
 /* Runs a command that must fail and change nothing, and returns its error. */
 const char *refusal(Session *s, const char *command);
 
+/* The line as Tab leaves it. */
+const char *completed(Session *s, const char *line);
+
 /* The module as `print` gives it. */
 const char *text_now(Session *s);
 const char *problems_now(Session *s);

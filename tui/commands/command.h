@@ -72,6 +72,11 @@ typedef struct CommandGroup {
     const Command *commands; /* ends with one that has no name */
 } CommandGroup;
 
+/* The commands of a group agree in this. */
+static inline bool group_needs_screen(const CommandGroup *group) {
+    return command_has(group->commands, CMD_NEEDS_SCREEN);
+}
+
 /* Ends with one that has no title. */
 extern const CommandGroup command_groups[];
 

@@ -4,8 +4,26 @@
 
 #include "tui/session/session.h"
 
-/* For a line typed so far: `addition` gets what certainly comes next, and `choices` the first few
- * ways to go on, if there are several. */
-void complete_line(Session *s, Str line, Buf *addition, Buf *choices);
+typedef struct Offer {
+    Str name;        /* as it is listed */
+    Str word;        /* quoted, to stand in the line from `start` on */
+    Str description; /* styled */
+} Offer;
+
+typedef Vec(Offer) Offers;
+
+/* All zeroes is none. */
+typedef struct Completions {
+    size_t start;   /* where in the line the name that is being typed begins */
+    Buf certain;    /* what is to stand there in any case */
+    Offers choices; /* the ways to go on, if there are several */
+    bool has_more;  /* than are listed */
+    Arena arena;
+} Completions;
+
+/* For a line typed so far. Names that begin with what is typed come before those that have it
+ * inside. */
+void complete_line(Session *s, Str line, Completions *out);
+void completions_free(Completions *completions);
 
 #endif

@@ -71,6 +71,8 @@ Handler cmd_diff, cmd_first;
 Handler cmd_draw, cmd_draw_loop, cmd_source, cmd_copy, cmd_mouse;
 /* help.c */
 Handler cmd_help;
+/* view_picker.c, among the views */
+Handler cmd_picker;
 /* navigate.c */
 Handler cmd_move_row, cmd_move_page, cmd_move_to_end, cmd_choose, cmd_collapse, cmd_expand,
     cmd_collapse_all, cmd_expand_all, cmd_pane, cmd_edge, cmd_back, cmd_search, cmd_search_again,

@@ -1,113 +1,211 @@
-/* Help on the screen, and the command reference. */
+/* Help on everything, or on one word. */
+#include "ir/support/suggest.h"
 #include "tui/commands/handlers.h"
+#include "tui/commands/help_tables.h"
+#include "tui/session/fuzzy.h"
+#include "tui/session/op_help.h"
 
-static const char *const legend[][2] = {
-    {"▾ ▸", "an open row, a folded row"},
-    {"↻ ◇", "a loop's frame, a cond"},
-    {"← →", "a data edge from an input, to a user"},
-    {"┄", "a control edge: wait for that node, but take no value from it"},
-    {"⟲", "a back edge, to the next iteration"},
-    {"✗ !", "an error, a warning; on a folded row, how many it hides"},
-    {"»", "a rewrite applies here"},
-};
+static void add_heading(Listing *out, const char *title) {
+    if (out->lines.count)
+        listing_end_line(out);
+    listing_add(out, STYLE_STRUCTURE, "%s", title);
+}
 
-static void add_entry(Listing *out, const char *left, const char *help) {
+/* Choosing it gives the help on `more`, unless that is NULL. */
+static void add_entry(Listing *out, const char *left, Str help, const char *more) {
     enum { LEFT_WIDTH = 24 };
     styledf(&out->draft, STYLE_STRONG, "  %s", left);
     buf_spaces(&out->draft, 1 + LEFT_WIDTH - MIN(text_width(str_of(left)), LEFT_WIDTH));
     buf_char(&out->draft, MARKUP_HANG);
-    listing_add(out, STYLE_PLAIN, "%s", help);
+    listing_add(out, STYLE_PLAIN, "%.*s", STR_ARG(help))->command =
+        more ? command_line(&out->arena, "help", str_of(more)) : NULL;
 }
 
-/* The commands of a group agree in this. */
-static bool needs_screen(const CommandGroup *group) {
-    return command_has(group->commands, CMD_NEEDS_SCREEN);
+static bool is_available(const Session *s, const Command *command) {
+    return command && (s->screen || !command_has(command, CMD_NEEDS_SCREEN));
 }
 
-static void list_group(Listing *out, const CommandGroup *group, bool with_keys) {
+static void list_command(Session *s, const Command *command) {
     Buf left = {0};
-    listing_add(out, STYLE_STRUCTURE, "%s", group->title);
-    for (const Command *command = group->commands; command->name; command++) {
-        bool has_keys = with_keys && command->keys;
-        left.len = 0;
-        if (has_keys)
-            buf_printf(&left, "%s  ", command->keys);
-        if (!has_keys || !needs_screen(group))
-            buf_printf(&left, "%s%s %s", with_keys ? ":" : "", command->name, command->usage);
-        add_entry(out, buf_cstr(&left), command->help);
-    }
-    listing_end_line(out);
+    bool has_keys = s->screen && command->keys;
+    if (has_keys)
+        buf_printf(&left, "%s  ", command->keys);
+    if (!has_keys || !command_has(command, CMD_NEEDS_SCREEN))
+        buf_printf(&left, "%s%s %s", s->screen ? ":" : "", command->name, command->usage);
+    add_entry(&s->results, buf_cstr(&left), str_of(command->help), command->name);
     buf_free(&left);
 }
 
-static void explain(Listing *out, const Command *command) {
+static void list_topic(Listing *out, const Topic *topic) {
+    add_entry(out, topic->name, str_of(topic->summary), topic->name);
+}
+
+static void list_sign(Listing *out, const Sign *sign) {
+    add_entry(out, sign->look, str_of(sign->meaning), NULL);
+}
+
+static void list_signs(Listing *out, unsigned places) {
+    static const char *const titles[] = {
+        [IN_TREE] = "Signs in the tree", [IN_DRAWING] = "Signs in the drawing"};
+    for (unsigned place = IN_TREE; place <= IN_DRAWING; place++) {
+        if (places & place)
+            add_heading(out, titles[place]);
+        for (const Sign *sign = all_signs; sign->look; sign++)
+            if (sign->places & places & place)
+                list_sign(out, sign);
+    }
+}
+
+static void explain_topic(Session *s, const Topic *topic) {
+    add_heading(&s->results, topic->summary);
+    if (topic->text) {
+        buf_char(&s->results.draft, MARKUP_HANG);
+        listing_add(&s->results, STYLE_PLAIN, "%s", topic->text);
+    }
+    for (Str names = str_of(topic->commands); names.len;) {
+        const Command *command = command_find(str_cut(&names, ' '));
+        if (is_available(s, command))
+            list_command(s, command);
+    }
+    list_signs(&s->results, topic->signs);
+}
+
+static void explain_command(Listing *out, const Command *command) {
     listing_add(out, STYLE_STRONG, "%s %s", command->name, command->usage);
     listing_add(out, STYLE_PLAIN, "%s", command->help);
     if (command->keys)
         listing_add(out, STYLE_PLAIN, "Keys: %s", command->keys);
+    if (command_has(command, CMD_NEEDS_SCREEN))
+        listing_add(out, STYLE_PLAIN, "It works only on the screen.");
     listing_add(out, STYLE_PLAIN, "Example: %s",
                 command->example ? command->example : command->name);
 }
 
-bool cmd_help(Session *s, Args args) {
-    const Command *command = args.count ? command_named(s, args.words[0]) : NULL;
-    if (command)
-        explain(&s->results, command);
-    if (args.count)
-        return command != NULL;
-    for (const CommandGroup *group = command_groups; group->title; group++)
-        if (s->screen || !needs_screen(group))
-            list_group(&s->results, group, s->screen != NULL);
-    listing_add(&s->results, STYLE_STRUCTURE, "Words");
-    add_entry(
-        &s->results, "NODE",
-        "A node's name (while/Exit, split:1, ^init, add@function), a %value, or . for the cursor.");
-    if (s->screen) {
-        listing_end_line(&s->results);
-        listing_add(&s->results, STYLE_STRUCTURE, "Signs");
-        for (size_t i = 0; i < COUNT_OF(legend); i++)
-            add_entry(&s->results, legend[i][0], legend[i][1]);
+static void list_everything(Session *s) {
+    Listing *out = &s->results;
+    const Topic *here = s->screen ? topic_of_view(s->screen) : NULL;
+    if (here)
+        explain_topic(s, here);
+    each_command (command, group) {
+        if (is_available(s, command) && command == group->commands)
+            add_heading(out, group->title);
+        if (is_available(s, command))
+            list_command(s, command);
     }
+    add_heading(out, "Topics, for `help TOPIC`; `help Conv2D` explains an op");
+    for (const Topic *topic = all_topics; topic->name; topic++)
+        list_topic(out, topic);
+    add_heading(out, "Words");
+    add_entry(out, "NODE",
+              STR("A node's name (while/Exit, split:1, ^init, add@function), a %value, or . for "
+                  "the cursor."),
+              "nodes");
+    if (here)
+        list_signs(out, ~here->signs);
+}
+
+/* In the singular too, and without its article. */
+static const Topic *topic_named(Str word) {
+    for (const Topic *topic = all_topics; topic->name; topic++) {
+        Str name = str_of(topic->name);
+        Str bare = str_skip(name, str_starts(name, STR("the-")) ? strlen("the-") : 0);
+        if (str_eq(word, name) || str_eq(word, bare) ||
+            (str_ends(name, STR("s")) && str_eq(word, (Str){name.ptr, name.len - 1})))
+            return topic;
+    }
+    return NULL;
+}
+
+/* As the op spells it, or empty. */
+static Str op_named(Str word) {
+    word = str_skip(word, memchr(word.ptr, '.', word.len) ? strcspn(word.ptr, ".") + 1 : 0);
+    for (size_t i = 0; op_help_name(i).len; i++)
+        if (str_eq(op_help_name(i), word))
+            return word;
+    return STR("");
+}
+
+static void offer_instances(Listing *out, Str kind) {
+    listing_end_line(out);
+    listing_add(out, STYLE_FAINT, "→ the nodes of this kind")->command =
+        arena_printf(&out->arena, "find op=%.*s", STR_ARG(kind)).ptr;
+}
+
+static bool mentions(const Fuzzy *sought, const char *text) {
+    return text && fuzzy_find_exact(sought, str_of(text));
+}
+
+/* Returns whether any help has the word. */
+static bool list_mentions(Session *s, Str word) {
+    Listing *out = &s->results;
+    Fuzzy sought = {0};
+    fuzzy_set(&sought, word);
+    size_t before = out->lines.count;
+    add_heading(out, arena_printf(&out->arena, "Where the help has \"%s\"", word.ptr).ptr);
+    size_t first = out->lines.count;
+    for (const Topic *topic = all_topics; topic->name; topic++)
+        if (mentions(&sought, topic->name) || mentions(&sought, topic->summary) ||
+            mentions(&sought, topic->text))
+            list_topic(out, topic);
+    each_command (command, group)
+        if (is_available(s, command) &&
+            (mentions(&sought, command->name) || mentions(&sought, command->help) ||
+             mentions(&sought, command->usage)))
+            list_command(s, command);
+    for (const Sign *sign = all_signs; sign->look; sign++)
+        if (mentions(&sought, sign->look) || mentions(&sought, sign->meaning))
+            list_sign(out, sign);
+    for (size_t i = 0; op_help_name(i).len; i++) {
+        const char *name = op_help_name(i).ptr;
+        Str summary = help_on_op(str_of(name));
+        if (mentions(&sought, name) || fuzzy_find_exact(&sought, summary))
+            add_entry(out, name, summary, name);
+    }
+    if (out->lines.count == first)
+        out->lines.count = before;
+    return out->lines.count > before;
+}
+
+static bool report_unknown_word(Session *s, Str word) {
+    Suggestion suggestion = {.typed = word};
+    each_command (command, group)
+        suggestion_consider(&suggestion, str_of(command->name));
+    for (const Topic *topic = all_topics; topic->name; topic++)
+        suggestion_consider(&suggestion, str_of(topic->name));
+    for (size_t i = 0; op_help_name(i).len; i++)
+        suggestion_consider(&suggestion, op_help_name(i));
+    fail(&s->error, "the help has nothing on %s", word.ptr);
+    return suggestion_offer(&suggestion, &s->error);
+}
+
+static bool explain_word(Session *s, Str word) {
+    const Command *command = command_find(str_skip(word, word.len > 1 && word.ptr[0] == ':'));
+    const Topic *topic = topic_named(word);
+    command = command ? command : command_for_key(word.ptr);
+    if (command)
+        explain_command(&s->results, command);
+    if (topic)
+        explain_topic(s, topic);
+    /* A key may be a sign as well. */
+    for (const Sign *sign = all_signs; command && word.len == 1 && sign->look; sign++)
+        if (str_ends(str_of(sign->look), word))
+            list_sign(&s->results, sign);
+    if (command || topic)
+        return true;
+    bool is_op = list_op_help(&s->results, word);
+    if (!is_op || !op_named(word).len)
+        return list_mentions(s, word) || is_op || report_unknown_word(s, word);
+    if (s->screen)
+        offer_instances(&s->results, op_named(word));
     return true;
 }
 
-static void write_code_cell(Buf *out, Str text) {
-    buf_char(out, '`');
-    while (text.len) {
-        buf_add(out, str_cut(&text, '|'));
-        buf_puts(out, text.len ? "\\|" : "");
-    }
-    buf_char(out, '`');
-}
-
-static void write_reference_row(Buf *out, const Command *command) {
-    Buf synopsis = {0};
-    buf_printf(&synopsis, "%s %s", command->name, command->usage);
-    buf_puts(out, "| ");
-    write_code_cell(out, str_trim(buf_str(&synopsis)));
-    buf_puts(out, " |");
-    for (Str keys = str_of(command->keys ? command->keys : ""); keys.len;) {
-        buf_char(out, ' ');
-        write_code_cell(out, str_cut(&keys, ' '));
-    }
-    buf_printf(out, " | %s", command->help);
-    if (command_has(command, CMD_REACHES_OUTSIDE))
-        buf_puts(out, " Not in a lesson or a recovery file.");
-    if (command->example)
-        buf_printf(out, " Example: `%s`", command->example);
-    buf_puts(out, " |\n");
-    buf_free(&synopsis);
-}
-
-void write_command_reference(Buf *out) {
-    buf_puts(out,
-             "# Commands and keys\n\n"
-             "`islet --commands` prints this page. [The command line](command-line.md) explains "
-             "the words in capitals.\n");
-    each_command (command, group) {
-        if (command == group->commands)
-            buf_printf(out, "\n## %s\n\n%s| Command | Keys | Does |\n| --- | --- | --- |\n",
-                       group->title, needs_screen(group) ? "These need the screen.\n\n" : "");
-        write_reference_row(out, command);
-    }
+bool cmd_help(Session *s, Args args) {
+    if (args.count)
+        return explain_word(s, args.count == 1 ? args.words[0]
+                                               : arena_str(&s->results.arena, args.typed));
+    list_everything(s);
+    if (s->screen)
+        session_remark(s, "/ searches this help, and Enter tells more of a line.");
+    return true;
 }

@@ -1,6 +1,6 @@
 /* Commands that move around the screen. */
 #include "tui/commands/handlers.h"
-#include "tui/screen/screen.h"
+#include "tui/screen/views.h"
 
 #include <limits.h>
 
@@ -139,10 +139,6 @@ static void return_to_start(Search *search) {
     screen_set_cursor(search->screen, search->start);
 }
 
-static bool no_key_is_due(void *user) {
-    return !interrupted && !terminal_key_is_due();
-}
-
 static void search_as_typed(void *context, Str text) {
     Search *search = context;
     Screen *screen = search->screen;
@@ -150,12 +146,13 @@ static void search_as_typed(void *context, Str text) {
     buf_add(&screen->search, text);
     return_to_start(search);
     if (text.len)
-        screen_set_cursor(screen,
-                          next_match(screen, search->start, FORWARD, (Pace){no_key_is_due}));
+        screen_set_cursor(screen, next_match(screen, search->start, FORWARD, until_a_key()));
 }
 
 bool cmd_search(Session *s, Args args) {
     Screen *screen = s->screen;
+    if (!args.count && screen_shows_list(screen))
+        return list_search(screen);
     screen_close_view(screen);
     screen_settle(screen, NULL);
     Search search = {screen, screen->cursor, {0}};
@@ -173,7 +170,8 @@ bool cmd_search(Session *s, Args args) {
 }
 
 bool cmd_search_again(Session *s, Args args) {
-    return go_to_match(s, args.command->direction);
+    return screen_shows_list(s->screen) ? list_search_again(s->screen, args.command->direction)
+                                        : go_to_match(s, args.command->direction);
 }
 
 /* The first row after the cursor's that has an error, or else a warning. It goes round the end. */

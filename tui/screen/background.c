@@ -41,6 +41,14 @@ static bool answer_keys(void *user) {
     return true;
 }
 
+static bool no_key_is_due(void *user) {
+    return !interrupted && !terminal_key_is_due();
+}
+
+Pace until_a_key(void) {
+    return (Pace){no_key_is_due};
+}
+
 static void count_lines(Module *module, Pace *pace) {
     for (size_t at = 0; at < module->source.len && pace_step(pace); at += BYTES_IN_A_STEP)
         module_index_lines(module, (uint32_t)at);

@@ -1,8 +1,21 @@
 #include "tui/screen/pager.h"
 
+#include "tui/session/fuzzy.h"
 #include "tui/session/short_names.h"
 
 enum { LONGEST_ITEM = 4096 };
+
+long key_distance(const Key *key, long page) {
+    const struct {
+        const char *name;
+        long distance;
+    } moves[] = {{"Down", 1},    {"Ctrl-N", 1},      {"Tab", 1},       {"Up", -1},
+                 {"Ctrl-P", -1}, {"PageDown", page}, {"PageUp", -page}};
+    for (size_t i = 0; i < COUNT_OF(moves); i++)
+        if (strcmp(key->name, moves[i].name) == 0)
+            return moves[i].distance;
+    return 0;
+}
 
 void pager_move(Pager *pager, size_t count, long distance) {
     size_t last = MAX(count, 1) - 1, steps = (size_t)labs(distance),
@@ -16,9 +29,32 @@ static Str fetch(Buf *buffer, ItemText *text, void *items, size_t index) {
     return (Str){buffer->data, MIN(buffer->len, LONGEST_ITEM)};
 }
 
+/* Copies styled text, and lights what is sought within each stretch of one style. */
+static Str light(Buf *out, Str text, Str sought) {
+    Fuzzy fuzzy = {0};
+    fuzzy_set(&fuzzy, sought);
+    out->len = 0;
+    for (Style style = STYLE_PLAIN; text.len;) {
+        Str stretch = str_cut(&text, MARKUP_STYLE);
+        for (const char *at = NULL; (at = fuzzy_find_exact(&fuzzy, stretch));) {
+            buf_add(out, str_between(stretch.ptr, at));
+            styled(out, STYLE_MATCH, (Str){at, sought.len});
+            styled(out, style, STR(""));
+            stretch = str_between(at + sought.len, str_end(stretch));
+        }
+        buf_add(out, stretch);
+        if (text.len) {
+            style = (Style)(text.ptr[0] - 'A');
+            styled(out, style, STR(""));
+            text = str_skip(text, 1);
+        }
+    }
+    return buf_str(out);
+}
+
 void pager_draw(Pager *pager, Box box, size_t count, ItemText *text, void *items,
                 Highlight highlight) {
-    Buf buffer = {0};
+    Buf buffer = {0}, lit = {0};
     pager->shown = (PagerItems){box, count, text, items};
     pager_move(pager, count, 0);
     pager->top = MIN(pager->top, pager->selected);
@@ -30,11 +66,13 @@ void pager_draw(Pager *pager, Box box, size_t count, ItemText *text, void *items
             pager->top = MIN(i + 1, pager->selected);
     }
     for (size_t i = pager->top; i < count && box.height > 0; i++) {
-        rows = draw_wrapped(box, fetch(&buffer, text, items, i),
+        Str item = fetch(&buffer, text, items, i);
+        rows = draw_wrapped(box, pager->lit ? light(&lit, item, buf_str(pager->lit)) : item,
                             i == pager->selected ? highlight : NO_HIGHLIGHT);
         box.y += rows;
         box.height -= rows;
     }
+    buf_free(&lit);
     buf_free(&buffer);
 }
 
@@ -52,6 +90,23 @@ bool pager_item_at(const Pager *pager, int y, int x, size_t *item) {
     }
     buf_free(&buffer);
     return *item < shown->count;
+}
+
+bool pager_find(const Pager *pager, Str sought, int direction, Pace *pace, size_t *item) {
+    const PagerItems *shown = &pager->shown;
+    Fuzzy fuzzy = {0};
+    Buf buffer = {0}, plain = {0};
+    bool is_found = false;
+    fuzzy_set(&fuzzy, sought);
+    for (size_t tried = 0; !is_found && tried < shown->count && pace_step(pace); tried++) {
+        *item = (*item + (direction > 0 ? 1 : shown->count - 1)) % shown->count;
+        plain.len = 0;
+        strip_markup(&plain, fetch(&buffer, shown->text, shown->items, *item));
+        is_found = fuzzy_find_exact(&fuzzy, buf_str(&plain));
+    }
+    buf_free(&buffer);
+    buf_free(&plain);
+    return is_found;
 }
 
 void write_with_short_names(Buf *out, const PagerItems *list, size_t index) {

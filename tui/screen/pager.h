@@ -16,9 +16,12 @@ typedef struct PagerItems {
 
 typedef struct Pager {
     size_t top, selected;
-    PagerItems shown; /* by the last drawing, for clicks */
+    PagerItems shown; /* by the last drawing, for clicks and searches */
+    const Buf *lit;   /* a text to light wherever it stands; or NULL */
 } Pager;
 
+/* How far a key moves in a list beside which letters are being typed; or 0. */
+long key_distance(const Key *key, long page);
 void pager_move(Pager *pager, size_t count, long distance);
 /* Long items are wrapped. `items` must last until the next drawing. */
 void pager_draw(Pager *pager, Box box, size_t count, ItemText *text, void *items,
@@ -26,6 +29,8 @@ void pager_draw(Pager *pager, Box box, size_t count, ItemText *text, void *items
 void pager_draw_listing(Pager *pager, Box box, Listing *listing, Highlight highlight);
 /* Finds the item that was last drawn at this place on the screen. */
 bool pager_item_at(const Pager *pager, int y, int x, size_t *item);
+/* Moves `item` on to the next that has the text, or back to the previous. It goes round the end. */
+bool pager_find(const Pager *pager, Str sought, int direction, Pace *pace, size_t *item);
 
 /* How many rows its lines take when they are wrapped, up to `most`. */
 int listing_height(Listing *listing, int width, int most);

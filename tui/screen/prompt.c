@@ -2,7 +2,7 @@
  * does the drawing. It edits only on a terminal, so it is given a pty that nobody reads. */
 #include "tui/screen/prompt.h"
 
-#include "tui/commands/complete.h"
+#include "tui/screen/menu.h"
 #include "tui/screen/screen.h"
 #include "tui/session/state.h"
 
@@ -27,6 +27,8 @@ struct Prompt {
     const char *offered; /* text that the line is to start with */
     bool is_recalling, gave_up;
     Buf recall; /* the pattern of a Ctrl-R search, which libedit keeps to itself */
+    Menu menu;
+    long menu_move; /* that the key in hand asks for */
 };
 
 static Prompt *prompt_of(EditLine *editor) {
@@ -49,6 +51,7 @@ static void draw(Prompt *prompt, Str before, Str after) {
     int column = (int)text_width(buf_str(&line));
     styled(&line, STYLE_PLAIN, after);
     screen_draw(prompt->screen);
+    menu_draw(&prompt->menu, (Box){1, 0, all.height - 2, all.width});
     draw_line(all.height - 1, 0, all.width, buf_str(&line), NO_HIGHLIGHT);
     terminal_place_cursor(all.height - 1, column);
     buf_free(&line);
@@ -130,7 +133,10 @@ static int read_character(EditLine *editor, wchar_t *character) {
         prompt->screen->message.len = 0;
         prompt->gave_up = gives_up(prompt, &key);
         follow_recall(prompt, &key);
-        prompt->pending = sequence_for(&key);
+        prompt->menu_move = menu_distance(&prompt->menu, &key);
+        if (!prompt->menu_move)
+            menu_close(&prompt->menu);
+        prompt->pending = prompt->menu_move ? "\t" : sequence_for(&key);
         *character = (wchar_t)key.character;
         if (!prompt->gave_up && !prompt->pending && key.kind == KEY_IS_CHARACTER)
             return 1;
@@ -140,19 +146,30 @@ static int read_character(EditLine *editor, wchar_t *character) {
     return !prompt->gave_up;
 }
 
+/* Replaces the last bytes before the cursor. libedit counts characters. */
+static void replace_typed(EditLine *editor, Str old, const char *replacement) {
+    int count = 0;
+    for (size_t i = 0; i < old.len; i++)
+        count += (old.ptr[i] & 0xC0) != 0x80;
+    el_deletestr(editor, count);
+    if (*replacement)
+        el_insertstr(editor, replacement);
+}
+
 static unsigned char complete_word(EditLine *editor, int key) {
     Prompt *prompt = prompt_of(editor);
+    Completions *completions = &prompt->menu.completions;
     const LineInfo *info = el_line(editor);
-    Buf line = {0}, addition = {0}, choices = {0};
+    Buf line = {0};
     buf_puts(&line, prompt->kind == PROMPT_SEARCH ? "search " : "");
+    size_t hidden = line.len;
     buf_add(&line, str_between(info->buffer, info->cursor));
-    complete_line(prompt->screen->session, buf_str(&line), &addition, &choices);
-    if (addition.len)
-        el_insertstr(editor, buf_cstr(&addition));
-    styled(&prompt->screen->message, STYLE_FAINT, buf_str(&choices));
+    if (!prompt->menu_move)
+        complete_line(prompt->screen->session, str_of(buf_cstr(&line)), completions);
+    replace_typed(editor, str_skip(buf_str(&line), MAX(completions->start, hidden)),
+                  prompt->menu_move ? menu_move(&prompt->menu, prompt->menu_move)->word.ptr
+                                    : buf_cstr(&completions->certain));
     buf_free(&line);
-    buf_free(&addition);
-    buf_free(&choices);
     return CC_REFRESH;
 }
 
@@ -220,6 +237,7 @@ bool prompt_read(Screen *screen, PromptKind kind, PromptListener *listener, void
     el_set(prompt->editor, EL_HIST, history, prompt->histories[kind]);
     int length = 0;
     const char *typed = el_gets(prompt->editor, &length);
+    menu_close(&prompt->menu);
     terminal_place_cursor(-1, 0);
     interrupted = false;
     line->len = 0;

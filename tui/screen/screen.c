@@ -228,6 +228,8 @@ static void free_screen(Screen *screen) {
     graph_view_free(screen);
     source_view_free(screen);
     header_free(&screen->header);
+    picker_free(screen);
+    buf_free(&screen->list_search);
     tree_free(&screen->tree);
     flow_free(&screen->outdated_flow);
     search_free(&screen->index);

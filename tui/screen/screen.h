@@ -32,6 +32,7 @@ struct Screen {
     Prompt *prompt;
     struct GraphView *graph; /* these two are NULL until they are first shown */
     struct SourceView *source;
+    struct Picker *picker; /* likewise */
 
     Header header;
     Tree tree;
@@ -39,7 +40,7 @@ struct Screen {
     Row *top, *cursor;  /* NULL only in an empty module */
     int cursor_y;       /* below the top */
     Vec(NodeRef) jumps;
-    Buf search;
+    Buf search, list_search; /* what was last sought among the nodes, and in a list */
     SearchIndex index;
     bool is_untouched; /* the cursor is still to go to the first error, once that is known */
 
@@ -80,6 +81,8 @@ void screen_draw(Screen *screen);
 /* Draws, and waits for a key. Meanwhile it does what is left to do for a large module, and itself
  * answers the keys that only look. */
 Key screen_await_key(Screen *screen);
+/* Stops a job as soon as a key waits. */
+Pace until_a_key(void);
 /* A command that the key asks for beside its own is left in `queued`. */
 void screen_handle_key(Screen *screen, Key key);
 /* Waits for one of the letters in `answers`. Esc gives the last. */

@@ -4,13 +4,20 @@
 
 #include "tui/screen/screen.h"
 
-extern const View graph_view, source_view;
+extern const View graph_view, source_view, picker_view;
 
 /* Draws around the cursor: its loop or cond, or else whatever is near. */
 void graph_view_open(Screen *screen, bool wants_construct);
 bool graph_view_shows_construct(const Screen *screen);
 void graph_view_free(Screen *screen);
 void source_view_free(Screen *screen);
+void picker_free(Screen *screen);
+
+/* Whether a search is among the lines of the view, and not among the nodes. */
+bool screen_shows_list(const Screen *screen);
+/* Asks for a text, and selects the next line that has it. */
+bool list_search(Screen *screen);
+bool list_search_again(Screen *screen, Direction direction);
 
 /* Returns false if the key is not the mouse's. */
 bool screen_handle_mouse(Screen *screen, Key key);

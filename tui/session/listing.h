@@ -17,6 +17,7 @@ typedef enum Style {
     STYLE_WARNING,
     STYLE_ADDED,
     STYLE_REMOVED,
+    STYLE_MATCH, /* the letters that a search has found */
     STYLE_COUNT,
 } Style;
 

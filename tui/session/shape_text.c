@@ -1,5 +1,6 @@
 #include "tui/session/shape_text.h"
 
+#include "dialects/tf_executor/executor.h"
 #include "tui/drawing/canvas.h"
 
 enum { WIDEST_SIZE = 18, MOST_ELEMENTS = 6, WIDEST_ELEMENTS = 44 };
@@ -111,4 +112,13 @@ bool styled_known_elements(Buf *out, const Inference *inference, const Value *va
     buf_free(&text);
     buf_free(&whole);
     return is_known;
+}
+
+void styled_kind_and_type(Buf *out, const Inference *inference, NodeRef node) {
+    styled(out, STYLE_KIND,
+           node_is_argument(node) ? STR("argument") : op_inner(node.op)->kind->short_name);
+    if (node.value && !type_is_control(node.value->type)) {
+        buf_puts(out, "  ");
+        styled_inferred_type(out, inference, node.value);
+    }
 }
