@@ -213,7 +213,7 @@ static Scroll scroll_of_page(Screen *screen) {
 
 static void draw_scroll_bar(Box box, Scroll scroll) {
     size_t height = (size_t)box.height;
-    if (scroll.total <= height)
+    if (!scroll.total || scroll.total <= height)
         return;
     size_t length = MAX(height * height / scroll.total, 1), most = scroll.total - height,
            top = (MIN(scroll.above, most) * (height - length) + most / 2) / most;

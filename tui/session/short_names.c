@@ -96,6 +96,8 @@ static void keep_letter(Name *name, size_t at, Spans *spans) {
 
 /* The last letter, and for each rival the last in which they differ. */
 static void keep_differences(Name *name, Str text, const Rivals *rivals, Spans *spans) {
+    if (!name->letters.count)
+        return;
     keep_letter(name, name->letters.count - 1, spans);
     vec_each (rival, rivals) {
         size_t shared = common_end(text, *rival);

@@ -8,7 +8,7 @@ typedef Vec(Str) Rivals;
 
 /* Adds the name in at most `width` columns. It keeps its end and the parts in which it differs from
  * its rivals, as in `…/forward_lstm/…/kernel`. It may be among them itself. */
-void shorten_name(Buf *out, Str name, const Rivals *rivals, int width);
+void shorten_name(Buf *out, Str text, const Rivals *rivals, int width);
 
 /* Adds the words of a line that are names with scopes. */
 void list_scoped_names(Rivals *names, Str line);
