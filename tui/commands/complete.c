@@ -36,10 +36,13 @@ static Offer *add_choice(Candidates *c, bool is_inside, Str name, Str word) {
         c->out->has_more = true;
         return NULL;
     }
-    Buf quoted = {0};
+    Buf label = {0}, quoted = {0};
+    styled(&label, STYLE_PLAIN, name);
     command_quote_word(&quoted, word);
-    vec_push(choices, (Offer){arena_str(arena, name), arena_str(arena, buf_str(&quoted))});
-    map_pair(seen, arena, vec_last(choices).name);
+    vec_push(choices,
+             (Offer){arena_str(arena, buf_str(&label)), arena_str(arena, buf_str(&quoted))});
+    map_pair(seen, arena, arena_str(arena, name));
+    buf_free(&label);
     buf_free(&quoted);
     return &vec_last(choices);
 }
@@ -247,8 +250,8 @@ static void conclude(Candidates *c, Str typed, bool may_be_setting) {
     vec_each (choice, &c->inside)
         vec_push(&out->choices, *choice);
     vec_each (choice, &out->choices)
-        if (may_be_setting && str_ends(choice->name, STR("=")))
-            choice->word = choice->name;
+        if (may_be_setting && str_ends(choice->word, STR("\\=")))
+            choice->word = arena_printf(&out->arena, "%.*s=", (int)choice->word.len - 2, choice->word.ptr);
     if (is_sole) {
         out->choices.count = 0;
         end_word(out, may_be_setting);

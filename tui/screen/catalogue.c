@@ -85,7 +85,8 @@ static void follow(Catalogue *c, Op *op) {
     if (is_on_path(c, op))
         return;
     *vec_reach(&c->is_on_path, op->id) = true;
-    if (op_outer(op) == op && !op_has(op, TRAIT_TERMINATOR))
+    /* A scope that only holds variables and constants is not where its layer computes. */
+    if (op_outer(op) == op && !op_has(op, TRAIT_TERMINATOR) && op_inner(op)->operand_count)
         enter_scopes(c, op, op_node_name(op), true);
     each_operand (use, op)
         need(c, value_op(use->value));
@@ -119,20 +120,30 @@ NodeRef entry_node(const Findable *entry) {
                                               : (NodeRef){0};
 }
 
+static int depth_of(Str name) {
+    int depth = 0;
+    while (depth < DEEPEST_SCOPE && (name = scope_around(name)).len)
+        depth++;
+    return depth;
+}
+
 /* Among matches that are about as good, this decides. A letter is worth about 24. */
 static int standing(const Catalogue *c, const Findable *entry) {
-    enum { FOR_COMMAND = 10, FOR_PATH = 8, FOR_SCOPE = 2, FOR_ABSENT_KIND = -40 };
+    enum { FOR_COMMAND = 20, FOR_KIND = 10, FOR_PATH = 10, FOR_SCOPE = 2, FOR_LEVEL = -2, FOR_ABSENT_KIND = -40 };
     switch (entry->kind) {
     case FINDABLE_COMMAND:
         return FOR_COMMAND;
     case FINDABLE_TOPIC:
-        return 0;
+        return FOR_KIND;
     case FINDABLE_OP_KIND:
-        return entry->count ? 0 : FOR_ABSENT_KIND;
+        return entry->count ? FOR_KIND : FOR_ABSENT_KIND;
+    case FINDABLE_FUNCTION:
+    case FINDABLE_ARGUMENT: /* their names are long, and made of those of scopes */
+        return FOR_PATH * (is_on_path(c, entry_node(entry).op) - 1);
     case FINDABLE_SCOPE:
-        return FOR_SCOPE + FOR_PATH * entry->is_on_path;
+        return FOR_SCOPE + FOR_PATH * entry->is_on_path + FOR_LEVEL * depth_of(entry->name);
     default:
-        return FOR_PATH * is_on_path(c, entry_node(entry).op);
+        return FOR_PATH * is_on_path(c, entry_node(entry).op) + FOR_LEVEL * depth_of(entry->name);
     }
 }
 

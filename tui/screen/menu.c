@@ -5,17 +5,11 @@
 
 enum { MOST_ROWS = 10 };
 
-static void draw_choice(const Offer *choice, Box row, int name_width, Highlight highlight) {
-    Buf whole = {0}, name = {0};
-    styled(&whole, STYLE_PLAIN, choice->name);
-    shorten_name(&name, buf_str(&whole), &(Rivals){0}, name_width);
-    draw_line(row.y, row.x, row.width, STR(""), highlight);
-    draw_line(row.y, row.x + 1, name_width, buf_str(&name), highlight);
+static void draw_choice(Str name, Str description, Box row, int name_width, Highlight highlight) {
+    draw_line(row.y, row.x + 1, row.width - 1, name, highlight);
     if (row.width > name_width + 4)
-        draw_line(row.y, row.x + name_width + 3, row.width - name_width - 4, choice->description,
+        draw_line(row.y, row.x + name_width + 3, row.width - name_width - 4, description,
                   highlight);
-    buf_free(&whole);
-    buf_free(&name);
 }
 
 static void draw_position(const Menu *menu, Box rule, size_t first, size_t end) {
@@ -37,16 +31,25 @@ void menu_draw(Menu *menu, Box box) {
     menu->page = MIN(choices->count, (size_t)MIN(MOST_ROWS, box.height - 1));
     size_t first = (MAX(menu->selected, 1) - 1) / menu->page * menu->page;
     size_t end = MIN(first + menu->page, choices->count), width = 0;
-    for (size_t i = first; i < end; i++)
-        width = MAX(width, choices->items[i].name.len);
+    Rivals names = {0};
+    for (size_t i = first; i < end; i++) {
+        vec_push(&names, choices->items[i].label);
+        width = MAX(width, text_width(vec_last(&names)));
+    }
+    width = MIN(width, (size_t)box.width * 3 / 5);
     Box row = {box.y + box.height - (int)menu->page - 1, box.x, 1, box.width};
     draw_position(menu, row, first, end);
-    for (size_t i = first; i < first + menu->page; i++) {
-        row.y++;
-        draw_choice(i < end ? &choices->items[i] : &(Offer){0}, row,
-                    (int)MIN(width, (size_t)box.width * 3 / 5),
+    Buf name = {0};
+    for (size_t i = first; i < first + menu->page; i++, name.len = 0) {
+        draw_line(++row.y, row.x, row.width, STR(""), NO_HIGHLIGHT);
+        if (i >= end)
+            continue;
+        shorten_name(&name, choices->items[i].label, &names, (int)width);
+        draw_choice(buf_str(&name), choices->items[i].description, row, (int)width,
                     i + 1 == menu->selected ? SELECTED : NO_HIGHLIGHT);
     }
+    buf_free(&name);
+    vec_free(&names);
 }
 
 long menu_distance(const Menu *menu, const Key *key) {
