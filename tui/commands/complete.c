@@ -251,7 +251,8 @@ static void conclude(Candidates *c, Str typed, bool may_be_setting) {
         vec_push(&out->choices, *choice);
     vec_each (choice, &out->choices)
         if (may_be_setting && str_ends(choice->word, STR("\\=")))
-            choice->word = arena_printf(&out->arena, "%.*s=", (int)choice->word.len - 2, choice->word.ptr);
+            choice->word =
+                arena_printf(&out->arena, "%.*s=", (int)choice->word.len - 2, choice->word.ptr);
     if (is_sole) {
         out->choices.count = 0;
         end_word(out, may_be_setting);

@@ -5,7 +5,7 @@
 #include "tui/session/session.h"
 
 typedef struct Offer {
-    Str label; /* styled */
+    Str label;       /* styled */
     Str word;        /* quoted, to stand in the line from `start` on */
     Str description; /* styled */
 } Offer;

@@ -32,7 +32,8 @@ static const Command moving[] = {
     {"back", "", "b Backspace Ctrl-O", cmd_back, "Return to where the last jump began.",
      .flags = MOVING},
     {"search", "[TEXT]", "/", cmd_search,
-     "Search node names and op kinds, or the lines of a list, as you type. Case counts if TEXT has capitals.",
+     "Search node names and op kinds, or the lines of a list, as you type. Case counts if TEXT has "
+     "capitals.",
      "search Merge", COMPLETE_NODE, .flags = MOVING | CMD_JUMPS},
     {"next-match", "", "n", cmd_search_again, "Go to the next match.", .flags = MOVING | CMD_JUMPS,
      .direction = FORWARD},

@@ -6,7 +6,7 @@
 #include "ir/symbols.h"
 #include "tui/session/op_help.h"
 
-enum { SLICE = 256, MOST_HITS = 500, DEEPEST_SCOPE = 32 };
+enum { SLICE = 256, BYTES_IN_SLICE = 32768, MOST_HITS = 500, DEEPEST_SCOPE = 32 };
 
 static Findable *add(Catalogue *c, FindableKind kind, Str name) {
     vec_push(&c->entries, (Findable){name, fuzzy_letters(name), .kind = (uint8_t)kind});
@@ -129,7 +129,14 @@ static int depth_of(Str name) {
 
 /* Among matches that are about as good, this decides. A letter is worth about 24. */
 static int standing(const Catalogue *c, const Findable *entry) {
-    enum { FOR_COMMAND = 20, FOR_KIND = 10, FOR_PATH = 10, FOR_SCOPE = 2, FOR_LEVEL = -2, FOR_ABSENT_KIND = -40 };
+    enum {
+        FOR_COMMAND = 20,
+        FOR_KIND = 10,
+        FOR_PATH = 10,
+        FOR_SCOPE = 2,
+        FOR_LEVEL = -2,
+        FOR_ABSENT_KIND = -40
+    };
     switch (entry->kind) {
     case FINDABLE_COMMAND:
         return FOR_COMMAND;
@@ -168,19 +175,21 @@ static bool is_better(const Catalogue *c, Hit a, Hit b) {
                : c->entries.items[a.entry].name.len < c->entries.items[b.entry].name.len;
 }
 
-static void rank(Catalogue *c, uint32_t index) {
+/* Returns whether it matches. */
+static bool rank(Catalogue *c, uint32_t index) {
     Hit hit = {index, score_of(c, &c->entries.items[index])};
     if (hit.score == NO_MATCH)
-        return;
+        return false;
     c->match_count++;
     if (c->hits.count < MOST_HITS)
         vec_push(&c->hits, hit);
     else if (!is_better(c, hit, vec_last(&c->hits)))
-        return;
+        return true;
     size_t at = c->hits.count - 1;
     for (; at && is_better(c, hit, c->hits.items[at - 1]); at--)
         c->hits.items[at] = c->hits.items[at - 1];
     c->hits.items[at] = hit;
+    return true;
 }
 
 void catalogue_ask(Catalogue *c, Str text) {
@@ -198,8 +207,10 @@ void catalogue_suggest(Catalogue *c, FindableKind kind, Str name) {
  * once the model's path is known. */
 bool catalogue_work(Catalogue *c) {
     if (c->fuzzy.text.len && c->ranked < c->entries.count) {
-        for (int i = 0; i < SLICE && c->ranked < c->entries.count; i++)
-            rank(c, (uint32_t)c->ranked++);
+        for (size_t cost = 0; cost < BYTES_IN_SLICE && c->ranked < c->entries.count; c->ranked++) {
+            size_t passes = rank(c, (uint32_t)c->ranked) ? c->fuzzy.text.len + 1 : 1;
+            cost += passes * (c->entries.items[c->ranked].name.len + 1);
+        }
         return true;
     }
     if (!c->next && !c->needed.count)

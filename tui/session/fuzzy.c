@@ -75,12 +75,13 @@ static bool has_in_order(const Fuzzy *fuzzy, Str word, Str name) {
 
 /* Gives each place the best score with this letter there. `above` is the previous letter's row. */
 static void score_letter(const Fuzzy *fuzzy, char letter, Str name, const int *above, int *row) {
+    int twin = fuzzy->minds_case || letter < 'a' || letter > 'z' ? letter : letter - 'a' + 'A';
     int after_gap = NO_MATCH;
     for (size_t at = 0; at < name.len; at++) {
         if (above && at > 1)
             after_gap = MAX(after_gap - GAP_BYTE, above[at - 2] - GAP_START);
         row[at] = NO_MATCH;
-        if (!agree(fuzzy, letter, name.ptr[at]))
+        if (name.ptr[at] != letter && name.ptr[at] != twin)
             continue;
         int bonus = start_bonus(name, at);
         int in_run = above && at ? above[at - 1] + MAX(bonus, FOR_RUN) : NO_MATCH;
