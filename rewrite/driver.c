@@ -1,6 +1,5 @@
 #include "rewrite/driver.h"
 
-#include "ir/diff.h"
 #include "ir/tryout.h"
 
 static void begin(Rewriter *rewriter) {
@@ -169,13 +168,6 @@ size_t pass_run(Rewriter rewriter, size_t limit, Match *last) {
         idle = count ? 0 : idle + 1;
     }
     return applied;
-}
-
-void pass_preview(Buf *out, Rewriter rewriter, Match match) {
-    Tryout tryout = tryout_begin(rewriter.module);
-    pass_apply_match(rewriter, match);
-    diff_changes(out, rewriter.module, tryout.mark);
-    tryout_take_back(rewriter.module, tryout);
 }
 
 static bool may_have_left_over(const Rewriter *rewriter) {

@@ -81,8 +81,6 @@ void pass_find_matches(Rewriter rewriter, MatchList *matches);
 void pass_apply_match(Rewriter rewriter, Match match);
 /* Applies up to `limit` rewrites and returns how many. `last` receives the last one. */
 size_t pass_run(Rewriter rewriter, size_t limit, Match *last);
-/* What a rewrite would change, as diff lines. The module is left as it was. */
-void pass_preview(Buf *out, Rewriter rewriter, Match match);
 
 void pass_explain(Rewriter rewriter, Diagnostics *d);
 

@@ -1,4 +1,6 @@
 /* Canonicalization, the journal, and what saving keeps of an edited file. */
+#include "ir/diff.h"
+#include "ir/tryout.h"
 #include "rewrite/passes/passes.h"
 #include "tests/support/random.h"
 
@@ -69,7 +71,10 @@ static void a_preview_changes_nothing(void **state) {
     pass_find_matches(rewriter, &matches);
     assert_int_equal(matches.count, 1);
     Buf diff = {0};
-    pass_preview(&diff, rewriter, matches.items[0]);
+    Tryout tryout = tryout_begin(module);
+    pass_apply_match(rewriter, matches.items[0]);
+    diff_changes(&diff, module, tryout.mark);
+    tryout_take_back(module, tryout);
     vec_free(&matches);
     const char *lines = kept(&diff);
     assert_contains(lines, "- %idle = tf_executor.island(%total#1) {");

@@ -82,7 +82,7 @@ static void open_screen_and_quit(const char *script) {
                                  .arguments = (const char *[]){"-c", script, NULL},
                                  .environment = (const char *[]){path_with_islet(), NULL}});
     see(t, " help");
-    terminal_type(t, ":close\rq");
+    terminal_type(t, ":q!\r");
     assert_int_equal(terminal_wait(t), 0);
 }
 

@@ -169,7 +169,7 @@ static void an_edit_moves_no_column_and_undo_returns_to_its_node(void **state) {
         see(t, "+ %up");
         see_selected(t, "Sub");
         assert_int_equal(column_of(t, "Sub"), column);
-        terminal_type(t, "B");
+        terminal_type(t, ":bypass\r");
         see(t, "+ %next");
         terminal_type(t, "u");
         see_selected(t, "loop/cond/add");

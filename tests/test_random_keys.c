@@ -7,8 +7,9 @@ enum { SEEDS = 3, PRESSES = 150 };
 static const char *random_press(Random *random, int columns, int rows) {
     /* All but those that save, quit, or open a prompt that can hand its text back. */
     static const char keys[] =
-        "jjjjjkkkgGhl-+\t\r\riobnNeEpyIvaAOJKVW@YL][BDmMduuUrsf=H#.,>t<PTZ}{!?";
-    static const char *const lines[] = {"close",           "close",         "insert . Abs",
+        "jjjjjkkkgGhl-+\t\r\riobnNeEpyIvaAOJKVW@YL][BmduuUrsf=H#.,>t<PTZ}{!?";
+    static const char *const lines[] = {"close",           "bypass",        "delete",
+                                        "unmark",          "close",         "insert . Abs",
                                         "insert . Enter",  "duplicate",     "step 1 coarsen",
                                         "step 1 fold",     "undo all",      "search Sw",
                                         "filter op=Merge", "filter name=*", "step 1 functionalize"};

@@ -278,7 +278,7 @@ static void the_student_may_save_what_the_lesson_may_not(void **state) {
 
 static void a_lesson_cannot_call_itself_for_ever(void **state) {
     assert_contains(run_islet("--learn", lesson_with("show: show-me"), "-c", "show-me").err,
-                    "lead back to themselves");
+                    "run themselves again and again");
 }
 
 static void the_screen_steps_forwards_and_back(void **state) {

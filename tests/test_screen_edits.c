@@ -26,7 +26,7 @@ static void marked_nodes_are_deleted_and_the_graphdef_saved(void **state) {
     Terminal *t = terminal_open(path, 120, 40);
     terminal_type(t, ":goto spare\rm:goto check\rm:delete marked\r");
     see(t, "Edited 2 nodes");
-    see(t, "// spare");
+    see(t, "- spare");
     terminal_type(t, "wq");
     assert_int_equal(terminal_wait(t), 0);
     assert_lacks(contents_of(path), "\"spare\"");
@@ -53,7 +53,7 @@ static void an_op_is_changed_in_the_editor(void **state) {
         terminal_launch((Launch){120, 40, (const char *[]){EXAMPLE, NULL},
                                  (const char *[]){"VISUAL=sed -i s/dense<3>/dense<55>/", NULL}});
     see(t, "@main");
-    terminal_type(t, ":goto loop/three\rC");
+    terminal_type(t, ":goto loop/three\r:editor\r");
     see_selected(t, "Const 55");
 }
 

@@ -177,12 +177,12 @@ static void an_edit_during_the_check_starts_it_anew(void **state) {
 }
 
 static void edits_follow_each_other_before_the_tree_is_made_anew(void **state) {
-    Terminal *t = opened_with_keys(":goto n5\nDDDujj:insert . Exp\n");
+    Terminal *t = opened_with_keys(":goto n5\n:delete\n:delete\n:delete\nujj:insert . Exp\n");
     see(t, "1 error");
     see_selected(t, "n9/Exp");
     see_no(t, "n6 ");
     see(t, "n7 ");
-    terminal_type(t, "B/n9/\r");
+    terminal_type(t, ":bypass\r/n9/\r");
     see(t, "no row has");
 }
 

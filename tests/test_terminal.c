@@ -126,9 +126,9 @@ static void a_lesson_can_start_in_one_row(void **state) {
     Terminal *t = terminal_launch((Launch){80, 1, (const char *[]){"--learn", "loop", NULL}});
     see(t, "too small");
     terminal_resize(t, 120, 24);
-    see(t, "step 1 of");
+    see(t, "part 1 of");
     shrink_and_grow(t, ".");
-    terminal_type(t, ":close\rq");
+    terminal_type(t, ":q!\r");
     assert_int_equal(terminal_wait(t), 0);
 }
 

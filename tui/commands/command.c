@@ -26,6 +26,38 @@ const Command *command_find(Str name) {
     return NULL;
 }
 
+/* Another word for a command. A list of them ends with one that has none. */
+typedef struct CommandAlias {
+    const char *word, *name;
+} CommandAlias;
+
+static const CommandAlias former_names[] = {
+    {"next-step", "next-part"}, {"previous-step", "previous-part"}, {0}};
+
+static const CommandAlias former_keys[] = {{"B", "bypass"}, {"C", "editor"},       {"D", "delete"},
+                                           {"M", "unmark"}, {"S", "canonicalize"}, {0}};
+
+static const CommandAlias vi_names[] = {{"e", "open"},
+                                        {"q", "quit"},
+                                        {"qa", "quit"},
+                                        {"w", "save"},
+                                        {"write", "save"},
+                                        {"wq", "save-and-quit"},
+                                        {"wqa", "save-and-quit"},
+                                        {"x", "save-and-quit"},
+                                        {0}};
+
+static const Command *find_alias(const CommandAlias *aliases, Str word) {
+    for (const CommandAlias *alias = aliases; alias->word; alias++)
+        if (str_is(word, alias->word))
+            return command_find(str_of(alias->name));
+    return NULL;
+}
+
+const Command *command_for_former_key(const char *key) {
+    return find_alias(former_keys, str_of(key));
+}
+
 static void report_unknown_command(Session *s, Str name) {
     Suggestion suggestion = {.typed = name};
     each_command (command, group)
@@ -34,10 +66,28 @@ static void report_unknown_command(Session *s, Str name) {
     suggestion_offer(&suggestion, &s->error);
 }
 
+static const Command *command_spelled(const Session *s, Str name) {
+    const Command *command = command_find(name);
+    command = command ? command : find_alias(former_names, name);
+    if (command || !s->screen)
+        return command;
+    command = find_alias(vi_names, name);
+    if (command || name.len != 1)
+        return command;
+    /* Any other letter is short for the command of that key. */
+    const char key[] = {name.ptr[0], '\0'};
+    command = command_for_key(key);
+    return command ? command : command_for_former_key(key);
+}
+
+static bool is_forced(Str name) {
+    return name.len > 1 && str_ends(name, STR("!"));
+}
+
 const Command *command_named(Session *s, Str name) {
-    /* As in vi, a command's key is short for it: :q, :w. */
-    const Command *command =
-        s->screen && name.len == 1 ? command_for_key(name.ptr) : command_find(name);
+    const Command *command = command_spelled(s, (Str){name.ptr, name.len - is_forced(name)});
+    if (is_forced(name) && !command_has(command, CMD_MAY_BE_FORCED))
+        command = NULL;
     if (!command)
         report_unknown_command(s, name);
     if (!command_has(command, CMD_NEEDS_SCREEN) || s->screen)
@@ -159,8 +209,8 @@ static bool dispatch(Session *s, const Command *command, const Words *words, con
         words->count > 1 ? str_between(typed->items[1].ptr, str_end(vec_last(typed))) : STR("");
     Module *module = session_module(s);
     size_t mark = journal_mark(&module->journal);
-    bool ok =
-        command->run(s, (Args){command, words->items + 1, words->count - 1, after_first, all});
+    bool ok = command->run(s, (Args){command, words->items + 1, words->count - 1, after_first, all,
+                                     is_forced(words->items[0])});
     if (ok && journal_has_uncommitted(&module->journal) && command_has(command, CMD_SORTS_OPS))
         order_sort_changed_blocks(module, mark);
     return ok && (!journal_has_uncommitted(&module->journal) ||
@@ -210,7 +260,7 @@ bool command_run(Session *s, Str text) {
 bool command_run_untrusted(Session *s, Str lines) {
     enum { DEEPEST = 16 };
     if (s->untrusted_depth >= DEEPEST)
-        return fail(&s->error, "the lesson's commands lead back to themselves");
+        return fail(&s->error, "the lesson's commands run themselves again and again");
     s->untrusted_depth++;
     Buf copy = {0};
     buf_add(&copy, lines);

@@ -13,6 +13,7 @@ typedef struct Args {
     size_t count;
     Str after_first; /* all that follows the first word, as it was typed */
     Str typed;       /* all the words, as they were typed */
+    bool is_forced;  /* its name ended in '!', so it asks nothing */
 } Args;
 
 /* Returns false with a sentence in the session's `error`; its changes are then rolled back. */
@@ -45,6 +46,8 @@ typedef enum CommandFlag {
     /* It may write or delete a file, start a program or fill the clipboard, so a lesson or a
      * recovery file may not run it. */
     CMD_REACHES_OUTSIDE = 1 << 6,
+    /* As in vi, a '!' after its name has it replace a file or drop changes without asking. */
+    CMD_MAY_BE_FORCED = 1 << 7,
 } CommandFlag;
 
 /* Down the screen, or along the edges; and the opposite. */
@@ -86,6 +89,8 @@ extern const CommandGroup command_groups[];
 
 /* These return NULL if there is none. */
 const Command *command_for_key(const char *key);
+/* The command that a key ran in an earlier release. */
+const Command *command_for_former_key(const char *key);
 const Command *command_find(Str name);
 /* The command that a user means by `name`, or NULL with a sentence in the session's `error`. */
 const Command *command_named(Session *s, Str name);

@@ -63,11 +63,12 @@ static bool save_and_tell(Session *s, const char *path, bool is_extract) {
     return ok;
 }
 
-static bool save_to(Session *s, const char *path) {
+static bool save_to(Session *s, const char *path, bool is_forced) {
     if (!path)
         return fail(&s->error,
                     "this module has no file of its own: give one, as in save mended.mlir");
-    return may_replace(s, document_target(&s->document, path)) && save_and_tell(s, path, false);
+    return (is_forced || may_replace(s, document_target(&s->document, path))) &&
+           save_and_tell(s, path, false);
 }
 
 static bool has_marks(const Session *s) {
@@ -80,27 +81,27 @@ static const Format *format_for_marked(const char *path) {
     return format && format->save_selection ? format : NULL;
 }
 
-static bool save_marked(Session *s, const char *path) {
+static bool save_marked(Session *s, const char *path, bool is_forced) {
     const Format *format = format_for_marked(path);
     if (!format)
         return fail(&s->error, "not saved: end the name with .dot, or use extract");
     if (!has_marks(s))
         return fail(&s->error, "not saved: no node is marked");
     Selection marked = {session_module(s), s->marked.items, s->marked.count};
-    if (!may_replace(s, path) || !format->save_selection(path, &marked, &s->error))
+    if (!(is_forced || may_replace(s, path)) || !format->save_selection(path, &marked, &s->error))
         return false;
     session_remark(s, "Saved the marked nodes in %s.", path);
     return true;
 }
 
 /* Only the screen asks: a script gets the whole graph unless it says `marked`. */
-static bool save_what_is_meant(Session *s, const char *path) {
+static bool save_what_is_meant(Session *s, const char *path, bool is_forced) {
     int answer = s->screen && format_for_marked(path) && has_marks(s)
                      ? screen_ask(s->screen, "Save only the marked nodes?", "ync")
                      : 'n';
     if (answer == 'c')
         return fail(&s->error, "not saved");
-    return answer == 'y' ? save_marked(s, path) : save_to(s, path);
+    return answer == 'y' ? save_marked(s, path, is_forced) : save_to(s, path, is_forced);
 }
 
 bool cmd_save(Session *s, Args args) {
@@ -109,7 +110,8 @@ bool cmd_save(Session *s, Args args) {
     Buf typed = {0};
     const char *path =
         args.count ? path_argument(&typed, args.words[0]) : document_stage(&s->document)->home;
-    bool ok = args.count > 1 ? save_marked(s, path) : save_what_is_meant(s, path);
+    bool ok = args.count > 1 ? save_marked(s, path, args.is_forced)
+                             : save_what_is_meant(s, path, args.is_forced);
     buf_free(&typed);
     return ok;
 }
@@ -188,35 +190,70 @@ bool cmd_script(Session *s, Args args) {
     return ok;
 }
 
-bool cmd_reload(Session *s, Args args) {
-    if (strcmp(s->document.path, "-") == 0 || s->lesson.steps.count)
+static void begin_other_file(Session *s) {
+    /* The last conversion may name an output that belongs to the file before. */
+    s->last_conversion.len = s->converter_log.len = 0;
+    if (s->screen && s->document.stages.count > 1)
+        buf_puts(&s->screen->queued, "stages");
+    if (s->screen && has_unsaved_edits(s))
+        session_remark(s, "Unsaved edits of it were kept; :recover restores them.");
+}
+
+static bool open_in_place(Session *s, const char *path, bool is_forced) {
+    if (s->lesson.steps.count)
+        return fail(&s->error, "a lesson has no file; `lesson NAME` changes to another");
+    if (strcmp(path, "-") == 0)
         return fail(&s->error, "there is no file to read again");
-    if (document_is_modified(&s->document) &&
-        !session_confirm(s, "There are unsaved changes. Discard them?"))
-        return fail(&s->error, "not reloaded");
+    bool is_same = file_same(path, s->document.path);
     Document document;
-    if (!document_open(&document, s->document.path, &s->error)) {
+    bool ok = document_open(&document, path, &s->error) &&
+              (is_forced || !document_is_modified(&s->document) ||
+               session_confirm(s, "There are unsaved changes. Discard them?") ||
+               fail(&s->error, is_same ? "not reloaded" : "not opened"));
+    if (!ok) {
         document_close(&document);
         return false;
     }
     session_replace_document(s, document);
-    session_remark(s, "Reloaded %s.", s->document.path);
+    if (s->screen && !is_same)
+        screen_close_view(s->screen);
+    session_remark(s, "%s %s.", is_same ? "Reloaded" : "Opened", s->document.path);
+    if (!is_same)
+        begin_other_file(s);
     return true;
 }
 
-bool cmd_quit(Session *s, Args args) {
-    if (s->screen && screen_go_back(s->screen))
-        return true;
-    const Stage *stage = document_stage(&s->document);
+bool cmd_open(Session *s, Args args) {
+    Buf typed = {0};
+    bool ok = open_in_place(s, args.count ? path_argument(&typed, args.words[0]) : s->document.path,
+                            args.is_forced);
+    buf_free(&typed);
+    return ok;
+}
+
+static bool may_drop_other_stages(Session *s) {
     bool unsaved = false;
     vec_each (other, &s->document.stages)
-        unsaved |= other != stage && stage_is_modified(other);
-    if (unsaved && !session_confirm(s, "Another stage has unsaved changes. Quit anyway?"))
+        unsaved |= other != document_stage(&s->document) && stage_is_modified(other);
+    return !unsaved || session_confirm(s, "Another stage has unsaved changes. Quit anyway?");
+}
+
+bool cmd_quit(Session *s, Args args) {
+    s->quitting = args.is_forced;
+    if (args.is_forced || (s->screen && screen_go_back(s->screen)) || !may_drop_other_stages(s))
         return true;
+    const Stage *stage = document_stage(&s->document);
     int answer =
         s->screen && stage_is_modified(stage)
             ? screen_ask(s->screen, "There are unsaved changes. Save them before quitting?", "ync")
             : 'n';
-    s->quitting = answer == 'n' || (answer == 'y' && save_to(s, stage->home));
+    s->quitting = answer == 'n' || (answer == 'y' && save_to(s, stage->home, false));
     return !s->error.len;
+}
+
+bool cmd_save_and_quit(Session *s, Args args) {
+    if ((args.count || stage_is_modified(document_stage(&s->document))) && !cmd_save(s, args))
+        return false;
+    s->quitting = args.is_forced || may_drop_other_stages(s);
+    return true;
 }

@@ -7,7 +7,9 @@
 #include "tui/commands/command.h"
 
 /* files.c */
-Handler cmd_print, cmd_save, cmd_extract, cmd_script, cmd_reload, cmd_quit;
+Handler cmd_print, cmd_save, cmd_extract, cmd_script, cmd_open, cmd_quit, cmd_save_and_quit;
+/* change.c */
+Handler cmd_change;
 /* recovery.c */
 Handler cmd_recover;
 /* inspect.c */

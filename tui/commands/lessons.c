@@ -69,7 +69,7 @@ static LessonStep *current_step(Session *s) {
 bool cmd_show_me(Session *s, Args args) {
     const LessonStep *step = current_step(s);
     if (step && !step->solution.len)
-        session_remark(s, "This step is only for reading.");
+        session_remark(s, "This part is only for reading.");
     return step && command_run_untrusted(s, buf_str(&step->solution));
 }
 

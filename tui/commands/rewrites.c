@@ -1,9 +1,10 @@
 /* Passes, single rewrites, and the way back. */
-#include "ir/diff.h"
+#include "ir/tryout.h"
 #include "rewrite/guard.h"
 #include "rewrite/passes/passes.h"
 #include "tui/commands/handlers.h"
 #include "tui/screen/screen.h"
+#include "tui/session/node_changes.h"
 
 static const Pass *find_pass(Session *s, Str name) {
     const Pass *pass = pass_named(name);
@@ -35,10 +36,10 @@ void write_match(Buf *out, size_t number, Match match) {
 
 void write_preview(Listing *out, Session *s, Match match) {
     listing_add(out, STYLE_PLAIN, "%s", match.pattern->why_safe);
-    Buf diff = {0};
-    pass_preview(&diff, session_rewriter(s, s->pass), match);
-    listing_add_text(out, buf_str(&diff), true);
-    buf_free(&diff);
+    Tryout tryout = tryout_begin(session_module(s));
+    pass_apply_match(session_rewriter(s, s->pass), match);
+    list_changes(out, s, tryout.mark);
+    tryout_take_back(session_module(s), tryout);
 }
 
 static bool none_applies(Session *s) {
@@ -267,10 +268,7 @@ bool cmd_changes(Session *s, Args args) {
         session_remark(s, "Nothing has been changed.");
         return true;
     }
-    Buf diff = {0};
-    diff_changes(&diff, module, journal_last_revision(&module->journal));
     listing_add(&s->results, STYLE_STRONG, "%s", vec_last(&module->journal.revisions).label);
-    listing_add_text(&s->results, buf_str(&diff), true);
-    buf_free(&diff);
+    list_changes(&s->results, s, journal_last_revision(&module->journal));
     return true;
 }

@@ -1,37 +1,14 @@
 /* The loop that draws the screen and turns keys into commands. */
 #include "tui/screen/screen.h"
 
-#include "ir/diff.h"
 #include "tui/commands/command.h"
 #include "tui/screen/views.h"
+#include "tui/session/node_changes.h"
 
 enum { SMALLEST_HEIGHT = 6, SMALLEST_WIDTH = 24, MESSAGE_ROWS = 3 };
 
-/* Runs and lessons go on in these views. */
-static bool shows_nodes(const Screen *screen) {
+bool screen_shows_nodes(const Screen *screen) {
     return screen->view == &tree_view || screen->view == &graph_view;
-}
-
-/* Where hints do not fit, the last one stays: it leads to the help. */
-static void draw_hints(const Screen *screen, Box box) {
-    Buf line = {0};
-    static const char run_hints[] = ". fire  , back  > wave  t iteration  x continue  y why  "
-                                    "P pick  T timeline  * break  < start  Z stop  ? help";
-    bool is_running = shows_nodes(screen) && session_run(screen->session);
-    Str hints = str_of(is_running ? run_hints : screen->view->hints);
-    int reserved = (int)strlen("   ? help ");
-    while (hints.len) {
-        const char *gap = str_find(hints, STR("  "));
-        Str meaning = str_between(hints.ptr, gap ? gap : str_end(hints));
-        hints = str_skip(hints, meaning.len + (gap ? 2 : 0));
-        if (gap && (int)(text_width(buf_str(&line)) + text_width(meaning)) + reserved >= box.width)
-            continue;
-        Str key = str_cut(&meaning, ' ');
-        styledf(&line, STYLE_STRONG, " %.*s", STR_ARG(key));
-        styledf(&line, STYLE_FAINT, " %.*s ", STR_ARG(meaning));
-    }
-    draw_line(box.y, 0, box.width, buf_str(&line), NO_HIGHLIGHT);
-    buf_free(&line);
 }
 
 static void problem_text(Buf *out, void *problems, size_t index) {
@@ -60,7 +37,7 @@ static void draw_lesson(const Lesson *lesson, Box *box) {
     const LessonStep *step = &lesson->steps.items[lesson->current];
     Buf text = {0};
     styledf(&text, STYLE_STRUCTURE, "%.*s", STR_ARG(buf_str(&lesson->title)));
-    styledf(&text, STYLE_FAINT, "  step %zu of %zu%s{ back  } %s", lesson->current + 1,
+    styledf(&text, STYLE_FAINT, "  part %zu of %zu%s{ previous  } %s", lesson->current + 1,
             lesson->steps.count, step->solution.len ? "  ! show me  " : "  ",
             step->goals.len ? "check" : "next");
     draw_line(box->y, 1, box->width - 2, buf_str(&text), NO_HIGHLIGHT);
@@ -91,14 +68,15 @@ void screen_draw(Screen *screen) {
     below.height = MIN(draw_wrapped(below, buf_str(&message), NO_HIGHLIGHT), MESSAGE_ROWS);
     below.y = all.height - 1 - below.height;
     Box view = {1, 0, below.y - 1, all.width};
-    if (screen->session->lesson.steps.count && shows_nodes(screen) && view.height > SMALLEST_HEIGHT)
+    if (screen->session->lesson.steps.count && screen_shows_nodes(screen) &&
+        view.height > SMALLEST_HEIGHT)
         draw_lesson(&screen->session->lesson, &view);
     screen->page = view.height;
     screen->area = view;
     screen->view->draw(screen, view);
     header_draw(screen, all.width);
     draw_wrapped(below, buf_str(&message), NO_HIGHLIGHT);
-    draw_hints(screen, (Box){all.height - 1, 0, 1, all.width});
+    draw_footer(screen, (Box){all.height - 1, 0, 1, all.width});
     buf_free(&message);
 }
 
@@ -164,14 +142,11 @@ static void show_change(Screen *screen, Module *module) {
     /* A diff takes the whole change back and makes it again. */
     enum { MOST_CHANGES_UNASKED = 100000 };
     size_t mark = journal_last_revision(&module->journal);
-    Buf diff = {0};
-    if (journal_mark(&module->journal) - mark > MOST_CHANGES_UNASKED)
-        buf_puts(&diff, "This was a large change; d shows its diff.\n");
-    else
-        diff_changes(&diff, module, mark);
     listing_free(&screen->change);
-    listing_add_text(&screen->change, buf_str(&diff), true);
-    buf_free(&diff);
+    if (journal_mark(&module->journal) - mark > MOST_CHANGES_UNASKED)
+        listing_add(&screen->change, STYLE_FAINT, "This was a large change; d shows its diff.");
+    else
+        list_changes(&screen->change, screen->session, mark);
 }
 
 /* A jump lands in the tree, but these views follow the cursor just as well. */
@@ -197,13 +172,33 @@ void screen_execute(Screen *screen, Str line) {
     }
 }
 
+/* Whether q in the tree may be meant for something else: a view just left, a run or a filter. */
+static bool quitting_may_surprise(const Screen *screen) {
+    return screen->view == &tree_view &&
+           (screen->last_key_was_in_view || session_run(screen->session) ||
+            screen->tree.arrangement->filter.len);
+}
+
+static void tell_of_former_key(Screen *screen, const char *key) {
+    const Command *command = command_for_former_key(key);
+    if (command)
+        styledf(&screen->message, STYLE_PLAIN, "%s is no longer a key; type :%s", key,
+                command->name);
+}
+
 void screen_handle_key(Screen *screen, Key key) {
     if (key.kind == KEY_IS_RESIZE)
         return;
     const Command *command = *key.name ? command_for_key(key.name) : NULL;
     screen->message.len = 0;
     screen->is_untouched = false;
+    if (!command)
+        tell_of_former_key(screen, key.name);
+    else if (strcmp(command->name, "quit") == 0 && quitting_may_surprise(screen) &&
+             screen_ask(screen, "Quit islet?", "yn") != 'y')
+        command = NULL;
     const View *view = screen->view;
+    screen->last_key_was_in_view = view != &tree_view;
     if (screen_handle_mouse(screen, key) ||
         (command && view->take_command && view->take_command(screen, command)))
         command = NULL;

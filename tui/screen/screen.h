@@ -11,7 +11,9 @@
 
 typedef struct View {
     const char *title; /* NULL if the header shows where the cursor is */
-    const char *hints; /* key, space, meaning; with two spaces between hints */
+    /* Key, space, meaning; with two spaces between hints, and the most useful first. The footer
+     * adds q, Ctrl-P and ?. */
+    const char *hints;
     void (*draw)(Screen *screen, Box box);
     void (*move)(Screen *screen, long distance);
     void (*choose)(Screen *screen);
@@ -42,6 +44,7 @@ struct Screen {
     Vec(NodeRef) jumps;
     Buf search, list_search; /* what was last sought among the nodes, and in a list */
     SearchIndex index;
+    bool last_key_was_in_view; /* and not in the tree */
     bool is_untouched; /* the cursor is still to go to the first error, once that is known */
 
     /* What is marked in the tree, and for which state of the module, the checks and the pass. */
@@ -116,6 +119,9 @@ void screen_jump(Screen *screen, NodeRef node);
 /* Brings the details up to date; to be scrolled through, or only to be glanced at. */
 void screen_describe(Screen *screen, bool all_edges);
 
+/* Whether the view is one that runs and lessons go on in. */
+bool screen_shows_nodes(const Screen *screen);
+void draw_footer(const Screen *screen, Box box);
 /* Draws the tree alone, at the left edge. There must be a cursor. */
 void draw_rows(Screen *screen, Box box);
 /* The same from its `top`, without scrolling. */

@@ -65,5 +65,5 @@ static void choose(Screen *screen) {
         screen_jump(screen, node_of_op(problems->list.items[screen->pager.selected]->op));
 }
 
-const View problems_view = {"problems", "j/k move  ⏎ go to the op  f fix  q back  ? help", draw,
-                            move, choose};
+const View problems_view = {"problems", "⏎ go to the op  f fix  j/k move  u undo", draw, move,
+                            choose};

@@ -29,5 +29,5 @@ static void choose(Screen *screen) {
         screen_jump(screen, line->node);
 }
 
-const View results_view = {"results", "j/k move  PgDn page  ⏎ go there  : command  q back  ? help",
-                           draw, move, choose};
+const View results_view = {"results", "⏎ go there  j/k move  PgDn page  : command", draw, move,
+                           choose};

@@ -32,6 +32,5 @@ static void choose(Screen *screen) {
         buf_printf(&screen->queued, "apply %zu", screen->pager.selected + 1);
 }
 
-const View rewrites_view = {"rewrites",
-                            "j/k move  ⏎ apply this one  s apply the first  u undo  q back  ? help",
+const View rewrites_view = {"rewrites", "⏎ apply this one  s apply the first  u undo  j/k move",
                             draw, move, choose};

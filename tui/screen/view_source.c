@@ -103,5 +103,5 @@ static void choose(Screen *screen) {
     screen_close_view(screen);
 }
 
-const View source_view = {"source", "j/k move  ⏎ tree  V draw  c edit  : command  ? help", draw,
-                          move, choose};
+const View source_view = {"source", "⏎ tree  j/k move  / search  c change  V draw", draw, move,
+                          choose};

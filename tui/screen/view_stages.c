@@ -139,7 +139,7 @@ static bool compare_next(Screen *screen) {
 
 static const View stages_view = {
     .title = "stages",
-    .hints = "j/k move  ⏎ open  = what it changed  +/- all or changed  q tree  : command  ? help",
+    .hints = "⏎ open  = its changes  +/- all or changed  j/k move",
     .draw = draw,
     .move = move,
     .choose = choose,

@@ -128,9 +128,8 @@ static void toggle(Screen *screen) {
 }
 
 const View tree_view = {
-    .hints = "j/k move  ⏎ fold  / find  e error  V draw  a trace  : command  W loop  i/o edge  s "
-             "step  u undo  "
-             "r rewrites  b back  F query  # group  = diff  @ source  Tab details  q quit  ? help",
+    .hints = "⏎ open  / search  V draw  I info  q quit  i/o input/user  a trace  Tab details  "
+             ": command",
     .draw = draw,
     .move = move_in_tree,
     .choose = toggle,
@@ -148,7 +147,7 @@ static void follow_edge(Screen *screen) {
 }
 
 const View detail_view = {
-    .hints = "j/k move  ⏎ follow the edge  Tab tree  ? help",
+    .hints = "⏎ follow the edge  j/k move  Tab tree",
     .draw = draw,
     .move = move_in_details,
     .choose = follow_edge,
