@@ -37,7 +37,7 @@ static void edges_are_followed_and_retraced(void **state) {
         see_selected(t, "loop/cond/halve");
         see(t, "if loop/is_odd is false");
         terminal_type(t, "\rij");
-        see_selected(t, "1 ← loop/two");
+        see_selected(t, "1 y ← loop/two");
         terminal_type(t, "\r");
         see_selected(t, "Const 2");
         terminal_type(t, "i");

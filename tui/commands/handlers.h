@@ -77,8 +77,8 @@ Handler cmd_help;
 Handler cmd_picker;
 /* navigate.c */
 Handler cmd_move_row, cmd_move_page, cmd_move_to_end, cmd_choose, cmd_collapse, cmd_expand,
-    cmd_collapse_all, cmd_expand_all, cmd_pane, cmd_edge, cmd_back, cmd_search, cmd_search_again,
-    cmd_next_problem, cmd_problems, cmd_close, cmd_prompt, cmd_keymap;
+    cmd_collapse_all, cmd_expand_all, cmd_pane, cmd_details, cmd_edge, cmd_back, cmd_search,
+    cmd_search_again, cmd_next_problem, cmd_problems, cmd_close, cmd_prompt, cmd_keymap;
 
 /* A line that names a node, says what it is and leads to it. */
 Line *list_node(Session *s, NodeRef node);

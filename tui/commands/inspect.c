@@ -145,7 +145,9 @@ bool cmd_show(Session *s, Args args) {
     if (!session_find_node(s, args.count ? args.words[0] : STR("."), &node))
         return false;
     session_shapes(s);
-    describe_node(&(Detail){&s->results, s, session_flow(s), .most_edges = SIZE_MAX}, node);
+    describe_node(
+        &(Detail){&s->results, s, session_flow(s), .most_edges = SIZE_MAX, .shows_all = true},
+        node);
     return true;
 }
 

@@ -83,6 +83,16 @@ bool cmd_pane(Session *s, Args args) {
     return true;
 }
 
+bool cmd_details(Session *s, Args args) {
+    Screen *screen = s->screen;
+    screen->shows_all_details = !screen->shows_all_details;
+    screen->described = NULL;
+    screen->detail_pager = (Pager){0};
+    session_remark(s, screen->shows_all_details ? "The details are in full; Tab scrolls them."
+                                                : "The details are in brief.");
+    return true;
+}
+
 bool cmd_edge(Session *s, Args args) {
     Screen *screen = s->screen;
     screen_describe(screen, true);

@@ -155,13 +155,15 @@ static void describe_group(Listing *out, const Row *row) {
 void screen_describe(Screen *screen, bool all_edges) {
     size_t most_edges = all_edges ? EDGES_IN_FOCUS : EDGES_AT_A_GLANCE;
     if (screen->described && screen->described == screen->cursor &&
-        screen->detail.most_edges >= most_edges)
+        screen->detail.most_edges >= most_edges && screen->detail.width == screen->detail_width)
         return;
     listing_free(&screen->detail_lines);
     screen->detail = (Detail){.out = &screen->detail_lines,
                               .session = screen->session,
                               .flow = screen->tree.flow,
-                              .most_edges = most_edges};
+                              .most_edges = most_edges,
+                              .shows_all = screen->shows_all_details,
+                              .width = screen->detail_width};
     screen->described = screen->cursor;
     if (screen->cursor && screen->cursor->kind == ROW_GROUP)
         describe_group(&screen->detail_lines, screen->cursor);

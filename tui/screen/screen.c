@@ -15,10 +15,12 @@ static void problem_text(Buf *out, void *problems, size_t index) {
     write_problem(out, ((Diagnostics *)problems)->list.items[index]);
 }
 
+/* Unless the details tell it. */
 static void write_problem_at_cursor(Buf *out, Screen *screen) {
     const Row *row = screen->cursor;
-    bool follows_cursor =
-        !screen->view->title || screen->view == &graph_view || screen->view == &source_view;
+    bool lacks_details = screen->change.lines.count || screen->session->lesson.steps.count;
+    bool follows_cursor = (!screen->view->title && lacks_details) || screen->view == &graph_view ||
+                          screen->view == &source_view;
     if (!follows_cursor || !screen->is_marked || !row || !row->own_problems ||
         row->first_problem >= screen->session->problems.list.count)
         return;

@@ -58,6 +58,8 @@ struct Screen {
     Detail detail;
     const Row *described; /* that the details are about; NULL if they are out of date */
     Pager detail_pager;
+    int detail_width; /* as they were last drawn */
+    bool shows_all_details;
 
     Listing results;
     Buf results_title;
@@ -126,7 +128,5 @@ void draw_footer(const Screen *screen, Box box);
 void draw_rows(Screen *screen, Box box);
 /* The same from its `top`, without scrolling. */
 void draw_page(Screen *screen, Box box);
-/* The sign and the message, styled. */
-void write_problem(Buf *out, const Diagnostic *problem);
 
 #endif

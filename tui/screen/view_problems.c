@@ -1,15 +1,5 @@
 /* All errors and warnings, with the notes of the selected one. */
-#include "rewrite/edits/fixes.h"
 #include "tui/screen/screen.h"
-
-void write_problem(Buf *out, const Diagnostic *problem) {
-    bool is_error = problem->severity == SEVERITY_ERROR;
-    styled(out, is_error ? STYLE_ERROR : STYLE_WARNING, str_of(is_error ? "✗ " : "! "));
-    buf_char(out, MARKUP_HANG);
-    styled(out, STYLE_PLAIN, str_of(problem->message));
-    if (fix_title(problem))
-        styledf(out, STYLE_ADDED, "   f: %s", fix_title(problem));
-}
 
 static void whole_item_text(Buf *out, void *problems, size_t index) {
     const Diagnostic *problem = ((Diagnostics *)problems)->list.items[index];

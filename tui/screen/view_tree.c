@@ -99,6 +99,7 @@ static void draw(Screen *screen, Box box) {
     details.width -= 1 + (details.x == 1);
     screen->page = focused ? details.height : box.height;
     draw_rows(screen, box);
+    screen->detail_width = details.width;
     screen_describe(screen, focused);
     pager_draw_listing(&screen->detail_pager, details, &screen->detail_lines,
                        focused ? SELECTED : NO_HIGHLIGHT);

@@ -1,4 +1,4 @@
-/* All that is known about one node, as lines. Those of edges lead to the node at the other end. */
+/* What is known about one node, as lines. Those of edges lead to the node at the other end. */
 #ifndef TUI_TREE_DETAIL_H
 #define TUI_TREE_DETAIL_H
 
@@ -17,6 +17,9 @@ typedef struct Detail {
     Session *session;
     const Flow *flow;        /* may be from before the last edit */
     size_t most_edges;       /* of each direction */
+    bool shows_all;          /* SSA names, traits, default attributes and locations too */
+    int width;               /* that names are shortened to fit; or 0 */
+    const Row *row;          /* that is being described, or NULL */
     LineRange inputs, users; /* filled in */
     const char *heading;     /* for the next line */
 } Detail;
@@ -25,6 +28,8 @@ void describe_node(Detail *detail, NodeRef node);
 /* Its frame and the predicates that it runs under. */
 void describe_when(Detail *detail, NodeRef node);
 void describe_row(Detail *detail, Tree *tree, Row *row);
+/* Its sign, its message and its fix, styled. */
+void write_problem(Buf *out, const Diagnostic *problem);
 /* A few words for an attribute's value, styled. */
 void preview_attr(Buf *out, Module *module, const Attr *attr);
 

@@ -1,0 +1,76 @@
+/* The numbers at a node: of a constant, a checkpoint or a run. */
+#include "dialects/runtime/explain.h"
+#include "tui/session/summary_text.h"
+#include "tui/session/weights.h"
+#include "tui/tree/detail_parts.h"
+
+/* No key waits for `show`, which asks for all edges. */
+void describe_weights(Detail *detail, NodeRef node) {
+    Listing weights = {0};
+    const Inference *inference = &detail->session->inference;
+    detail->heading = variable_of_node(inference, node) ? "saved" : "values";
+    list_weights(&weights, inference, node, detail->most_edges == SIZE_MAX);
+    vec_each (line, &weights.lines) {
+        buf_add(detail_line(detail), line->text);
+        detail_end(detail, line->node);
+    }
+    listing_free(&weights);
+}
+
+void describe_run(Detail *detail, Op *op) {
+    const Run *run = session_run(detail->session);
+    const Node *node = run ? run_node(run, node_of_op(op)) : NULL;
+    if (!node)
+        return;
+    Buf sentence = {0};
+    explain_state(&sentence, run, node);
+    styled(detail_section(detail, "now"), STYLE_PLAIN, buf_str(&sentence));
+    detail_end(detail, (NodeRef){0});
+    styledf(detail_section(detail, "fired"), STYLE_PLAIN, "%llu live, %llu dead",
+            (unsigned long long)node->live_count, (unsigned long long)node->dead_count);
+    detail_end(detail, (NodeRef){0});
+    buf_free(&sentence);
+}
+
+/* Small ones are shown whole elsewhere, and `value` sums up those that would hold up the cursor. */
+static bool is_worth_summary(int64_t count) {
+    enum { MOST_SUMMED_UP = 1 << 23 };
+    return count > ELEMENTS_AT_A_GLANCE && count <= MOST_SUMMED_UP;
+}
+
+static void describe_numbers(Detail *detail, const Tensor *tensor) {
+    if (!tensor || !tensor_is_numeric(tensor) || !is_worth_summary((int64_t)tensor->count))
+        return;
+    Buf type = {0}, lines[SUMMARY_LINES] = {0};
+    tensor_print_type(&type, tensor);
+    detail_cut(detail_line(detail), STYLE_TYPE, &type);
+    detail_end(detail, (NodeRef){0});
+    Summary summary = numbers_summarize(numbers_of_tensor(tensor));
+    write_summary(lines, &summary);
+    for (size_t i = 0; i < SUMMARY_LINES; buf_free(&lines[i++])) {
+        if (lines[i].len) {
+            buf_add(detail_line(detail), buf_str(&lines[i]));
+            detail_end(detail, (NodeRef){0});
+        }
+    }
+}
+
+/* Of a run, or else of a constant. */
+void describe_values(Detail *detail, NodeRef node) {
+    enum { MOST_RESULTS = 4 };
+    const Run *run = session_run(detail->session);
+    detail->heading = "values";
+    bool is_argument = node_is_argument(node);
+    const Op *inner = op_inner(node.op);
+    const Attr *constant =
+        !is_argument && op_has(inner, TRAIT_CONSTANT) ? op_attr(inner, "value") : NULL;
+    for (uint32_t i = 0; i < (is_argument ? 1 : MIN(node.op->result_count, MOST_RESULTS)); i++) {
+        NodeRef result = is_argument ? node : (NodeRef){node.op, &node.op->results[i]};
+        Tensor *tensor = run ? run_value(run, result) : NULL;
+        if (!tensor && !i && attr_is(constant, ATTR_DENSE) &&
+            is_worth_summary(type_element_count(constant->type)))
+            tensor = tensor_from_attr(constant);
+        describe_numbers(detail, tensor);
+        tensor_release(tensor);
+    }
+}
