@@ -68,7 +68,7 @@ static const char *ops_with_rows(Session *s, Tree *tree) {
     buf_spaces(&flags, session_module(s)->op_count);
     for (Row *row = tree_first(tree); row; row = tree_next(tree, row, REACH_ALL)) {
         Listing lines = {0};
-        if (row->kind != ROW_GROUP)
+        if (row->kind < ROW_GROUP)
             describe_row(&(Detail){&lines, s, tree->flow, EDGES_AT_A_GLANCE}, tree, row);
         listing_free(&lines);
         if (row->kind != ROW_OP)

@@ -128,6 +128,8 @@ bool cmd_group(Session *s, Args args) {
         if (++grouping == GROUPING_COUNT)
             return fail(&s->error, "usage: group %s", args.command->usage);
     arrangement->grouping = (Grouping)grouping;
+    arrangement->is_chosen = true;
+    arrangement->document = &s->document;
     if (s->screen)
         tree_set_folding(&s->screen->tree, FOLD_DEFAULT);
     rearrange(s);

@@ -143,7 +143,7 @@ typedef struct Search {
 
 static void return_to_start(Search *search) {
     Tree *tree = &search->screen->tree;
-    tree->toggled.count = search->toggled.len / sizeof(uint16_t);
+    tree->toggled.count = search->toggled.len / sizeof(uint32_t);
     if (search->toggled.len)
         memcpy(tree->toggled.items, search->toggled.data, search->toggled.len);
     screen_set_cursor(search->screen, search->start);
@@ -167,7 +167,7 @@ bool cmd_search(Session *s, Args args) {
     screen_settle(screen, NULL);
     Search search = {screen, screen->cursor, {0}};
     buf_add(&search.toggled, (Str){(char *)screen->tree.toggled.items,
-                                   screen->tree.toggled.count * sizeof(uint16_t)});
+                                   screen->tree.toggled.count * sizeof(uint32_t)});
     Buf text = {0};
     if (args.count)
         buf_add(&text, args.words[0]);

@@ -122,8 +122,9 @@ static const Command exploring[] = {
     {"select", "TERM...", NULL, cmd_select,
      "Mark the matching nodes and no others. An edit then takes `marked` for NODE.",
      "select op=Identity"},
-    {"group", "[control|scope|device|order]", "#", cmd_group,
-     "Arrange the tree by loops and conds, by name scope, by device or as in the file. Alone, take "
+    {"group", "[control|scope|device|order|layers]", "#", cmd_group,
+     "Arrange the tree by loops and conds, by name scope, by device, as in the file or by a "
+     "model's layers. Alone, take "
      "the next of these.",
      "group scope"},
     {"trivia", "[hide|show]", "H", cmd_trivia,

@@ -44,7 +44,7 @@ static void draw_arrangement(const Arrangement *arrangement, Box *box) {
         styledf(&line, STYLE_FAINT, ": %zu node%s (& shows all) ", arrangement->match_count,
                 plural(arrangement->match_count));
     }
-    if (arrangement->grouping != BY_CONTROL)
+    if (arrangement->is_chosen && arrangement->grouping != BY_CONTROL)
         styledf(&line, STYLE_FAINT, " by %s (#) ", grouping_names[arrangement->grouping]);
     if (arrangement->hides_trivia)
         styled(&line, STYLE_FAINT, STR(" no constants or Identities (H)"));

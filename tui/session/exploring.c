@@ -1,9 +1,26 @@
 #include "tui/session/exploring.h"
 
+#include "dialects/formats/document.h"
 #include "tui/session/shape_text.h"
 #include "tui/tree/detail.h"
 
-const char *const grouping_names[] = {"control", "scope", "device", "order"};
+const char *const grouping_names[] = {"control", "scope", "device", "order", "layers"};
+
+static bool is_model(const Stage *stage) {
+    enum { MOST_NODES_UNFOLDED = 100 };
+    const MetaGraph *meta = stage_meta_graph(stage);
+    if (meta && (meta->n_signature_def || meta->saver_def))
+        return true;
+    const GraphDef *graph =
+        stage->container ? container_graph(stage->container, stage->graph_index) : NULL;
+    return graph && graph->n_node > MOST_NODES_UNFOLDED;
+}
+
+void arrangement_suit(Arrangement *arrangement, const Document *document) {
+    arrangement->document = document;
+    if (!arrangement->is_chosen)
+        arrangement->grouping = is_model(document_stage(document)) ? BY_LAYERS : BY_CONTROL;
+}
 
 static bool is_trivial(const Op *op) {
     op = op_inner(op);

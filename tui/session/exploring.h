@@ -6,7 +6,14 @@
 #include "dialects/analysis/shapes/inference.h"
 #include "dialects/analysis/trace.h"
 
-typedef enum Grouping { BY_CONTROL, BY_SCOPE, BY_DEVICE, BY_ORDER, GROUPING_COUNT } Grouping;
+typedef enum Grouping {
+    BY_CONTROL,
+    BY_SCOPE,
+    BY_DEVICE,
+    BY_ORDER,
+    BY_LAYERS,
+    GROUPING_COUNT
+} Grouping;
 
 /* All zeroes shows everything, by control structure. */
 typedef struct Arrangement {
@@ -16,10 +23,14 @@ typedef struct Arrangement {
     size_t match_count;    /* when it was run */
     uint32_t first_new_id; /* ops from this id on are newer than the filter, and are shown */
     Table shown;           /* node identities that are shown in spite of all this */
+    bool is_chosen;        /* the grouping is the user's, and not the usual one for the file */
+    const struct Document *document; /* for its signatures; or NULL */
 } Arrangement;
 
 extern const char *const grouping_names[GROUPING_COUNT];
 
+/* Takes the grouping that suits the current stage, unless the user has chosen one. */
+void arrangement_suit(Arrangement *arrangement, const struct Document *document);
 bool arrangement_hides(Arrangement *arrangement, NodeRef node);
 /* Exempts a node, and the ops around it, from hiding. */
 void arrangement_show(Arrangement *arrangement, NodeRef node);

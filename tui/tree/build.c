@@ -1,10 +1,20 @@
 /* Makes the rows below a row. */
 #include "tui/tree/build.h"
 
+#include "dialects/tf/calls.h"
 #include "ir/naming.h"
+#include "tui/tree/layers.h"
 
 static bool hides_any(const Tree *tree) {
     return tree->arrangement && (tree->arrangement->hides_trivia || tree->arrangement->filter.len);
+}
+
+/* A filter picks nodes wherever they are, which the functions show best. */
+static Grouping grouping_of(const Tree *tree) {
+    const Arrangement *arrangement = tree->arrangement;
+    return !arrangement || (arrangement->grouping == BY_LAYERS && arrangement->filter.len)
+               ? BY_CONTROL
+               : arrangement->grouping;
 }
 
 Row *row_create(Tree *tree, RowKind kind, Op *op) {
@@ -13,6 +23,8 @@ Row *row_create(Tree *tree, RowKind kind, Op *op) {
     row->op = op;
     row->is_built = kind != ROW_OP;
     row->is_hidden = kind == ROW_OP && hides_any(tree) && tree_hides(tree, node_of_op(op));
+    if (kind == ROW_OP && grouping_of(tree) == BY_LAYERS && callee_count(op_inner(op)))
+        row->calls = CALLS_AGAIN;
     return row;
 }
 
@@ -34,12 +46,6 @@ static void add_op(Tree *tree, Row *parent, Op *op) {
 }
 
 /* Graphs. */
-
-typedef struct GraphRows {
-    Tree *tree;
-    Row *graph;
-    Vec(const Context *) constructs;
-} GraphRows;
 
 /* A loop shows its parts, and a cond its branches, in one order whatever that of the text. */
 static int rank(const Row *row) {
@@ -96,10 +102,16 @@ static Row *holder_row(GraphRows *g, const Context *context) {
     return g->graph;
 }
 
-static void place_construct(GraphRows *g, const Context *context) {
+static void place_in(GraphRows *g, const Context *context, Row *row, Op *node) {
+    if (g->nest)
+        g->nest(g->user, holder_row(g, context), row, node);
+    else if (!row->parent)
+        row_insert(holder_row(g, context), row, NULL);
+}
+
+static void place_construct(GraphRows *g, const Context *context, Op *result) {
     Row *row = construct_row(g, context);
-    if (!row->parent)
-        row_insert(holder_row(g, row->of.context->parent), row, NULL);
+    place_in(g, row->of.context->parent, row, result);
 }
 
 /* A variable reads in the order that a value flows through it. */
@@ -124,16 +136,16 @@ static void add_to_variable(GraphRows *g, Op *node, Op *merge, const Context *fr
 }
 
 /* A faulty Merge is part of no cond, but should still follow those that it reads. */
-static void place_merged_conds(GraphRows *g, const Op *merge, const Context *around) {
+static void place_merged_conds(GraphRows *g, Op *merge, const Context *around) {
     each_operand (use, merge) {
-        const Context *context = flow_value_context(g->tree->flow, g->graph->op, use->value);
+        const Context *context = flow_value_context(g->tree->flow, op_parent(merge), use->value);
         if (context->kind == CONTEXT_BRANCH && !context_is_loop_test(context) &&
             context->parent->parent == around)
-            place_construct(g, context->parent);
+            place_construct(g, context->parent, merge);
     }
 }
 
-static void add_node(GraphRows *g, Op *node) {
+void graph_rows_add(GraphRows *g, Op *node) {
     Tree *tree = g->tree;
     const FlowNode *info = flow_node(tree->flow, node);
     const Context *construct = executor_op(node) == EXEC_GRAPH ? NULL : info->construct;
@@ -153,9 +165,15 @@ static void add_node(GraphRows *g, Op *node) {
         insert_ranked(construct_row(g, construct),
                       tree->by_op[node->id] = row_create(tree, ROW_OP, node));
     else
-        add_op(tree, holder_row(g, info->context), node);
+        place_in(g, info->context, tree->by_op[node->id] = row_create(tree, ROW_OP, node), node);
     if (construct && (executor_op(node) == EXEC_MERGE || executor_op(node) == EXEC_EXIT))
-        place_construct(g, construct);
+        place_construct(g, construct, node);
+}
+
+void graph_rows_finish(GraphRows *g) {
+    for (size_t i = 0; i < g->constructs.count; i++)
+        place_construct(g, g->constructs.items[i], g->constructs.items[i]->opener);
+    vec_free(&g->constructs);
 }
 
 static void build_graph(Tree *tree, Row *row) {
@@ -166,22 +184,16 @@ static void build_graph(Tree *tree, Row *row) {
     for (size_t i = flow_node(tree->flow, row->op)->construct->first_node;
          i < nodes->count && nodes->items[i]->block == body && pace_step(tree->pace); i++) {
         if (nodes->items[i] != fetch)
-            add_node(&g, nodes->items[i]);
+            graph_rows_add(&g, nodes->items[i]);
     }
-    for (size_t i = 0; i < g.constructs.count; i++)
-        place_construct(&g, g.constructs.items[i]);
+    graph_rows_finish(&g);
     if (fetch)
         add_op(tree, row, fetch);
-    vec_free(&g.constructs);
 }
 
 /* Name scopes and devices. */
 
 enum { DEEPEST_GROUP = 12 };
-
-static Grouping grouping_of(const Tree *tree) {
-    return tree->arrangement ? tree->arrangement->grouping : BY_CONTROL;
-}
 
 static Row *enter_group(Tree *tree, Table *groups, Row *parent, Str name, Op *op) {
     Pair *pair = map_pair(groups, &tree->arena, name);
@@ -221,12 +233,12 @@ bool tree_hides(const Tree *tree, NodeRef node) {
 
 static void remove_if_hidden(Tree *tree, Row *row) {
     bool goes = row->kind == ROW_ARGUMENT ? tree_hides(tree, row_node(row))
-                : row->kind == ROW_OP     ? row->is_hidden
-                                          : !row->first && row->kind != ROW_BLOCK;
+                : row->kind == ROW_OP     ? row->is_hidden && !(row->is_layered && row->first)
+                                          : !row->first && row->kind > ROW_BLOCK;
     if (!goes)
         return;
     row_unlink(row);
-    if (row->kind == ROW_OP)
+    if (tree->by_op[row->op->id] == row)
         tree->by_op[row->op->id] = NULL;
 }
 
@@ -244,16 +256,20 @@ static void remove_hidden_rows(Tree *tree, Row *top) {
 
 /* Everything else. */
 
+void row_add_arguments(Tree *tree, Row *row, const Block *block) {
+    for (uint32_t i = 0; i < block->head->arg_count; i++) {
+        row_insert(row, row_create(tree, ROW_ARGUMENT, block_op(block)), NULL);
+        row->last->of.argument = &block->head->args[i];
+    }
+}
+
 static void add_block(Tree *tree, Row *row, const Block *block) {
     const Op *owner = block_op(block);
     if (owner->region_count > 1 || block->region->first->next) {
         row_insert(row, row_create(tree, ROW_BLOCK, row->op), NULL);
         row->last->of.block = block;
     }
-    for (uint32_t i = 0; i < block->head->arg_count; i++) {
-        row_insert(row, row_create(tree, ROW_ARGUMENT, block_op(block)), NULL);
-        row->last->of.argument = &block->head->args[i];
-    }
+    row_add_arguments(tree, row, block);
     Table groups = {0};
     each_op_paced (op, block, tree->pace)
         if (!tree_hides(tree, node_of_op(op)))
@@ -266,10 +282,14 @@ Row *tree_first_child(Tree *tree, Row *row) {
         return row->first;
     row->is_built = true;
     const Op *op = op_inner(row->op);
-    if (grouping_of(tree) == BY_CONTROL && !tree->is_patched && executor_op(op) == EXEC_GRAPH &&
-        op == row->op && op_body(op) && !op_body(op)->next) {
+    bool by_layers = grouping_of(tree) == BY_LAYERS;
+    if (row->calls) {
+        layers_build_repeat(tree, row);
+    } else if ((by_layers || grouping_of(tree) == BY_CONTROL) && !tree->is_patched &&
+               executor_op(op) == EXEC_GRAPH && op == row->op && op_body(op) &&
+               !op_body(op)->next) {
         build_graph(tree, row);
-    } else {
+    } else if (!by_layers || row != tree->root || !layers_build(tree)) {
         each_region (region, op)
             each_block (block, region)
                 add_block(tree, row, block);

@@ -17,6 +17,22 @@ void row_unlink(Row *row);
 Row *tree_first_child(Tree *tree, Row *row);
 bool tree_hides(const Tree *tree, NodeRef node);
 
+void row_add_arguments(Tree *tree, Row *row, const Block *block);
+
+/* Puts the nodes of a graph into its loops and conds. */
+typedef struct GraphRows {
+    Tree *tree;
+    Row *graph;
+    Vec(const Context *) constructs;
+    /* If not NULL, it places a node's row, or that of a loop or cond of which `node` is a result,
+     * somewhere below `holder`. */
+    void (*nest)(void *user, Row *holder, Row *row, Op *node);
+    void *user;
+} GraphRows;
+
+void graph_rows_add(GraphRows *g, Op *node);
+void graph_rows_finish(GraphRows *g);
+
 /* The op that the root stands for. */
 Op *tree_top_op(const Module *module);
 

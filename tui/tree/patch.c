@@ -27,9 +27,16 @@ static void remove_row_of(Tree *tree, const Op *op) {
     Row *top = tree->by_op[op->id];
     if (!top)
         return;
+    /* The weights that were shown at an op outlive it. */
+    while (top->is_layered && !op_inner(op)->region_count && top->first) {
+        Row *supply = top->first;
+        row_unlink(supply);
+        row_insert(top->parent, supply, top);
+        supply->level = 0;
+    }
     row_unlink(top);
     for (const Row *row = top; row; row = row_walk(row, top))
-        if (row->kind == ROW_OP)
+        if (tree->by_op[row->op->id] == row)
             tree->by_op[row->op->id] = NULL;
 }
 
@@ -62,14 +69,30 @@ static bool add_beside_neighbour(Tree *tree, Op *op) {
     return true;
 }
 
+/* By layers, a function's rows are below a call of it, and would be lost with either. */
+static bool moves_a_home(const Tree *tree, const Change *change) {
+    const Row *row = change->kind == CHANGE_PLACE ? tree->by_op[change->op->id] : NULL;
+    return row && row->is_layered &&
+           (row->calls == CALLS_AT_HOME || (row->is_built && op_inner(row->op)->region_count));
+}
+
+static void forget_repeats(Tree *tree) {
+    vec_each (call, &tree->repeated_calls) {
+        (*call)->first = (*call)->last = NULL;
+        (*call)->is_built = false;
+    }
+    tree->repeated_calls.count = 0;
+}
+
 bool tree_patch(Tree *tree) {
     Module *module = tree->module;
     Changes changes;
     if (!find_changes(tree, &changes) || module->op_count > tree->op_capacity ||
         tree_top_op(module) != tree->root->op)
         return false;
+    forget_repeats(tree);
     vec_each (change, &changes) {
-        if (change->kind == CHANGE_HEAD)
+        if (change->kind == CHANGE_HEAD || moves_a_home(tree, change))
             return false;
         if (change->kind == CHANGE_PLACE)
             remove_row_of(tree, change->op);

@@ -107,6 +107,8 @@ Row *search_rows(SearchIndex *index, Tree *tree, const Row *from, int direction,
     const SearchColumn *column = str_starts(text, STR("%")) ? &index->values : &index->names;
     Search search = {index, tree,   pace,
                      text,  column, has_capitals ? &column->text : &column->lower_case};
+    while (from && from->is_repeat)
+        from = from->parent;
     while (from && !from->place && extend(index, tree, pace)) {
     }
     size_t after = from ? from->place : 0, before = MAX(after, 1) - 1;

@@ -5,7 +5,7 @@
 #include "ir/text/print.h"
 #include "tui/session/shape_text.h"
 #include "tui/tree/detail.h"
-#include "tui/tree/tree.h"
+#include "tui/tree/layers.h"
 
 enum { MOST_LISTED = 4, LONGEST_EXCERPT = 200 };
 
@@ -244,9 +244,11 @@ void row_text(Tree *tree, Row *row, RowText *text) {
         [ROW_VARIABLE] = describe_variable,   [ROW_INVARIANTS] = describe_invariants,
         [ROW_CONDITION] = describe_condition, [ROW_COND] = describe_cond,
         [ROW_BRANCH] = describe_branch,       [ROW_GROUP] = describe_group,
+        [ROW_PORT] = describe_port_row,       [ROW_LAYER] = describe_layer_row,
     };
     text->name.len = text->what.len = text->type.len = text->controls.len = 0;
     by_kind[row->kind](tree, row, text);
+    amend_layered_row(tree, row, text);
 }
 
 void row_text_free(RowText *text) {
@@ -262,7 +264,11 @@ void row_search_text(Buf *out, const Row *row) {
         buf_add(out, row->of.context->name);
     if (row->kind == ROW_ARGUMENT)
         buf_add(out, argument_name(row->of.argument));
-    if (row->kind != ROW_OP)
+    if (row->kind == ROW_LAYER)
+        buf_add(out, row->of.layer->name);
+    if (row->kind == ROW_PORT)
+        buf_printf(out, "%.*s\n", STR_ARG(row->of.port->key));
+    if (row->kind > ROW_PORT)
         return;
     buf_add(out, op_node_name(op));
     buf_char(out, '\n');

@@ -20,6 +20,7 @@ void tree_update(Tree *tree, Module *module, const Flow *flow) {
     if (tree->module != module)
         tree->toggled.count = 0;
     tree->generation++;
+    tree->repeated_calls.count = 0;
     tree->module = module;
     tree->flow = flow;
     tree->version = module->journal.version;
@@ -49,13 +50,16 @@ void tree_invalidate(Tree *tree) {
 void tree_free(Tree *tree) {
     arena_free(&tree->arena);
     vec_free(&tree->toggled);
+    vec_free(&tree->repeated_calls);
 }
 
 /* Folding. */
 
 bool row_can_fold(const Row *row) {
-    if (row->kind != ROW_OP)
+    if (row->kind != ROW_OP || (row->is_layered && row->is_built))
         return row->first != NULL;
+    if (row->calls)
+        return !row->is_built || row->first;
     each_region (region, op_inner(row->op))
         if (region->first && region->first->first)
             return true;
@@ -72,6 +76,10 @@ static bool has_few_siblings(const Op *op) {
 
 static bool is_open_by_default(const Tree *tree, const Row *row) {
     bool is_filtered = tree->arrangement && tree->arrangement->filter.len;
+    if (row->calls == CALLS_AGAIN)
+        return false;
+    if (row->is_layered && tree->folding != FOLD_NONE)
+        return row->starts_open && (tree->folding == FOLD_DEFAULT || row->kind != ROW_OP);
     if (tree->folding == FOLD_NONE || (tree->folding == FOLD_DEFAULT && is_filtered))
         return true;
     if (row->kind == ROW_OP && is_function(row->op))
@@ -86,24 +94,39 @@ static bool is_open_by_default(const Tree *tree, const Row *row) {
     return row->kind == ROW_BRANCH;
 }
 
-static uint16_t toggle_bit(const Row *row) {
+/* Layers that have one output are told apart by how many of them are around each. */
+static uint32_t layer_toggle_bit(const Row *row) {
+    enum { FIRST = 20, BITS = 12 };
+    uint32_t around = 0, steps = 0;
+    for (const Row *above = row->parent; above && ++steps < BITS; above = above->parent)
+        around += above->kind == ROW_LAYER && above->op == row->op;
+    return 1U << (FIRST + around);
+}
+
+static uint32_t toggle_bit(const Row *row) {
+    if (row->kind == ROW_LAYER)
+        return layer_toggle_bit(row);
     /* A tree with groups has no loops or conds, so their bits are free. */
     if (row->kind == ROW_GROUP)
-        return (uint16_t)(1U << (ROW_LOOP + row->of.group->level));
+        return 1U << (ROW_LOOP + row->of.group->level);
     uint32_t position = row->kind + (row->kind == ROW_BRANCH ? MIN(row->of.context->index, 7) : 0);
-    return (uint16_t)(1U << position);
+    return 1U << position;
 }
 
 bool row_is_open(const Tree *tree, const Row *row) {
-    bool toggled =
-        row->op->id < tree->toggled.count && (tree->toggled.items[row->op->id] & toggle_bit(row));
+    bool toggled = row->is_repeat ? row->is_toggled
+                                  : row->op->id < tree->toggled.count &&
+                                        (tree->toggled.items[row->op->id] & toggle_bit(row));
     return is_open_by_default(tree, row) != toggled;
 }
 
-void row_set_open(Tree *tree, const Row *row, bool open) {
+void row_set_open(Tree *tree, Row *row, bool open) {
     if (row_is_open(tree, row) == open)
         return;
-    *vec_reach(&tree->toggled, row->op->id) ^= toggle_bit(row);
+    if (row->is_repeat)
+        row->is_toggled = !row->is_toggled;
+    else
+        *vec_reach(&tree->toggled, row->op->id) ^= toggle_bit(row);
 }
 
 void tree_set_folding(Tree *tree, Folding folding) {
@@ -112,8 +135,8 @@ void tree_set_folding(Tree *tree, Folding folding) {
 }
 
 void tree_reveal(Tree *tree, const Row *row) {
-    for (row = row->parent; row != tree->root; row = row->parent)
-        row_set_open(tree, row, true);
+    for (Row *above = row->parent; above != tree->root; above = above->parent)
+        row_set_open(tree, above, true);
 }
 
 /* Walking. */
@@ -125,6 +148,8 @@ Row *tree_first(Tree *tree) {
 static bool can_enter(Tree *tree, Row *row, Reach reach) {
     if (reach == REACH_PROBLEMS)
         return row->first && (row->errors || row->warnings);
+    if (reach == REACH_ALL && row->calls == CALLS_AGAIN)
+        return false;
     return row_can_fold(row) && (reach == REACH_ALL || row_is_open(tree, row)) &&
            tree_first_child(tree, row);
 }
@@ -203,5 +228,7 @@ uint32_t row_depth(Row *row) {
 }
 
 NodeRef row_node(const Row *row) {
+    if (row->kind == ROW_PORT)
+        return row->of.port->node;
     return row->kind == ROW_ARGUMENT ? (NodeRef){row->op, row->of.argument} : node_of_op(row->op);
 }

@@ -11,6 +11,7 @@
 
 typedef enum RowKind {
     ROW_OP,
+    ROW_PORT, /* an input or output of a model */
     ROW_ARGUMENT,
     ROW_BLOCK, /* a heading, where an op has several blocks */
     ROW_LOOP,
@@ -20,7 +21,28 @@ typedef enum RowKind {
     ROW_COND,
     ROW_BRANCH, /* of a cond; or a loop's body, or what follows its last iteration */
     ROW_GROUP,  /* a name scope or a device */
+    ROW_LAYER,
 } RowKind;
+
+typedef struct Port {
+    Str key; /* in the signature, or empty */
+    NodeRef node;
+    bool is_output, is_guess;
+} Port;
+
+typedef enum LayerKind {
+    LAYER_SCOPE, /* its row's op is the one that gives its output */
+    LAYER_PART,  /* a function of a While, If or Case */
+    LAYER_ASIDE, /* what is not on the way to the outputs */
+} LayerKind;
+
+typedef struct ModelLayer {
+    Str name;
+    LayerKind kind;
+} ModelLayer;
+
+/* Whether a row unfolds into the functions that its op calls, and tree_find leads there. */
+typedef enum Calls { CALLS_NOTHING, CALLS_AGAIN, CALLS_AT_HOME } Calls;
 
 typedef struct Row {
     struct Row *parent, *prev, *next, *first, *last;
@@ -30,15 +52,22 @@ typedef struct Row {
         Value *argument;
         const Block *block;
         const struct Group *group;
+        const Port *port;
+        ModelLayer *layer;
+        const Op *call; /* of a function: its home, or NULL */
     } of;
     uint32_t level;  /* one more than its depth; 0 until that is asked for */
     uint32_t number; /* of a variable; or how many a loop has, or how many nodes a group has */
     uint32_t errors, warnings;            /* its own and those below it */
     uint32_t first_problem, own_problems; /* an index into the session's list, and a count */
     uint32_t place;                       /* in the search index, from 1; or 0 */
-    uint8_t kind;
+    uint32_t nodes;                       /* these two count what is below it too, by layers */
+    uint64_t parameters;
+    uint8_t kind, calls;
     bool is_built, has_error, has_warning, has_rewrite;
     bool is_hidden; /* its parent does not list it, as with a stand-in from tree_find */
+    bool is_layered : 1, starts_open : 1, has_loop : 1;
+    bool is_repeat : 1, is_toggled : 1; /* a repeat keeps its own fold, since its op has others */
 } Row;
 
 typedef struct Group {
@@ -65,10 +94,11 @@ typedef struct Tree {
     size_t op_capacity;
     struct ContextRows *by_context;
     const Op *main;
+    Vec(Row *) repeated_calls; /* whose rows have been made */
     /* What the user has folded outlives the rows. By op, a bit for each row that it can stand for.
      */
     Folding folding;
-    Vec(uint16_t) toggled;
+    Vec(uint32_t) toggled;
 } Tree;
 
 /* Throws the rows away, unless they are up to date. */
@@ -85,7 +115,7 @@ void tree_free(Tree *tree);
 
 bool row_can_fold(const Row *row);
 bool row_is_open(const Tree *tree, const Row *row);
-void row_set_open(Tree *tree, const Row *row, bool open);
+void row_set_open(Tree *tree, Row *row, bool open);
 void tree_set_folding(Tree *tree, Folding folding);
 /* Opens the rows above it. */
 void tree_reveal(Tree *tree, const Row *row);

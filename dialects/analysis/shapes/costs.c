@@ -89,12 +89,9 @@ typedef struct Parameter {
     bool is_variable;
 } Parameter;
 
-/* Scalars, wider integers and booleans are settings, such as epsilons, shapes and masks. */
-static bool may_be_weights(const Tensor *constant) {
-    Dtype dtype = constant->dtype;
-    return constant->shape.rank &&
-           (dtype_is_real(dtype) || dtype_is_complex(dtype) ||
-            (dtype_is_integer(dtype) && dtypes[dtype].size <= sizeof(int16_t)));
+bool may_be_weights(Dtype dtype, int rank) {
+    return rank && (dtype_is_real(dtype) || dtype_is_complex(dtype) ||
+                    (dtype_is_integer(dtype) && dtypes[dtype].size <= sizeof(int16_t)));
 }
 
 static Parameter parameter_of(Counter *c, const Caller *caller, Value *operand) {
@@ -108,7 +105,8 @@ static Parameter parameter_of(Counter *c, const Caller *caller, Value *operand) 
     if (!op && !caller->depth && tensor->dtype == DTYPE_RESOURCE && tensor->contents)
         return (Parameter){source, tensor, true};
     bool is_constant = inner && !inner->operand_count && op_attr(inner, "value");
-    return (Parameter){is_constant && may_be_weights(tensor) ? inner : NULL, tensor};
+    return (Parameter){
+        is_constant && may_be_weights(tensor->dtype, tensor->shape.rank) ? inner : NULL, tensor};
 }
 
 static Cost cost_of_parameter(const Tensor *tensor) {

@@ -35,5 +35,8 @@ typedef struct Costs {
 void costs_count(Costs *costs, const Inference *inference, const Op *function, const OpList *roots,
                  Pace *pace);
 void costs_free(Costs *costs);
+/* Of a constant. Scalars, wider integers and booleans are settings, such as epsilons, shapes and
+ * masks. */
+bool may_be_weights(Dtype dtype, int rank);
 
 #endif
