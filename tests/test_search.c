@@ -71,7 +71,7 @@ static const char *ops_with_rows(Session *s, Tree *tree) {
         if (row->kind < ROW_GROUP)
             describe_row(&(Detail){&lines, s, tree->flow, EDGES_AT_A_GLANCE}, tree, row);
         listing_free(&lines);
-        if (row->kind != ROW_OP)
+        if (row->kind != ROW_OP && (row->kind != ROW_PORT || tree->by_op[row->op->id] != row))
             continue;
         assert_ptr_equal(tree_find(tree, node_of_op(row->op)), row);
         flags.data[row->op->id]++;

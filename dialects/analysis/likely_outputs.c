@@ -1,8 +1,8 @@
 #include "dialects/analysis/likely_outputs.h"
 
+#include "dialects/analysis/shapes/costs.h"
 #include "dialects/tf/inputs.h"
 #include "dialects/tf/ops/row.h"
-#include "dialects/tf/variables.h"
 #include "dialects/tf_executor/executor.h"
 #include "ir/naming.h"
 
@@ -34,9 +34,7 @@ static bool reads_only_shape(const Op *op) {
 
 static uint8_t origins_of(const Op *node, const uint8_t *origins, UseList *inputs) {
     const Op *inner = op_inner(node);
-    uint8_t found = is_placeholder(node)                            ? FROM_INPUT
-                    : is_variable(inner) || op_attr(inner, "value") ? FROM_WEIGHTS
-                                                                    : 0;
+    uint8_t found = is_placeholder(node) ? FROM_INPUT : stated_parameters(node) ? FROM_WEIGHTS : 0;
     node_inputs(node, inputs);
     vec_each (use, inputs) {
         const Op *source = value_op((*use)->value);

@@ -2,26 +2,27 @@
 #include "dialects/analysis/shapes/costs.h"
 #include "dialects/builtin/func.h"
 #include "dialects/tf/calls.h"
-#include "dialects/tf/variables.h"
 #include "tui/tree/layers.h"
 
 /* What a window of 24 lines leaves for the tree. */
 enum { FIRST_SCREEN_ROWS = 14 };
 
-uint64_t layers_parameters_of(const Op *node) {
-    const Op *inner = op_inner(node);
-    if (inner->operand_count || inner->result_count != 1)
-        return 0;
-    bool varies = is_variable(inner);
-    Shape shape = varies ? variable_declared_shape(inner) : shape_of_type(inner->results->type);
-    bool counts = varies ? dtype_is_number(variable_declared_dtype(inner))
-                         : op_attr(inner, "value") &&
-                               may_be_weights(dtype_of(inner->results->type), shape.rank);
-    return counts && shape_count(&shape) > 0 ? (uint64_t)shape_count(&shape) : 0;
-}
-
 static bool is_scope(const Row *row) {
     return row->kind == ROW_LAYER && row->of.layer->kind == LAYER_SCOPE;
+}
+
+static bool is_block(const Row *row) {
+    return is_scope(row) || row->calls == CALLS_AT_HOME;
+}
+
+/* Whether it is mostly other blocks, and not a layer's own ops. */
+static bool holds_layers(const Row *row) {
+    uint32_t in_blocks = 0, blocks = 0;
+    for (const Row *child = row->first; child; child = child->next) {
+        in_blocks += is_block(child) ? child->nodes : 0;
+        blocks += is_block(child);
+    }
+    return blocks > 1 && in_blocks > row->nodes / 2;
 }
 
 static uint32_t own_nodes(const Row *row) {
@@ -44,10 +45,11 @@ static Row *lone_child(const Row *row) {
 
 static void join_scopes(Tree *tree, Row *outer, const Row *inner) {
     Str name = outer->of.layer->name, rest = inner->of.layer->name;
-    outer->of.layer->name =
-        str_ends(name, STR("PartitionedCall"))
-            ? rest
-            : arena_printf(&tree->arena, "%.*s/%.*s", STR_ARG(name), STR_ARG(rest));
+    if (str_ends(name, STR("PartitionedCall")))
+        outer->of.layer->name = rest;
+    else if (holds_layers(inner))
+        outer->of.layer->name =
+            arena_printf(&tree->arena, "%.*s/%.*s", STR_ARG(name), STR_ARG(rest));
     outer->first = inner->first;
     outer->last = inner->last;
     for (Row *row = outer->first; row; row = row->next)
@@ -59,7 +61,7 @@ static void sum_up_row(Tree *tree, Row *row) {
     row->starts_open |=
         row->kind == ROW_BRANCH || (row->kind == ROW_OP && executor_op(row->op) == EXEC_GRAPH);
     row->nodes = own_nodes(row);
-    row->parameters = row->kind == ROW_OP ? layers_parameters_of(row->op) : 0;
+    row->parameters = row->kind == ROW_OP ? stated_parameters(row->op) : 0;
     row->has_loop =
         row->kind == ROW_LOOP || (row->calls && call_kind(op_inner(row->op)) == CALL_WHILE);
     for (const Row *child = row->first; child; child = child->next) {
@@ -93,42 +95,32 @@ static size_t rows_below(const Row *row, size_t depth) {
     return count;
 }
 
-static bool is_block(const Row *row) {
-    return is_scope(row) || row->calls == CALLS_AT_HOME;
-}
-
-/* A block that is mostly other blocks, and not a layer's own ops. */
-static bool holds_layers(const Row *row) {
-    uint32_t in_blocks = 0, blocks = 0, others = 0;
-    for (const Row *child = row->first; child; child = child->next) {
-        in_blocks += is_block(child) ? child->nodes : 0;
-        ++*(is_block(child) ? &blocks : &others);
-    }
-    return is_block(row) && in_blocks > row->nodes / 2 && others <= 3 * blocks;
-}
-
-static Row *largest_block(const Row *parent, uint32_t *all_nodes) {
+static Row *largest_block(const Row *parent) {
     Row *largest = NULL;
-    *all_nodes = 0;
-    for (Row *row = parent->first; row; row = row->next) {
-        *all_nodes += row->kind == ROW_LAYER && !is_scope(row) ? 0 : row->nodes;
+    for (Row *row = parent->first; row; row = row->next)
         if (is_block(row) && (!largest || row->nodes > largest->nodes))
             largest = row;
-    }
     return largest;
 }
 
-/* A block that is nearly all of the model tells nothing while it is folded. */
+/* Whether it is so much of the model that it tells nothing while it is folded. */
+static bool is_whole_model(const Row *row, uint64_t nodes, uint64_t parameters) {
+    return row->nodes == nodes || (holds_layers(row) && row->nodes >= nodes - nodes / 5 &&
+                                   row->parameters >= parameters - parameters / 10);
+}
+
 bool layers_open_first_screen(Tree *tree, size_t output_count) {
-    uint32_t all = 0;
-    for (Row *row = largest_block(tree->root, &all); row; row = largest_block(row, &all)) {
-        bool fits =
-            output_count + rows_below(tree->root, 0) + rows_below(row, 0) <= FIRST_SCREEN_ROWS;
-        bool is_model = row->nodes == all || (holds_layers(row) && row->nodes >= all - all / 10);
-        if (!row->starts_open && !(is_model && row->parent == tree->root) &&
-            !(holds_layers(row) && (fits || is_model)))
+    uint64_t nodes = 0, parameters = 0;
+    for (const Row *row = tree->root->first; row != tree->root->last; row = row->next) {
+        nodes += row->nodes;
+        parameters += row->parameters;
+    }
+    for (Row *row = largest_block(tree->root); row; row = largest_block(row)) {
+        size_t height = output_count + rows_below(tree->root, 0) + rows_below(row, 0);
+        row->starts_open |= is_whole_model(row, nodes, parameters) ||
+                            (holds_layers(row) && height <= FIRST_SCREEN_ROWS);
+        if (!row->starts_open)
             break;
-        row->starts_open = true;
     }
     return output_count + rows_below(tree->root, 0) <= FIRST_SCREEN_ROWS;
 }

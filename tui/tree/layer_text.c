@@ -92,7 +92,7 @@ void describe_port_row(Tree *tree, const Row *row, RowText *text) {
 static void list_weights(Buf *out, const Row *row) {
     int seen = 0, shown = 0;
     for (const Row *part = row->first; part && seen++ < MOST_SEEN; part = part->next) {
-        if (!part->parameters || shown == MOST_WEIGHTS)
+        if (!part->parameters || shown == MOST_WEIGHTS || !shape_of_weights(part->op).rank)
             continue;
         Shape shape = shape_of_weights(part->op);
         styled(out, STYLE_FAINT, str_of(shown++ ? ", " : " ← "));

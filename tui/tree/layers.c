@@ -69,11 +69,15 @@ static void move_to_end(Row *parent, Row *row) {
     row_insert(parent, row, NULL);
 }
 
+static Slot *scope_slot(Builder *b, const Row *parent, Str name) {
+    return table_find(&b->scopes, hash_mix(hash_str(name), (uintptr_t)parent), is_scope,
+                      &(ScopeKey){parent, name});
+}
+
 /* A scope stands where its last value is computed, and that is its output. */
 static Row *enter_scope(Body *body, Row *parent, Str name, Op *node) {
     Builder *b = body->builder;
-    Slot *slot = table_find(&b->scopes, hash_mix(hash_str(name), (uintptr_t)parent), is_scope,
-                            &(ScopeKey){parent, name});
+    Slot *slot = scope_slot(b, parent, name);
     if (!slot->item)
         table_put(&b->scopes, slot, create_layer(b->tree, node, (ModelLayer){name, LAYER_SCOPE}));
     Row *scope = slot->item;
@@ -87,6 +91,10 @@ static Row *enter_scope(Body *body, Row *parent, Str name, Op *node) {
 static Str scope_of(Str name) {
     const char *slash = name.len ? memrchr(name.ptr, '/', name.len) : NULL;
     return (Str){name.ptr, slash ? (size_t)(slash - name.ptr) : 0};
+}
+
+static Str last_part(Str name) {
+    return scope_of(name).len ? str_skip(name, scope_of(name).len + 1) : name;
 }
 
 /* How much of the name is scopes that `outer` is in, or is. */
@@ -114,11 +122,15 @@ static void nest(void *user, Row *holder, Row *row, Op *node) {
     bool is_part = holder->kind == ROW_BRANCH || holder->kind == ROW_CONDITION;
     Str outer = is_part ? construct_name(holder->of.context) : body->caller;
     size_t shared = shared_scopes(name, outer);
-    if (!shared && scope_of(outer).len)
-        shared = shared_scopes(name, str_skip(outer, scope_of(outer).len + 1));
+    if (!shared)
+        shared = shared_scopes(name, last_part(outer));
     Str scopes = scope_of(str_skip(name, shared));
     for (int depth = 0; scopes.len && depth < DEEPEST_SCOPE; depth++)
         holder = enter_scope(body, holder, str_cut(&scopes, '/'), node);
+    /* The op that ends a scope often takes the scope's own name. */
+    if (row->kind == ROW_OP && !row->calls &&
+        scope_slot(body->builder, holder, last_part(name))->item)
+        holder = enter_scope(body, holder, last_part(name), node);
     if (body->leads_out || !row->parent)
         move_to_end(holder, row);
 }
@@ -310,9 +322,8 @@ static bool is_plumbing(const Body *body, const Op *node) {
     if (!op_is(op_inner(node), "tf.Identity"))
         return false;
     Str name = op_node_name(node);
-    Str last = scope_of(name).len ? str_skip(name, scope_of(name).len + 1) : name;
-    bool is_inlined_result =
-        str_ends(scope_of(name), STR("PartitionedCall")) && str_starts(last, STR("Identity"));
+    bool is_inlined_result = str_ends(scope_of(name), STR("PartitionedCall")) &&
+                             str_starts(last_part(name), STR("Identity"));
     return is_inlined_result || str_starts(name, STR("Func/")) ||
            (body->builder->depth && str_starts(name, STR("Identity")));
 }
@@ -460,9 +471,13 @@ bool layers_build(Tree *tree) {
     if (!layers_node_block(main) || op_parent(main) != tree->root->op ||
         op_body(tree->root->op)->next)
         return false;
-    Builder b = create_builder(tree);
     Ports inputs = {0}, outputs = {0};
     layers_find_ports(tree, &inputs, &outputs);
+    if (!outputs.count) {
+        vec_free(&inputs);
+        return false;
+    }
+    Builder b = create_builder(tree);
     Row *functions = create_layer(tree, main, (ModelLayer){STR("functions"), LAYER_ASIDE});
     Body body = begin_body(&b, main, tree->root, functions, NULL);
     vec_each (port, &outputs)

@@ -8,7 +8,7 @@
 
 typedef Vec(Port) Ports;
 
-/* Makes the rows below the root, or returns false if the module has no function to start from. */
+/* Makes the rows below the root, or returns false if the module has no outputs to start from. */
 bool layers_build(Tree *tree);
 /* Makes the rows below a call that is not the home of its functions. */
 void layers_build_repeat(Tree *tree, Row *call);
@@ -24,8 +24,6 @@ Str layers_name_rest(Tree *tree, bool has_training);
 void layers_sum_up(Tree *tree, Row *top);
 /* Opens the largest layers while the first screen has room. Returns whether all fits on it. */
 bool layers_open_first_screen(Tree *tree, size_t output_count);
-/* How many parameters a constant or a variable holds. */
-uint64_t layers_parameters_of(const Op *node);
 
 /* The text of the rows that only this arrangement has, and what it adds to that of others. */
 void describe_layer_row(Tree *tree, const Row *row, RowText *text);

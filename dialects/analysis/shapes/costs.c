@@ -89,9 +89,22 @@ typedef struct Parameter {
     bool is_variable;
 } Parameter;
 
-bool may_be_weights(Dtype dtype, int rank) {
+/* Scalars, wider integers and booleans are settings, such as epsilons, shapes and masks. */
+static bool may_be_weights(Dtype dtype, int rank) {
     return rank && (dtype_is_real(dtype) || dtype_is_complex(dtype) ||
                     (dtype_is_integer(dtype) && dtypes[dtype].size <= sizeof(int16_t)));
+}
+
+uint64_t stated_parameters(const Op *node) {
+    const Op *inner = op_inner(node);
+    if (inner->operand_count || inner->result_count != 1)
+        return 0;
+    bool varies = is_variable(inner);
+    Shape shape = varies ? variable_declared_shape(inner) : shape_of_type(inner->results->type);
+    bool counts = varies ? dtype_is_number(variable_declared_dtype(inner))
+                         : op_attr(inner, "value") &&
+                               may_be_weights(dtype_of(inner->results->type), shape.rank);
+    return counts && shape_count(&shape) > 0 ? (uint64_t)shape_count(&shape) : 0;
 }
 
 static Parameter parameter_of(Counter *c, const Caller *caller, Value *operand) {

@@ -35,8 +35,7 @@ typedef struct Costs {
 void costs_count(Costs *costs, const Inference *inference, const Op *function, const OpList *roots,
                  Pace *pace);
 void costs_free(Costs *costs);
-/* Of a constant. Scalars, wider integers and booleans are settings, such as epsilons, shapes and
- * masks. */
-bool may_be_weights(Dtype dtype, int rank);
+/* How many parameters a constant or a variable says that it holds; 0 for any other node. */
+uint64_t stated_parameters(const Op *node);
 
 #endif
