@@ -50,6 +50,7 @@ static void join_scopes(Tree *tree, Row *outer, const Row *inner) {
     else if (holds_layers(inner))
         outer->of.layer->name =
             arena_printf(&tree->arena, "%.*s/%.*s", STR_ARG(name), STR_ARG(rest));
+    outer->of.layer->path = inner->of.layer->path;
     outer->first = inner->first;
     outer->last = inner->last;
     for (Row *row = outer->first; row; row = row->next)

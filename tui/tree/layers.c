@@ -52,6 +52,15 @@ static Row *create_layer(Tree *tree, Op *op, ModelLayer layer) {
 
 /* Scopes. */
 
+static Str scope_of(Str name) {
+    const char *slash = name.len ? memrchr(name.ptr, '/', name.len) : NULL;
+    return (Str){name.ptr, slash ? (size_t)(slash - name.ptr) : 0};
+}
+
+static Str last_part(Str name) {
+    return scope_of(name).len ? str_skip(name, scope_of(name).len + 1) : name;
+}
+
 typedef struct ScopeKey {
     const Row *parent;
     Str name;
@@ -75,26 +84,19 @@ static Slot *scope_slot(Builder *b, const Row *parent, Str name) {
 }
 
 /* A scope stands where its last value is computed, and that is its output. */
-static Row *enter_scope(Body *body, Row *parent, Str name, Op *node) {
+static Row *enter_scope(Body *body, Row *parent, Str path, Op *node) {
     Builder *b = body->builder;
+    Str name = last_part(path);
     Slot *slot = scope_slot(b, parent, name);
     if (!slot->item)
-        table_put(&b->scopes, slot, create_layer(b->tree, node, (ModelLayer){name, LAYER_SCOPE}));
+        table_put(&b->scopes, slot,
+                  create_layer(b->tree, node, (ModelLayer){name, LAYER_SCOPE, path}));
     Row *scope = slot->item;
     if (body->leads_out || !scope->parent) {
         scope->op = node;
         move_to_end(parent, scope);
     }
     return scope;
-}
-
-static Str scope_of(Str name) {
-    const char *slash = name.len ? memrchr(name.ptr, '/', name.len) : NULL;
-    return (Str){name.ptr, slash ? (size_t)(slash - name.ptr) : 0};
-}
-
-static Str last_part(Str name) {
-    return scope_of(name).len ? str_skip(name, scope_of(name).len + 1) : name;
 }
 
 /* How much of the name is scopes that `outer` is in, or is. */
@@ -126,11 +128,12 @@ static void nest(void *user, Row *holder, Row *row, Op *node) {
         shared = shared_scopes(name, last_part(outer));
     Str scopes = scope_of(str_skip(name, shared));
     for (int depth = 0; scopes.len && depth < DEEPEST_SCOPE; depth++)
-        holder = enter_scope(body, holder, str_cut(&scopes, '/'), node);
+        holder =
+            enter_scope(body, holder, str_between(name.ptr, str_end(str_cut(&scopes, '/'))), node);
     /* The op that ends a scope often takes the scope's own name. */
     if (row->kind == ROW_OP && !row->calls &&
         scope_slot(body->builder, holder, last_part(name))->item)
-        holder = enter_scope(body, holder, last_part(name), node);
+        holder = enter_scope(body, holder, name, node);
     if (body->leads_out || !row->parent)
         move_to_end(holder, row);
 }
@@ -294,7 +297,8 @@ static void place_callees(Builder *b, Row *row, bool passes_weights) {
         Row *holder = row;
         if (function && call_kind(call) != CALL_PLAIN) {
             holder = create_layer(b->tree, function,
-                                  (ModelLayer){part_name(b->tree, call_kind(call), i), LAYER_PART});
+                                  (ModelLayer){part_name(b->tree, call_kind(call), i), LAYER_PART,
+                                               last_part(op_node_name(call))});
             holder->starts_open = call_kind(call) != CALL_WHILE || i;
             row_insert(row, holder, NULL);
         }
@@ -356,7 +360,7 @@ static void place_node(Body *body, Op *node) {
     Row *row = tree->by_op[node->id];
     if (row->calls)
         make_home(body->builder, row);
-    else if (!only_routes(node))
+    else if (!only_routes(node) && !op_inner(node)->region_count)
         claim_supplies(tree, row);
 }
 

@@ -10,6 +10,8 @@ static Str without_end(Str text, Str end) {
 static Str scope_of(const Row *row) {
     if (row->kind == ROW_GROUP)
         return without_end(row->of.group->name, STR("/"));
+    if (row->kind == ROW_LAYER)
+        return row->of.layer->path;
     /* TensorFlow names a frame after the scope of its loop, in one of these two ways. */
     if (row->kind == ROW_LOOP || row->kind == ROW_COND)
         return without_end(without_end(row->of.context->name, STR("/while_context")), STR("/"));

@@ -56,7 +56,7 @@ void tree_free(Tree *tree) {
 /* Folding. */
 
 bool row_can_fold(const Row *row) {
-    if (row->kind != ROW_OP || (row->is_layered && row->is_built))
+    if (row->kind != ROW_OP || (row->is_layered && (row->is_built || row->first)))
         return row->first != NULL;
     if (row->calls)
         return !row->is_built || row->first;

@@ -39,6 +39,7 @@ typedef enum LayerKind {
 typedef struct ModelLayer {
     Str name;
     LayerKind kind;
+    Str path; /* the scope that names below it begin with, or empty */
 } ModelLayer;
 
 /* Whether a row unfolds into the functions that its op calls, and tree_find leads there. */
