@@ -65,9 +65,9 @@ void describe_layer_row(Tree *tree, const Row *row, RowText *text) {
     const Op *chief = is_scope ? chief_op(row) : NULL;
     if (chief)
         styledf(&text->what, STYLE_KIND, "%s  ", chief->kind->short_name.ptr);
-    if (row->first)
+    if (row->nodes)
         write_layer_size(&text->what, row);
-    else
+    else if (layer->kind == LAYER_PART)
         styled_op(&text->what, STYLE_FAINT, row->op);
     if (is_scope && output_of(row->op))
         styled_inferred_type(&text->type, tree->inference, output_of(row->op));

@@ -196,7 +196,7 @@ static void claim_supplies(Tree *tree, Row *row) {
         Op *node = type_is_control(use->type) ? NULL : giver_of(tree, use->value);
         for (int i = 0; node && i < LONGEST_SUPPLY; i++, node = giver_before(tree, node))
             if (!tree->by_op[node->id] && is_supply(tree, node))
-                add_row(tree, row, node);
+                add_row(tree, row, node)->is_supply = true;
     }
 }
 
@@ -328,8 +328,9 @@ static bool is_plumbing(const Body *body, const Op *node) {
     Str name = op_node_name(node);
     bool is_inlined_result = str_ends(scope_of(name), STR("PartitionedCall")) &&
                              str_starts(last_part(name), STR("Identity"));
+    bool is_waiting_result = node->operand_count && str_starts(last_part(name), STR("Identity"));
     return is_inlined_result || str_starts(name, STR("Func/")) ||
-           (body->builder->depth && str_starts(name, STR("Identity")));
+           (body->builder->depth && (str_starts(name, STR("Identity")) || is_waiting_result));
 }
 
 /* The call that is all that the nodes do, or NULL. */

@@ -28,7 +28,7 @@ static void remove_row_of(Tree *tree, const Op *op) {
     if (!top)
         return;
     /* The weights that were shown at an op outlive it. */
-    while (top->is_layered && !op_inner(op)->region_count && top->first) {
+    while (top->is_layered && top->first && top->first->is_supply) {
         Row *supply = top->first;
         row_unlink(supply);
         row_insert(top->parent, supply, top);

@@ -67,7 +67,7 @@ typedef struct Row {
     uint8_t kind, calls;
     bool is_built, has_error, has_warning, has_rewrite;
     bool is_hidden; /* its parent does not list it, as with a stand-in from tree_find */
-    bool is_layered : 1, starts_open : 1, has_loop : 1;
+    bool is_layered : 1, starts_open : 1, has_loop : 1, is_supply : 1;
     bool is_repeat : 1, is_toggled : 1; /* a repeat keeps its own fold, since its op has others */
 } Row;
 
