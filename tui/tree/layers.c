@@ -172,7 +172,7 @@ static Value *passed_value(const Tree *tree, Value *argument) {
 static Op *giver_of(const Tree *tree, Value *value) {
     while (value && value->definer == FROM_BLOCK)
         value = passed_value(tree, value);
-    return value_op(value) ? op_outer(value_op(value)) : NULL;
+    return value_op(value) && op_is_live(value_op(value)) ? op_outer(value_op(value)) : NULL;
 }
 
 static Op *giver_before(const Tree *tree, const Op *node) {

@@ -45,7 +45,7 @@ static Str key_of(const Ports *keyed, const Value *value) {
 static void find_declared_outputs(const Op *end, const Ports *keyed, Ports *outputs) {
     each_operand (use, end) {
         NodeRef node = node_of_value(use->value);
-        if (node.op)
+        if (node.op && op_is_live(node.op))
             vec_push(outputs, (Port){key_of(keyed, use->value), node});
     }
 }
