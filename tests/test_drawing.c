@@ -158,7 +158,7 @@ static void folds_are_entered_and_left(void **state) {
         see_selected(t, "▸ ◇ pick if %p 6 nodes");
         terminal_type(t, "W");
         see_selected(t, "▸ body 66 nodes");
-        see_no(t, "back out");
+        see_no(t, "come out");
         terminal_type(t, "j");
         see_selected(t, "NextIteration_0");
     }

@@ -137,7 +137,7 @@ static void a_long_chain_comes_in_portions(void **state) {
     Terminal *t = NULL;
     each_size (t, many_nodes(3000, true)) {
         terminal_type(t, ":upstream %v3000\r+");
-        see(t, "+ unfolds more");
+        see(t, "+ opens more");
         terminal_type(t, "+G");
         see_selected(t, "%v0  argument");
         terminal_type(t, "gO");

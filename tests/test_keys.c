@@ -97,6 +97,7 @@ static void edits_of_a_graphdef_are_told_in_nodes(void **state) {
         {"insert gain Exp", "+ gain/Exp = Exp(gain)"},
         {"insert gain Exp", "scaled: input 1 gain → gain/Exp"},
         {"delete check", "- check"},
+        {"outputs y", "@main: outputs none → \"y\""},
         {"delete check", "y: no longer waits for check"},
         {"wait spare gain", "spare: waits for gain"},
         {"rename spare extra", "extra: name spare → extra"},

@@ -7,8 +7,8 @@
 enum { IN_BOTH = IN_TREE | IN_DRAWING };
 
 const Sign all_signs[] = {
-    {"▾ ▸", IN_TREE, "An open row, a folded row."},
-    {"▸ body 84 nodes", IN_DRAWING, "A folded box."},
+    {"▾ ▸", IN_TREE, "An open row, a collapsed row."},
+    {"▸ body 84 nodes", IN_DRAWING, "A collapsed box."},
     {"↻", IN_BOTH, "A loop."},
     {"◇", IN_BOTH, "A cond."},
     {"← →", IN_TREE, "A data edge from an input, to a user."},
@@ -21,7 +21,7 @@ const Sign all_signs[] = {
     {"T F", IN_DRAWING, "The outputs of a Switch."},
     {"T: F:", IN_DRAWING, "The node is on the true side of its cond, or on the false side."},
     {"⋮", IN_DRAWING, "The node has inputs (above) or users (below) that are not drawn."},
-    {"✗ !", IN_BOTH, "An error, a warning; on what is folded, one inside it."},
+    {"✗ !", IN_BOTH, "An error, a warning; on what is collapsed, one inside it."},
     {"»", IN_TREE, "A rewrite applies here."},
     {"*", IN_BOTH, "A marked node."},
     {"·", IN_TREE, "An op with no name."},
@@ -43,12 +43,12 @@ const Topic all_topics[] = {
               "quit",
               IN_TREE},
     [DRAWING] = {"the-drawing", "The graph as boxes and lines.",
-                 "j and k follow an edge, h and l go sideways, and Enter opens a folded box. + "
+                 "j and k follow an edge, h and l go sideways, and Enter opens a collapsed box. + "
                  "and - draw boxes with borders or without.",
                  "picker search draw-loop to-input to-user back next-problem value fire prompt "
                  "quit",
                  IN_DRAWING},
-    [SOURCE] = {"the-source", "The MLIR text, in step with the cursor.", NULL,
+    [SOURCE] = {"the-source", "The MLIR text, which follows the cursor.", NULL,
                 "picker search next-match next-problem edit undo draw prompt quit"},
     [PROBLEMS] = {"mending", "From a problem to its cure.",
                   "In the list of problems, Enter goes to the node.",
@@ -57,7 +57,7 @@ const Topic all_topics[] = {
                   "In the list of rewrites, Enter applies the selected one.",
                   "rewrites step pass canonicalize optimize changes undo redo"},
     [TRACES] = {"tracing", "What a node depends on, and what depends on it.",
-                "In a trace, l and h open and fold a row.",
+                "In a trace, l and h open and collapse a row.",
                 "upstream downstream path origin why callers callees"},
     [RUNS] = {"running", "Execute the graph, at once or an op at a time.", NULL,
               "feed run start fire unfire wave iterate continue break why value stop", IN_TREE},

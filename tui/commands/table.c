@@ -170,7 +170,7 @@ static const Command viewing[] = {
     {"draw-loop", "[NODE]", "W", cmd_draw_loop,
      "Draw the loop or cond that a node is in. In a large one, Enter opens the collapsed boxes.",
      "draw-loop loop/cond/add", COMPLETE_NODE},
-    {"source", "", "@", cmd_source, "Show the MLIR text, in step with the cursor."},
+    {"source", "", "@", cmd_source, "Show the MLIR text, which follows the cursor."},
     {"copy", "[NODE]", "Y", cmd_copy, "Copy a node's name to the clipboard, also over ssh.",
      "copy loop/Less", COMPLETE_NODE, .flags = CMD_REACHES_OUTSIDE},
     {"mouse", "on|off", NULL, cmd_mouse,
@@ -402,7 +402,9 @@ static const Command files[] = {
     {"script", "PATH", NULL, cmd_script,
      "Write the commands whose changes are in effect, for islet -x to repeat.",
      "script repair.islet", COMPLETE_PATH, .flags = CMD_REACHES_OUTSIDE},
-    {"open", "[PATH]", NULL, cmd_open, "Open another file in place of this one, or this one again.",
+    {"open", "[PATH]", NULL, cmd_open,
+     "Open another file in place of this one, or this one again. On the screen `e` is short for "
+     "it, as in vi.",
      .completion = COMPLETE_PATH, .flags = CMD_REACHES_OUTSIDE | CMD_MAY_BE_FORCED},
     {"reload", "", NULL, cmd_open, "Read the file again, as it is on disk now."},
     {"recover", "", NULL, cmd_recover,
@@ -416,8 +418,9 @@ static const Command files[] = {
      "Close a view, or in the tree leave islet. It asks about unsaved changes; `quit!` drops them.",
      .flags = CMD_REACHES_OUTSIDE | CMD_MAY_BE_FORCED},
     {"save-and-quit", "[PATH]", NULL, cmd_save_and_quit,
-     "Save, if there are changes or a PATH, and leave islet.", .completion = COMPLETE_PATH,
-     .flags = CMD_REACHES_OUTSIDE | CMD_MAY_BE_FORCED},
+     "Save, if there are changes or a PATH, and leave islet. On the screen `wq` and `x` are short "
+     "for it.",
+     .completion = COMPLETE_PATH, .flags = CMD_REACHES_OUTSIDE | CMD_MAY_BE_FORCED},
     {0},
 };
 

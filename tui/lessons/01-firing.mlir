@@ -7,7 +7,7 @@
 // show: fire
 //
 // step: out is still waiting (○), because only one of its inputs has come. Press . twice more.
-//   If you miss something, press , to go back.
+//   If you miss something, press , to unfire.
 // show: fire 2
 //
 // step: The order of the lines means nothing. Press < to start again, move to difference, and

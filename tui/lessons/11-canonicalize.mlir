@@ -2,10 +2,10 @@
 // setup: feed x=5
 //
 // step: Converters leave islands that do nothing. The sign » marks where a rewrite applies.
-//   Press r to list them, each with a preview and the reason why it is safe; q comes back.
+//   Press r to list them, each with a preview and the reason why it is safe; q closes the list.
 // show: rewrites
 //
-// step: Press s to apply one rewrite and see its diff, and u to take it back. Go on with s
+// step: Press s to apply one rewrite and see its diff, and u to undo it. Go on with s
 //   until none is left: one rewrite often makes room for the next.
 // show: step all
 //

@@ -6,7 +6,7 @@
 // show: run
 //
 // step: Type :lower. The functions are copied into a frame, and each value that the loop
-//   carries gets its ring of Enter, Merge, Switch, NextIteration and Exit. Step through it with
+//   carries gets its ring of Enter, Merge, Switch, NextIteration and Exit. Fire through it with
 //   . and t.
 // show: lower; run
 //

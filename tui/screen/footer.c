@@ -43,7 +43,7 @@ static bool is_on_constant(const Screen *screen) {
 }
 
 static bool has_jumped(const Screen *screen) {
-    return screen->view == &tree_view && screen->jumps.count;
+    return screen->jumps.count;
 }
 
 static bool has_rewrites(const Screen *screen) {
@@ -54,17 +54,18 @@ static bool has_rewrites(const Screen *screen) {
 static const struct {
     bool (*holds)(const Screen *screen);
     const char *hints;
+    bool is_for_tree_only;
 } situations[] = {
     {is_in_lesson, "} next part"},
     {is_on_curable_problem, "f fix"},
     {is_running, ". fire  , unfire  x continue  Z stop  y why  t iteration  > wave  P pick  "
                  "T timeline  * break"},
     {is_in_lesson, "R run"},
-    {has_problems, "e next problem"},
-    {is_modified, "u undo  w save"},
-    {is_on_constant, "c change value"},
-    {has_rewrites, "r rewrites"},
-    {has_jumped, "b back"},
+    {has_problems, "e next problem", true},
+    {is_modified, "u undo  w save", true},
+    {is_on_constant, "c change value", true},
+    {has_rewrites, "r rewrites", true},
+    {has_jumped, "b back", true},
 };
 
 typedef struct Footer {
@@ -107,7 +108,8 @@ void draw_footer(const Screen *screen, Box box) {
         add_hints(&way_out, &footer, screen->view == &tree_view ? "" : "q close");
     }
     for (size_t i = 0; screen_shows_nodes(screen) && i < COUNT_OF(situations); i++)
-        if (situations[i].holds(screen))
+        if ((screen->view == &tree_view || !situations[i].is_for_tree_only) &&
+            situations[i].holds(screen))
             add_hints(&line, &footer, situations[i].hints);
     add_hints(&line, &footer, screen->view->hints);
     Buf *last[] = {&way_out, &picker, &help};

@@ -196,7 +196,7 @@ static void draw_trail(const Diagram *d, Box *box) {
     buf_add(&line, buf_str(&d->trail));
     buf_char(&line, MARKUP_RIGHT);
     styled(&line, STYLE_STRONG, STR("W"));
-    styled(&line, STYLE_FAINT, STR(" back out"));
+    styled(&line, STYLE_FAINT, STR(" come out"));
     draw_line(box->y, 1, box->width - 2, buf_str(&line), NO_HIGHLIGHT);
     buf_free(&line);
     box->y++;

@@ -64,8 +64,7 @@ static void fold_all(Screen *screen, bool open) {
         trace_set_open(trace, 0, false);
         trace_set_open(trace, 0, true);
     } else if (!trace_unfold_all(trace, ROWS_PER_KEY)) {
-        styledf(&screen->message, STYLE_PLAIN, "%zu rows so far; + unfolds more.",
-                trace->rows.count);
+        styledf(&screen->message, STYLE_PLAIN, "%zu rows so far; + opens more.", trace->rows.count);
     }
     screen->pager = (Pager){0};
     select_node(screen);
@@ -81,7 +80,7 @@ static bool take_command(Screen *screen, const Command *command) {
     return true;
 }
 
-#define HINTS "j/k move  l/h unfold  + all  ⏎ go there  O path from an input  q back  ? help"
+#define HINTS "⏎ go there  l/h open/collapse  + all  O path from an input"
 
 const View upstream_view = {"what it depends on", HINTS, draw, move, choose, take_command};
 const View downstream_view = {"what depends on it", HINTS, draw, move, choose, take_command};

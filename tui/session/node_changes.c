@@ -199,21 +199,30 @@ static Str attr_text(Report *r, const Attr *attr) {
     return take_text(r);
 }
 
-static void tell_attr(Report *r, const NodeFacts *old, const NodeFacts *new, Str name) {
-    const Attr *before = dict_find(old->attrs, name), *after = dict_find(new->attrs, name);
+static void tell_attr(Report *r, const NodeFacts *node, Str name, const Attr *old,
+                      const Attr *new) {
     /* A function's name and type show in other lines. */
-    if (before == after || str_is(name, "sym_name") || str_is(name, "function_type"))
+    if (old == new || str_is(name, "sym_name") || str_is(name, "function_type"))
         return;
-    Str old_text = attr_text(r, before), new_text = attr_text(r, after);
-    tell(r, new, name, old_text, str_eq(old_text, new_text) ? STR("another") : new_text);
+    /* An empty string says no more than no attribute. */
+    if ((!old || !new) && attr_is(old ? old : new, ATTR_STRING) && !(old ? old : new)->text.len)
+        return;
+    Str old_text = attr_text(r, old), new_text = attr_text(r, new);
+    tell(r, node, name, old_text, str_eq(old_text, new_text) ? STR("another") : new_text);
 }
 
-static void tell_attrs(Report *r, const NodeFacts *old, const NodeFacts *new) {
-    each_entry (entry, new->attrs)
-        tell_attr(r, old, new, entry->name);
-    each_entry (entry, old->attrs)
-        if (!dict_find(new->attrs, entry->name))
-            tell_attr(r, old, new, entry->name);
+static void tell_attrs(Report *r, const NodeFacts *node, const Attr *old, const Attr *new) {
+    old = old ? old : r->module->no_attrs;
+    each_entry (entry, new) {
+        const Attr *before = dict_find(old, entry->name);
+        if (attr_is(entry->value, ATTR_DICT) && (!before || attr_is(before, ATTR_DICT)))
+            tell_attrs(r, node, before, entry->value);
+        else
+            tell_attr(r, node, entry->name, before, entry->value);
+    }
+    each_entry (entry, old)
+        if (!dict_find(new, entry->name))
+            tell_attr(r, node, entry->name, entry->value, NULL);
 }
 
 static void tell_inputs(Report *r, const NodeFacts *old, const NodeFacts *new) {
@@ -250,9 +259,9 @@ static void tell_changed(Report *r, const NodeFacts *old, const NodeFacts *new) 
     tell_inputs(r, old, new);
     tell_controls(r, new, old, new->name, "waits for");
     tell_controls(r, old, new, new->name, "no longer waits for");
-    tell_attrs(r, old, new);
+    tell_attrs(r, new, old->attrs, new->attrs);
     if (!str_eq(old->types, new->types))
-        tell(r, new, str_of(new->kind.len ? "type" : "inputs"), old->types, new->types);
+        tell(r, new, str_of(new->kind.len ? "type" : "arguments"), old->types, new->types);
 }
 
 static void tell_added(Report *r, const NodeFacts *node) {
