@@ -66,6 +66,13 @@ static void names_are_relative_on_the_screen_only(void **state) {
     assert_contains(output_of("tree", EXAMPLE), "  loop/cond/halve  ");
 }
 
+static void the_header_gives_the_whole_scope_of_a_layer(void **state) {
+    Terminal *terminal = terminal_open("tests/inputs/network.mlir", 160, 48);
+    terminal_type(terminal, ":group layers; goto conv/Conv2D\r");
+    see_selected(terminal, " Conv2D  ");
+    see(terminal, "network.mlir  conv/Conv2D  ");
+}
+
 static const char *lines_of(Terminal *terminal, int first, int last) {
     Str text = str_of(terminal_text(terminal));
     Buf lines = {0};
@@ -134,6 +141,7 @@ int main(void) {
         TEST(short_names_keep_what_differs),
         TEST(columns_never_touch),
         TEST(names_are_relative_on_the_screen_only),
+        TEST(the_header_gives_the_whole_scope_of_a_layer),
         TEST(a_bar_shows_where_the_page_is),
         TEST(the_header_names_and_counts_the_model),
         TEST(a_constant_that_has_fired_says_its_value_once),

@@ -172,7 +172,15 @@ static void write_figures(Buf *out, const Header *header, int room) {
     }
 }
 
-/* The view's title, or else the full name of the cursor's row. */
+/* Of a heading that shows only its end; or empty. */
+static Str whole_scope(const Row *row) {
+    return row->kind == ROW_GROUP   ? row->of.group->name
+           : row->kind == ROW_LAYER ? row->of.layer->path
+                                    : STR("");
+}
+
+/* The view's title, or else the full name of the cursor's row. An input or output has that in
+ * its row, and leaves the room to the figures on a model's first screen. */
 static void write_place(Buf *out, Screen *screen) {
     RowText text = {0};
     Row *row = screen->cursor;
@@ -181,9 +189,9 @@ static void write_place(Buf *out, Screen *screen) {
         styled(out, STYLE_PLAIN, buf_str(&screen->results_title));
     } else if (screen->view->title) {
         styled(out, STYLE_PLAIN, str_of(screen->view->title));
-    } else if (row && row->kind == ROW_GROUP) {
-        styled(out, STYLE_PLAIN, row->of.group->name);
-    } else if (row) {
+    } else if (row && whole_scope(row).len) {
+        styled(out, STYLE_PLAIN, whole_scope(row));
+    } else if (row && row->kind != ROW_PORT) {
         row_text(&screen->tree, row, &text);
         strip_markup(out, buf_str(&text.name));
     }
@@ -192,7 +200,7 @@ static void write_place(Buf *out, Screen *screen) {
 
 /* The rows around the cursor, as far out as fits. Name scopes are in its own name already. */
 static void write_rows_around(Buf *out, Screen *screen, Row *row, int room) {
-    while (row && row->kind == ROW_GROUP)
+    while (row && whole_scope(row).len)
         row = row->parent;
     if (!row || row == screen->tree.root)
         return;
@@ -214,12 +222,12 @@ void header_draw(Screen *screen, int width) {
     write_place(&place, screen);
     int room = width - width_of(&counts) - 1;
     write_model(&line, screen, MAX(room - GAP - NARROWEST_PATH, width / 3));
-    styled(&line, STYLE_PLAIN, STR("  "));
+    styled(&line, STYLE_PLAIN, str_of(width_of(&place) ? "  " : ""));
     room -= width_of(&line);
     if (is_current(&screen->header, session_module(screen->session)))
         write_figures(&figures, &screen->header, room - width_of(&place));
     room -= width_of(&figures);
-    if (!screen->view->title && screen->cursor)
+    if (!screen->view->title && width_of(&place))
         write_rows_around(&line, screen, screen->cursor->parent, room - width_of(&place));
     shorten_name(&line, buf_str(&place), &(Rivals){0}, room);
     buf_char(&line, MARKUP_RIGHT);

@@ -4,7 +4,7 @@
 #include "tui/session/short_names.h"
 #include "tui/session/targets.h"
 
-enum { GUTTER = 3, GAP = 2, FOLD_SIGN = 2, KEPT_OF_OP = 16, SCROLL_BAR = 2 };
+enum { GUTTER = 3, GAP = 2, FOLD_SIGN = 2, KEPT_OF_OP = 16, KEPT_OF_TYPES = 28, SCROLL_BAR = 2 };
 
 typedef struct ShownRow {
     Row *row;
@@ -108,9 +108,10 @@ static void indent_rows(Page *page, Row *cursor, int width) {
     }
 }
 
-/* What a row needs after its name, if no more than the first words about its op are kept. */
+/* What a row needs after its name, if no more than the start of its op and types is kept. */
 static int least_rest(const ShownRow *shown) {
-    int what = MIN(width_of(&shown->text.what), KEPT_OF_OP), type = width_of(&shown->text.type);
+    int what = MIN(width_of(&shown->text.what), KEPT_OF_OP),
+        type = MIN(width_of(&shown->text.type), KEPT_OF_TYPES);
     return GAP + what + (type ? GAP + type : 0);
 }
 
