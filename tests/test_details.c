@@ -6,6 +6,7 @@
 #include "tui/tree/detail.h"
 
 #define NETWORK "tests/inputs/network.mlir"
+#define LAYERS "tests/inputs/two_layers.mlir"
 #define COUNTED "tests/inputs/counted.mlir"
 
 /* Frees the lines. Each run of spaces becomes one, so that a test need not know the columns. */
@@ -105,6 +106,22 @@ static void one_key_shows_the_rest(void **state) {
     see_no(t, "takes");
 }
 
+static void a_slice_is_written_as_in_python(void **state) {
+    assert_contains(brief(opened(LAYERS), "crop/slice"), "means input[..., None, 1::2, -1]");
+}
+
+static void a_layer_sums_up_its_nodes(void **state) {
+    Terminal *t = terminal_open(LAYERS, 160, 48);
+    terminal_type(t, ":group layers\r:goto dense/MatMul\r-gj");
+    see(t, "in      x");
+    see(t, "out     dense/Relu");
+    see(t, "ops     MatMul, Relu, Const");
+    see(t, "weights dense/kernel");
+    terminal_type(t, ":set dense/MatMul transpose_b=true\r");
+    terminal_type(t, "-gj");
+    see(t, "✗ dense/MatMul");
+}
+
 static void help_tells_all_about_a_kind(void **state) {
     const char *text = help_on("conv2d");
     assert_contains(text, "inputs input T\n filter T\n");
@@ -137,6 +154,8 @@ int main(void) {
         TEST(a_frame_tells_how_often_it_runs),
         TEST(a_much_used_node_lists_only_some_users),
         TEST(one_key_shows_the_rest),
+        TEST(a_slice_is_written_as_in_python),
+        TEST(a_layer_sums_up_its_nodes),
         TEST(help_tells_all_about_a_kind),
         TEST(every_kind_has_help),
     };

@@ -1,6 +1,5 @@
 /* Keeps the tree, the cursor and the details in step with the module. */
 #include "tui/screen/view_trace.h"
-#include "tui/tree/layers.h"
 
 void screen_set_cursor(Screen *screen, Row *row) {
     if (!row)
@@ -149,25 +148,6 @@ bool screen_settle(Screen *screen, Pace *pace) {
     return !pace_is_stopped(pace);
 }
 
-static void describe_group(Listing *out, const Row *row) {
-    styled(&out->draft, STYLE_STRUCTURE, row->of.group->name);
-    listing_add(out, STYLE_FAINT, "  %u node%s", row->number, plural(row->number));
-}
-
-/* A scope's details are those of the node that gives its output. */
-static void describe_layer(Detail *detail, const Row *row) {
-    styledf(&detail->out->draft, STYLE_STRUCTURE, "%.*s  ", STR_ARG(row->of.layer->name));
-    write_layer_size(&detail->out->draft, row);
-    if (row->of.layer->kind == LAYER_SCOPE)
-        styled(&detail->out->draft, STYLE_FAINT, STR("; its output is"));
-    listing_end_line(detail->out);
-    if (row->of.layer->kind == LAYER_ASIDE)
-        listing_add(detail->out, STYLE_FAINT,
-                    "What is not on the way from the inputs to the outputs.");
-    else if (op_is_live(row->op))
-        describe_node(detail, row_node(row));
-}
-
 void screen_describe(Screen *screen, bool all_edges) {
     size_t most_edges = all_edges ? EDGES_IN_FOCUS : EDGES_AT_A_GLANCE;
     if (screen->described && screen->described == screen->cursor &&
@@ -181,10 +161,6 @@ void screen_describe(Screen *screen, bool all_edges) {
                               .shows_all = screen->shows_all_details,
                               .width = screen->detail_width};
     screen->described = screen->cursor;
-    if (screen->cursor && screen->cursor->kind == ROW_GROUP)
-        describe_group(&screen->detail_lines, screen->cursor);
-    else if (screen->cursor && screen->cursor->kind == ROW_LAYER)
-        describe_layer(&screen->detail, screen->cursor);
-    else if (screen->cursor && (screen->cursor->kind != ROW_PORT || op_is_live(screen->cursor->op)))
+    if (screen->cursor)
         describe_row(&screen->detail, &screen->tree, screen->cursor);
 }

@@ -78,7 +78,7 @@ void write_problem(Buf *out, const Diagnostic *problem) {
 
 void describe_problem(Detail *detail, const Row *row, uint32_t others) {
     const Diagnostics *problems = &detail->session->problems;
-    if (!row || !row->own_problems || !session_problems_are_current(detail->session) ||
+    if (!row->own_problems || !session_problems_are_current(detail->session) ||
         row->first_problem >= problems->list.count)
         return;
     Buf *line = &detail->out->draft, text = {0};
@@ -88,7 +88,8 @@ void describe_problem(Detail *detail, const Row *row, uint32_t others) {
     list_scoped_names(&names, buf_str(&text));
     shorten_scoped_names(line, buf_str(&text), &names, MAX(detail->width / 2, LEAST_NAME_WIDTH));
     if (others)
-        styledf(line, STYLE_FAINT, " (and %u more here: p lists all)", others);
+        styledf(line, STYLE_FAINT, " (and %u more %s: p lists all)", others,
+                row == detail->row ? "here" : "inside");
     detail_end(detail, row == detail->row ? (NodeRef){0} : row_node(row));
     if (row == detail->row && fix_title(problem))
         listing_add(detail->out, STYLE_ADDED, "  f: %s", fix_title(problem));
@@ -96,8 +97,12 @@ void describe_problem(Detail *detail, const Row *row, uint32_t others) {
     buf_free(&text);
 }
 
-static void describe_own_problems(Detail *detail) {
-    describe_problem(detail, detail->row, detail->row ? detail->row->own_problems - 1 : 0);
+static void describe_problems(Detail *detail) {
+    const Row *row = detail->row;
+    if (row && row->own_problems)
+        describe_problem(detail, row, row->own_problems - 1);
+    else if (row)
+        describe_problem_inside(detail, row);
 }
 
 /* The whole. */
@@ -120,7 +125,7 @@ static void describe_op_in_full(Detail *detail, Op *op) {
     const Op *inner = op_inner(op);
     styled_op(&detail->out->draft, STYLE_STRONG, op);
     listing_add(detail->out, STYLE_KIND, "  %s", inner->kind->name.ptr);
-    describe_own_problems(detail);
+    describe_problems(detail);
     describe_context(detail, context_of(detail, op));
     describe_run(detail, op);
     describe_values(detail, node_of_op(op));
@@ -160,11 +165,17 @@ static bool describe_title(Detail *detail, const Op *op) {
 static void describe_op_in_brief(Detail *detail, Op *op) {
     const Op *inner = op_inner(op);
     bool has_told_result = describe_title(detail, op);
-    describe_own_problems(detail);
+    describe_problems(detail);
     describe_run(detail, op);
     describe_summary(detail, op_kind_summary(inner->kind));
     describe_call(detail, inner);
+    if (detail->row && detail->row->calls == CALLS_AT_HOME) {
+        Inside inside = inside_of(detail->row);
+        describe_kinds_inside(detail, &inside);
+        inside_free(&inside);
+    }
     describe_values(detail, node_of_op(op));
+    describe_slice(detail, inner);
     if (is_function(op))
         describe_function(detail, op);
     describe_inputs(detail, op);
@@ -185,7 +196,7 @@ void describe_node(Detail *detail, NodeRef node) {
     }
     styled_value(&detail->out->draft, STYLE_STRONG, detail_module(detail), node.value);
     listing_add(detail->out, STYLE_KIND, "  argument %u", node.value->index);
-    describe_own_problems(detail);
+    describe_problems(detail);
     detail_write_inferred(detail_section(detail, "type"), detail, node.value);
     detail_end(detail, (NodeRef){0});
     if (detail->shows_all)

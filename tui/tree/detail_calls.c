@@ -86,14 +86,6 @@ void describe_call(Detail *detail, const Op *op) {
         detail_say_more(detail);
 }
 
-static void describe_value(Detail *detail, Value *value) {
-    Buf name = {0}, right = {0};
-    detail_line(detail);
-    styled_value(&name, STYLE_PLAIN, detail_module(detail), value);
-    detail_write_inferred(&right, detail, value);
-    detail_end_fitted(detail, &name, &right, node_of_value(value));
-}
-
 void describe_function(Detail *detail, Op *function) {
     const Block *body = op_body(function);
     if (!body)

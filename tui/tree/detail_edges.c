@@ -179,6 +179,14 @@ void describe_users(Detail *detail, const Value *values, uint32_t count) {
 
 /* Results. */
 
+void describe_value(Detail *detail, Value *value) {
+    Buf name = {0}, right = {0};
+    detail_line(detail);
+    styled_value(&name, STYLE_PLAIN, detail_module(detail), value);
+    detail_write_inferred(&right, detail, value);
+    detail_end_fitted(detail, &name, &right, node_of_value(value));
+}
+
 /* The file keeps its own type until `infer` writes the inferred one. */
 void describe_stated(Detail *detail, const Value *value) {
     if (inferred_type(&detail->session->inference, detail_module(detail), value) == value->type)

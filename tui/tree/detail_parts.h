@@ -40,6 +40,8 @@ void describe_summary(Detail *detail, const char *summary);
 void describe_inputs(Detail *detail, const Op *op);
 void describe_users(Detail *detail, const Value *values, uint32_t count);
 void describe_results(Detail *detail, const Op *op);
+/* A line with its name and type. */
+void describe_value(Detail *detail, Value *value);
 void describe_stated(Detail *detail, const Value *value);
 /* The one result that is no token, if the op has just one; else NULL. */
 const Value *detail_only_result(const Op *op);
@@ -52,9 +54,28 @@ void describe_source(Detail *detail, const Op *op);
 
 /* detail_values.c */
 
+/* A StridedSlice as Python writes it, if its bounds are known. */
+void describe_slice(Detail *detail, const Op *op);
 void describe_run(Detail *detail, Op *op);
 void describe_values(Detail *detail, NodeRef node);
 void describe_weights(Detail *detail, NodeRef node);
+
+/* detail_inside.c */
+
+/* The nodes in the rows below one, as far as those have been made. */
+typedef struct Inside {
+    OpList nodes; /* by id */
+    OpList weights;
+    bool is_partial; /* there were too many to look at */
+} Inside;
+
+Inside inside_of(const Row *top);
+void inside_free(Inside *inside);
+void describe_problem_inside(Detail *detail, const Row *top);
+/* The values that enter and leave, in the graph of one of the nodes. */
+void describe_crossings(Detail *detail, const Inside *inside, Op *member);
+void describe_weights_inside(Detail *detail, const Inside *inside);
+void describe_kinds_inside(Detail *detail, const Inside *inside);
 
 /* detail_calls.c */
 

@@ -74,3 +74,50 @@ void describe_values(Detail *detail, NodeRef node) {
         tensor_release(tensor);
     }
 }
+
+/* Slices. */
+
+enum { BEGIN, END, STRIDE, SLICE_PARTS };
+
+static bool has_mask_bit(const Op *op, const char *mask, size_t index) {
+    return (uint64_t)attr_to_int(op_attr(op, mask), 0) >> index & 1;
+}
+
+static void write_slice_entry(Buf *out, const Op *op, const Tensor *const *parts, size_t index) {
+    if (has_mask_bit(op, "ellipsis_mask", index)) {
+        buf_puts(out, "...");
+    } else if (has_mask_bit(op, "new_axis_mask", index)) {
+        buf_puts(out, "None");
+    } else if (has_mask_bit(op, "shrink_axis_mask", index)) {
+        buf_int(out, tensor_integer(parts[BEGIN], index));
+    } else {
+        if (!has_mask_bit(op, "begin_mask", index))
+            buf_int(out, tensor_integer(parts[BEGIN], index));
+        buf_char(out, ':');
+        if (!has_mask_bit(op, "end_mask", index))
+            buf_int(out, tensor_integer(parts[END], index));
+        if (tensor_integer(parts[STRIDE], index) != 1)
+            buf_printf(out, ":%lld", (long long)tensor_integer(parts[STRIDE], index));
+    }
+}
+
+void describe_slice(Detail *detail, const Op *op) {
+    enum { MOST_ENTRIES = 32 };
+    const Tensor *parts[SLICE_PARTS];
+    if (!op_is(op, "tf.StridedSlice") || op->operand_count != 1 + SLICE_PARTS)
+        return;
+    for (uint32_t i = 0; i < SLICE_PARTS; i++) {
+        parts[i] = inferred_tensor(&detail->session->inference, op_operand(op, 1 + i));
+        if (!parts[i] || !tensor_is_dense(parts[i]) || !dtype_is_integer(parts[i]->dtype) ||
+            parts[i]->count != parts[BEGIN]->count || parts[i]->count > MOST_ENTRIES)
+            return;
+    }
+    Buf *line = detail_section(detail, "means");
+    styled(line, STYLE_PLAIN, STR("input["));
+    for (size_t i = 0; i < parts[BEGIN]->count; i++) {
+        buf_puts(line, i ? ", " : "");
+        write_slice_entry(line, op, parts, i);
+    }
+    buf_char(line, ']');
+    detail_end(detail, (NodeRef){0});
+}
