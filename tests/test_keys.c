@@ -70,7 +70,7 @@ static void another_file_is_opened(void **state) {
     terminal_type(t, ":delete spare\r:e " EXAMPLE "\rn");
     see(t, "not opened");
     terminal_type(t, ":e! nothing.pb\r");
-    see(t, "nothing.pb");
+    see(t, "cannot open nothing.pb");
     see(t, "[+]");
     terminal_type(t, ":e! " EXAMPLE "\r:goto loop/Less\r");
     see_selected(t, "Less");

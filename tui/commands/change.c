@@ -17,7 +17,7 @@ static void begin_line(Buf *line, const char *command, NodeRef node) {
 
 static void write_shape(Buf *line, Integers sizes) {
     buf_puts(line, !sizes.items ? "*" : !sizes.count ? "scalar" : "");
-    for (size_t i = 0; i < sizes.count; i++) {
+    for (size_t i = 0; sizes.items && i < sizes.count; i++) {
         buf_puts(line, i ? "x" : "");
         if (sizes.items[i] < 0)
             buf_char(line, '?');

@@ -206,10 +206,13 @@ static bool open_in_place(Session *s, const char *path, bool is_forced) {
         return fail(&s->error, "there is no file to read again");
     bool is_same = file_same(path, s->document.path);
     Document document;
-    bool ok = document_open(&document, path, &s->error) &&
+    Buf reason = {0};
+    bool ok = (document_open(&document, path, &reason) ||
+               fail(&s->error, "cannot open %s: %s", path, buf_cstr(&reason))) &&
               (is_forced || !document_is_modified(&s->document) ||
                session_confirm(s, "There are unsaved changes. Discard them?") ||
                fail(&s->error, is_same ? "not reloaded" : "not opened"));
+    buf_free(&reason);
     if (!ok) {
         document_close(&document);
         return false;
