@@ -41,8 +41,9 @@ void row_unlink(Row *row) {
     *(row->next ? &row->next->prev : &row->parent->last) = row->prev;
 }
 
-static void add_op(Tree *tree, Row *parent, Op *op) {
+Row *row_add_op(Tree *tree, Row *parent, Op *op) {
     row_insert(parent, tree->by_op[op->id] = row_create(tree, ROW_OP, op), NULL);
+    return parent->last;
 }
 
 /* Graphs. */
@@ -124,7 +125,7 @@ static void add_to_variable(GraphRows *g, Op *node, Op *merge, const Context *fr
         Row *variable = row_create(g->tree, ROW_VARIABLE, merge);
         variable->of.context = frame;
         variable->number = construct_row(g, frame)->number++;
-        add_op(g->tree, insert_ranked(construct_row(g, frame), variable), merge);
+        row_add_op(g->tree, insert_ranked(construct_row(g, frame), variable), merge);
     }
     Row *variable = (*merge_row)->parent, *before = NULL;
     if (node == merge)
@@ -157,10 +158,10 @@ void graph_rows_add(GraphRows *g, Op *node) {
     if (frame && frame->kind == CONTEXT_FRAME)
         add_to_variable(g, node, merge, frame);
     else if (construct && executor_op(node) == EXEC_ENTER)
-        add_op(tree,
-               part_row(g, &tree->by_context[construct->id].invariants, ROW_INVARIANTS, construct,
-                        construct),
-               node);
+        row_add_op(tree,
+                   part_row(g, &tree->by_context[construct->id].invariants, ROW_INVARIANTS,
+                            construct, construct),
+                   node);
     else if (construct)
         insert_ranked(construct_row(g, construct),
                       tree->by_op[node->id] = row_create(tree, ROW_OP, node));
@@ -188,7 +189,7 @@ static void build_graph(Tree *tree, Row *row) {
     }
     graph_rows_finish(&g);
     if (fetch)
-        add_op(tree, row, fetch);
+        row_add_op(tree, row, fetch);
 }
 
 /* Name scopes and devices. */
@@ -273,7 +274,7 @@ static void add_block(Tree *tree, Row *row, const Block *block) {
     Table groups = {0};
     each_op_paced (op, block, tree->pace)
         if (!tree_hides(tree, node_of_op(op)))
-            add_op(tree, group_row(tree, &groups, row, op), op);
+            row_add_op(tree, group_row(tree, &groups, row, op), op);
     table_free(&groups);
 }
 

@@ -17,6 +17,8 @@ void row_unlink(Row *row);
 Row *tree_first_child(Tree *tree, Row *row);
 bool tree_hides(const Tree *tree, NodeRef node);
 
+/* Appends the row that tree_find gives for the op. */
+Row *row_add_op(Tree *tree, Row *parent, Op *op);
 void row_add_arguments(Tree *tree, Row *row, const Block *block);
 
 /* Puts the nodes of a graph into its loops and conds. */

@@ -57,7 +57,21 @@ static void join_scopes(Tree *tree, Row *outer, const Row *inner) {
         row->parent = outer;
 }
 
+/* What a loop computes comes before what carries its values. */
+static void put_body_first(Row *loop) {
+    Row *carriers = loop->first;
+    for (Row *row = carriers, *next; row; row = next) {
+        next = row->next;
+        if (row == carriers || (row->kind != ROW_CONDITION && row->kind != ROW_BRANCH))
+            continue;
+        row_unlink(row);
+        row_insert(loop, row, carriers);
+    }
+}
+
 static void sum_up_row(Tree *tree, Row *row) {
+    if (row->kind == ROW_LOOP && row->first && row->first->kind < ROW_CONDITION)
+        put_body_first(row);
     row->is_layered = true;
     row->starts_open |=
         row->kind == ROW_BRANCH || (row->kind == ROW_OP && executor_op(row->op) == EXEC_GRAPH);

@@ -128,6 +128,9 @@ void amend_layered_row(Tree *tree, const Row *row, RowText *text) {
         text->what.len = 0;
         styled(&text->what, STYLE_KIND, str_of(row->kind == ROW_LOOP ? "loop  " : "cond  "));
         write_layer_size(&text->what, row);
+        if (row->last && executor_op(row->last->op) == EXEC_MERGE && row->kind == ROW_COND &&
+            output_of(row->last->op))
+            styled_inferred_type(&text->type, tree->inference, output_of(row->last->op));
     } else if (row->is_layered && row->kind == ROW_OP && !op_inner(row->op)->region_count) {
         list_weights(&text->what, row);
     }

@@ -5,10 +5,9 @@
 #include "dialects/builtin/func.h"
 #include "dialects/tf/calls.h"
 #include "dialects/tf/inputs.h"
-#include "dialects/tf/variables.h"
 #include "ir/naming.h"
 
-enum { DEEPEST_SCOPE = 10, DEEPEST_CALL = 48, LONGEST_SUPPLY = 24 };
+enum { DEEPEST_SCOPE = 10, DEEPEST_CALL = 48 };
 
 typedef struct Builder {
     Tree *tree;
@@ -23,12 +22,14 @@ typedef struct Body {
     Builder *builder;
     const Block *block;
     GraphRows rows;
-    Row *plumbing;     /* holds what only passes values in and out */
+    Row *plumbing;     /* holds what only passes values in and out, or is unused */
     Row *aside;        /* holds the rows of functions themselves */
     Str caller;        /* the name of the call, which the names here often repeat */
     OpList order;      /* each node after those that it reads */
     size_t data_count; /* the first so many are those whose values reach an output */
     bool leads_out;    /* the node being placed is one of those */
+    uint32_t output;   /* how many of the model's outputs have been passed */
+    Table ends;        /* their nodes */
 } Body;
 
 Block *layers_node_block(const Op *function) {
@@ -37,11 +38,6 @@ Block *layers_node_block(const Op *function) {
     const Op *graph = function_graph(function);
     Block *block = op_body(graph ? graph : function);
     return block && !block->next && block->first ? block : NULL;
-}
-
-static Row *add_row(Tree *tree, Row *parent, Op *op) {
-    row_insert(parent, tree->by_op[op->id] = row_create(tree, ROW_OP, op), NULL);
-    return parent->last;
 }
 
 static Row *create_layer(Tree *tree, Op *op, ModelLayer layer) {
@@ -83,7 +79,9 @@ static Slot *scope_slot(Builder *b, const Row *parent, Str name) {
                       &(ScopeKey){parent, name});
 }
 
-/* A scope stands where its last value is computed, and that is its output. */
+/* A scope stands where its last value is computed, and that is its output. Of the model's own
+ * outputs the first that needs it decides, or a head that a later one adds would follow the loss.
+ */
 static Row *enter_scope(Body *body, Row *parent, Str path, Op *node) {
     Builder *b = body->builder;
     Str name = last_part(path);
@@ -92,8 +90,10 @@ static Row *enter_scope(Body *body, Row *parent, Str path, Op *node) {
         table_put(&b->scopes, slot,
                   create_layer(b->tree, node, (ModelLayer){name, LAYER_SCOPE, path}));
     Row *scope = slot->item;
-    if (body->leads_out || !scope->parent) {
+    if (!scope->parent ||
+        (body->leads_out && (body->builder->depth || scope->number == body->output))) {
         scope->op = node;
+        scope->number = body->output;
         move_to_end(parent, scope);
     }
     return scope;
@@ -136,68 +136,6 @@ static void nest(void *user, Row *holder, Row *row, Op *node) {
         holder = enter_scope(body, holder, name, node);
     if (body->leads_out || !row->parent)
         move_to_end(holder, row);
-}
-
-/* Supplies: constants and variables, and the nodes that only fetch them for another. */
-
-static bool is_store(const Op *node) {
-    const Op *inner = op_inner(node);
-    return is_variable(inner) || (!inner->operand_count && op_attr(inner, "value"));
-}
-
-static bool only_fetches(const Op *node) {
-    return op_is(op_inner(node), "tf.Identity") || op_is(op_inner(node), "tf.ReadVariableOp");
-}
-
-static bool only_routes(const Op *node) {
-    return executor_op(node) == EXEC_ENTER || executor_op(node) == EXEC_SWITCH;
-}
-
-/* What the function's home passes for an argument, if that holds throughout the call; or NULL. */
-static Value *passed_value(const Tree *tree, Value *argument) {
-    const Op *function = value_owner(argument);
-    const Row *row = is_function(function) ? tree->by_op[function->id] : NULL;
-    const Op *call = row ? row->of.call : NULL;
-    if (!call)
-        return NULL;
-    if (call_kind(call) == CALL_WHILE) {
-        Value *next = op_operand(layers_node_block(function)->last, argument->index);
-        if (callee_of(call, 1) != function || !next || value_source(next) != argument)
-            return NULL;
-    }
-    return op_operand(call, first_call_argument(call) + argument->index);
-}
-
-/* The node that gives a value, in this function or in one that calls it; or NULL. */
-static Op *giver_of(const Tree *tree, Value *value) {
-    while (value && value->definer == FROM_BLOCK)
-        value = passed_value(tree, value);
-    return value_op(value) && op_is_live(value_op(value)) ? op_outer(value_op(value)) : NULL;
-}
-
-static Op *giver_before(const Tree *tree, const Op *node) {
-    return only_fetches(node) || only_routes(node) ? giver_of(tree, op_operand(op_inner(node), 0))
-                                                   : NULL;
-}
-
-static bool is_supply(const Tree *tree, const Op *node) {
-    for (int i = 0; node && i < LONGEST_SUPPLY; i++, node = giver_before(tree, node)) {
-        if (is_store(node) || op_is(op_inner(node), "tf.ReadVariableOp"))
-            return true;
-        if (!only_fetches(node))
-            return false;
-    }
-    return false;
-}
-
-/* Puts the supplies that a row's op reads below it, unless they have a row. */
-static void claim_supplies(Tree *tree, Row *row) {
-    each_operand (use, op_inner(row->op)) {
-        Op *node = type_is_control(use->type) ? NULL : giver_of(tree, use->value);
-        for (int i = 0; node && i < LONGEST_SUPPLY; i++, node = giver_before(tree, node))
-            if (!tree->by_op[node->id] && is_supply(tree, node))
-                add_row(tree, row, node)->is_supply = true;
-    }
 }
 
 /* The order. */
@@ -247,15 +185,15 @@ static void place_nodes(Body *body);
 static Body begin_body(Builder *b, Op *function, Row *holder, Row *aside, const Op *call) {
     Tree *tree = b->tree;
     Body body = {b, layers_node_block(function), {tree, holder}, .aside = aside};
-    Row *row = body.plumbing = add_row(tree, aside, function);
+    Row *row = body.plumbing = row_add_op(tree, aside, function);
     row->is_built = true;
     row->of.call = call;
     row_add_arguments(tree, row, op_body(function));
     each_op (op, op_body(function)) {
         if (op == block_op(body.block))
-            body.plumbing = add_row(tree, row, op);
+            body.plumbing = row_add_op(tree, row, op);
         else if (op_body(function) != body.block)
-            add_row(tree, row, op);
+            row_add_op(tree, row, op);
     }
     body.plumbing->is_built = true;
     return body;
@@ -270,12 +208,13 @@ static void place_function(Builder *b, Op *function, Row *holder, Row *aside, co
         if (!type_is_control(use->type))
             order_from(&body, value_op(use->value), false);
     order_waited_for(&body);
-    each_op (node, body.block)
-        if (!b->is_seen[node->id])
-            order_from(&body, node, true);
+    order_from(&body, body.block->last, true);
     b->depth++;
     place_nodes(&body);
     b->depth--;
+    each_op_paced (node, body.block, b->tree->pace)
+        if (!b->tree->by_op[node->id])
+            row_add_op(b->tree, body.plumbing, node);
     move_to_end(aside, own);
 }
 
@@ -338,7 +277,7 @@ static Op *lone_call(const Body *body) {
     Op *call = NULL;
     vec_each (node, &body->order) {
         const Tree *tree = body->builder->tree;
-        if (tree->by_op[(*node)->id] || is_plumbing(body, *node) || is_supply(tree, *node))
+        if (tree->by_op[(*node)->id] || is_plumbing(body, *node) || node_is_supply(tree, *node))
             continue;
         if (call || call_kind(op_inner(*node)) != CALL_PLAIN)
             return NULL;
@@ -361,8 +300,8 @@ static void place_node(Body *body, Op *node) {
     Row *row = tree->by_op[node->id];
     if (row->calls)
         make_home(body->builder, row);
-    else if (!only_routes(node) && !op_inner(node)->region_count)
-        claim_supplies(tree, row);
+    else if (!node_only_routes(node) && !op_inner(node)->region_count)
+        row_claim_supplies(tree, row);
 }
 
 /* A supply goes to an op that computes with it, and only failing that to one that passes it on. */
@@ -371,12 +310,12 @@ static void place_left_supplies(Body *body) {
     body->leads_out = false;
     vec_each (node, &body->order) {
         Row *row = tree->by_op[(*node)->id];
-        if (row && row->kind == ROW_OP && (row->calls == CALLS_AT_HOME || only_routes(*node)))
-            claim_supplies(tree, row);
+        if (row && row->kind == ROW_OP && (row->calls == CALLS_AT_HOME || node_only_routes(*node)))
+            row_claim_supplies(tree, row);
     }
     vec_each (node, &body->order)
         if (!tree->by_op[(*node)->id])
-            add_row(tree, body->plumbing, *node);
+            row_add_op(tree, body->plumbing, *node);
 }
 
 static void place_nodes(Body *body) {
@@ -390,13 +329,15 @@ static void place_nodes(Body *body) {
         if (node == wrapper)
             place_function(body->builder, callee_of(op_inner(node), 0), body->rows.graph,
                            body->aside, op_inner(node), body->caller);
-        else if (!tree->by_op[node->id] && !is_supply(tree, node) && !is_plumbing(body, node))
+        else if (!tree->by_op[node->id] && !node_is_supply(tree, node) && !is_plumbing(body, node))
             place_node(body, node);
+        body->output += body->ends.count && set_slot(&body->ends, node)->item;
     }
     body->leads_out = false;
     graph_rows_finish(&body->rows);
     place_left_supplies(body);
     vec_free(&body->order);
+    table_free(&body->ends);
 }
 
 /* The whole model. */
@@ -434,14 +375,14 @@ static void fill_rest(Body *body, Row *rest) {
             continue;
         has_training = has_training || is_gradient_node(node);
         if (op_has(node, TRAIT_TERMINATOR))
-            add_row(tree, body->plumbing, node);
+            row_add_op(tree, body->plumbing, node);
         else
             place_by_name(body, node);
     }
     rest->of.layer->name = layers_name_rest(tree, has_training);
     each_op_paced (op, op_body(tree->root->op), tree->pace)
         if (!tree->by_op[op->id])
-            add_row(tree, body->aside, op);
+            row_add_op(tree, body->aside, op);
     row_insert(rest, body->aside, rest->first);
     row_insert(tree->root, rest, NULL);
 }
@@ -485,8 +426,10 @@ bool layers_build(Tree *tree) {
     Builder b = create_builder(tree);
     Row *functions = create_layer(tree, main, (ModelLayer){STR("functions"), LAYER_ASIDE});
     Body body = begin_body(&b, main, tree->root, functions, NULL);
-    vec_each (port, &outputs)
+    vec_each (port, &outputs) {
         order_from(&body, port->node.op, false);
+        set_add(&body.ends, port->node.op);
+    }
     order_waited_for(&body);
     add_inputs(&body, &inputs);
     Row *last_input = tree->root->last, waiting = {0};

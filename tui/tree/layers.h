@@ -20,6 +20,13 @@ void layers_find_ports(const Tree *tree, Ports *inputs, Ports *outputs);
 /* What the row of all that the outputs do not need is called. */
 Str layers_name_rest(Tree *tree, bool has_training);
 
+/* A supply is a constant or a variable, or a node that only fetches one for another. */
+bool node_is_supply(const Tree *tree, const Op *node);
+/* Whether it is an Enter or a Switch, which takes a value to the node that wants it. */
+bool node_only_routes(const Op *node);
+/* Puts the supplies that a row's op reads below it, unless they have a row. */
+void row_claim_supplies(Tree *tree, Row *row);
+
 /* Counts what the rows below `top` hold, and joins or opens lone chains of them. */
 void layers_sum_up(Tree *tree, Row *top);
 /* Opens the largest layers while the first screen has room. Returns whether all fits on it. */
