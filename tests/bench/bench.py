@@ -37,7 +37,7 @@ OTHER_KEYS = {
     "editing": "g j j j j j j B j D u u U u m m",
     # These go over the whole graph. No node has a q in its name, so a search for one finds none.
     "search": "/q\r /n1q\r /Negq\r /%q\r /out\r n N",
-    "path and grouping": "G k k O \x1b H H # # # #",
+    "path and grouping": "G k k O \x1b H H # # # # #",
 }
 
 LOOKING = [
