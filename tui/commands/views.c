@@ -3,10 +3,10 @@
 #include "ir/naming.h"
 #include "tui/commands/handlers.h"
 #include "tui/drawing/diagram.h"
+#include "tui/drawing/opening.h"
 
-static void list_drawing(Session *s, NodeRef subject, const Context *construct) {
-    Diagram d = {0};
-    diagram_gather(&d, session_flow(s), subject, construct, 0);
+/* Frees the diagram. */
+static void list_drawing(Session *s, Diagram d) {
     diagram_stack(&d);
     diagram_label(&d, session_shapes(s));
     diagram_place(&d, BORDERED);
@@ -45,27 +45,60 @@ static NodeRef next_construct(const Flow *flow, NodeRef node) {
     return first ? node_of_op(first) : node;
 }
 
+/* Returns false, and does nothing, without a focus. */
+static bool draw_parts(Session *s, Parts *parts, Part *focus) {
+    if (focus && s->screen) {
+        graph_view_open_parts(s->screen, parts, focus);
+    } else if (focus) {
+        Diagram d = {0};
+        diagram_gather_parts(&d, parts, session_shapes(s));
+        list_drawing(s, d);
+        parts_free(parts);
+    }
+    return focus != NULL;
+}
+
+static bool draw_layers(Session *s) {
+    Parts parts = {0};
+    return draw_parts(s, &parts, parts_start_at_layers(&parts, session_module(s), s->cursor));
+}
+
+static bool draw_functional_construct(Session *s, NodeRef node, bool takes_any) {
+    Parts parts = {0};
+    return draw_parts(s, &parts,
+                      parts_start_at_construct(&parts, session_module(s), node, takes_any));
+}
+
 static bool draw(Session *s, Args args, bool wants_construct) {
     Screen *screen = s->screen;
     if (screen && !args.count && screen->view == &graph_view && !wants_construct)
         return screen_close_view(screen);
+    const Row *row = screen && !args.count && screen->view == &tree_view ? screen->cursor : NULL;
+    bool is_on_construct = row && (row->kind == ROW_LOOP || row->kind == ROW_COND);
     if (screen && !args.count && graph_view_shows_construct(screen))
         wants_construct = false;
+    if (!wants_construct && !args.count && !is_on_construct && !session_run(s) && draw_layers(s))
+        return true;
     NodeRef subject;
     if (!find_subject(s, args, &subject))
         return false;
-    if (screen && wants_construct && !args.count && !construct_around(session_flow(s), subject))
-        s->cursor = subject = next_construct(session_flow(s), subject);
+    if (wants_construct && !construct_around(session_flow(s), subject)) {
+        bool takes_any = screen && !args.count;
+        if (draw_functional_construct(s, subject, takes_any))
+            return true;
+        if (takes_any)
+            s->cursor = subject = next_construct(session_flow(s), subject);
+    }
     const Context *construct = construct_around(session_flow(s), subject);
     if (wants_construct && !construct)
         return fail(&s->error, "this node is in no loop or cond; info lists them");
     if (!screen) {
-        list_drawing(s, subject, wants_construct ? construct : NULL);
+        Diagram d = {0};
+        diagram_gather(&d, session_flow(s), subject, wants_construct ? construct : NULL, 0);
+        list_drawing(s, d);
         return true;
     }
-    const Row *row = args.count || screen->view != &tree_view ? NULL : screen->cursor;
-    graph_view_open(screen,
-                    wants_construct || (row && (row->kind == ROW_LOOP || row->kind == ROW_COND)));
+    graph_view_open(screen, wants_construct || is_on_construct);
     return true;
 }
 

@@ -13,12 +13,17 @@ typedef struct Cell {
 } Cell;
 
 Canvas canvas_create(int y, int x, int height, int width) {
-    return (Canvas){y, x, height, width,
-                    mem_zeroed((size_t)height * (size_t)width + 1, sizeof(Cell))};
+    return (Canvas){y,
+                    x,
+                    height,
+                    width,
+                    mem_zeroed((size_t)height * (size_t)width + 1, sizeof(Cell)),
+                    mem_zeroed((size_t)height + 1, 1)};
 }
 
 void canvas_free(Canvas *canvas) {
     free(canvas->cells);
+    free(canvas->cut_sides);
     *canvas = (Canvas){0};
 }
 
@@ -80,9 +85,25 @@ void canvas_text(Canvas *canvas, int y, int x, Str text) {
             *cell =
                 (Cell){.length = (uint8_t)bytes.len, .is_wide = width > 1, .brush.style = style};
             memcpy(cell->bytes, bytes.ptr, bytes.len);
+        } else if (width && y >= canvas->y && y < canvas->y + canvas->height) {
+            canvas->cut_sides[y - canvas->y] |= x < canvas->x ? LEFT : RIGHT;
         }
         x += width;
     }
+}
+
+void canvas_mark_cuts(Canvas *canvas) {
+    Buf sign = {0};
+    for (int row = 0; row < canvas->height; row++) {
+        for (int side = LEFT; side <= RIGHT; side += RIGHT - LEFT) {
+            sign.len = 0;
+            styled(&sign, STYLE_WARNING, side == LEFT ? STR("←") : STR("→"));
+            if (canvas->cut_sides[row] & side)
+                canvas_text(canvas, canvas->y + row,
+                            canvas->x + (side == LEFT ? 0 : canvas->width - 1), buf_str(&sign));
+        }
+    }
+    buf_free(&sign);
 }
 
 static Str glyph_of(const Cell *cell) {

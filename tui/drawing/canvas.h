@@ -16,6 +16,7 @@ typedef struct Brush {
 typedef struct Canvas {
     int y, x, height, width;
     struct Cell *cells;
+    uint8_t *cut_sides; /* by row: where text was dropped */
 } Canvas;
 
 Canvas canvas_create(int y, int x, int height, int width);
@@ -27,6 +28,8 @@ void canvas_down(Canvas *canvas, Brush brush, int x, int from, int to);
 void canvas_rectangle(Canvas *canvas, Brush brush, int top, int left, int bottom, int right);
 /* Takes styled text. */
 void canvas_text(Canvas *canvas, int y, int x, Str text);
+/* Puts a sign at each end of a row beyond which there is text. */
+void canvas_mark_cuts(Canvas *canvas);
 /* Adds one row of the window as styled text, without the blanks at its end. */
 void canvas_write_row(const Canvas *canvas, int row, Buf *out);
 

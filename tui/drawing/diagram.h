@@ -1,25 +1,39 @@
-/* A small part of a graph as boxes and lines. gather.c chooses the nodes, layers.c stacks them,
- * place.c gives them rows and columns, and paint.c draws them. Knows nothing of the terminal. */
+/* A small part of a graph as boxes and lines. gather.c chooses the nodes, or overview.c the parts
+ * of a model; layers.c stacks them, place.c gives them rows and columns, and paint.c draws them.
+ * Knows nothing of the terminal. */
 #ifndef TUI_DRAWING_DIAGRAM_H
 #define TUI_DRAWING_DIAGRAM_H
 
 #include "tui/drawing/canvas.h"
 #include "tui/drawing/folds.h"
+#include "tui/drawing/parts.h"
 #include "tui/session/session.h"
 
 /* The heights that boxes can have. */
 enum { BORDERLESS = 1, BORDERED = 3 };
 
+/* How many nodes are drawn around the cursor. A graph of no more is drawn whole. */
+enum { MOST_NEARBY = 40 };
+
+/* What an outline goes around: a loop or cond of executor ops, or else an open part. */
+typedef struct Enclosure {
+    const Context *construct;
+    const Part *part;
+    uint32_t first, last; /* its own number in a preorder walk, and the highest within it */
+} Enclosure;
+
 /* A node's box, or the place where a long line passes through a layer. */
 typedef struct Figure {
-    NodeRef node;             /* of a box; the Sink stands for a NextIteration pair */
-    Fold fold;                /* the nodes that a box stands for, of which `node` is the first */
-    struct Net *net;          /* of a passage; else NULL */
-    const Context *construct; /* the loop or cond around a box, or NULL */
-    const Context *branch;    /* of that construct, if it is a cond; or NULL */
-    Str label;                /* styled */
-    bool has_hidden_inputs, has_hidden_users;
-    bool passes_by; /* a passage whose line is no part of the construct of its layer */
+    NodeRef node;               /* of a box; the Sink stands for a NextIteration pair */
+    Fold fold;                  /* the nodes that a box stands for, of which `node` is the first */
+    struct Net *net;            /* of a passage; else NULL */
+    Part *part;                 /* of a box in an overview; else NULL */
+    size_t index;               /* of such a box, in the list */
+    const Enclosure *enclosure; /* around a box, or NULL */
+    const Context *branch;      /* of that, if it is a cond; or NULL */
+    Str label;                  /* styled */
+    bool is_folded, has_hidden_inputs, has_hidden_users;
+    bool passes_by; /* a passage whose line is no part of the enclosure of its layer */
     int layer, x, width;
     double pull; /* the mean column of its neighbours */
 } Figure;
@@ -31,7 +45,8 @@ typedef struct Net {
     Stroke stroke;
     int id, x; /* the column at which it leaves its box */
     double pull;
-    Str shape; /* styled; empty if it says too little */
+    bool has_more; /* one of its lines stands for other values too */
+    Str shape;     /* styled; empty if it says too little */
 } Net;
 
 /* An edge of the graph. */
@@ -56,8 +71,8 @@ typedef struct Hop {
 typedef Vec(Figure *) FigureList;
 
 typedef struct Layer {
-    FigureList figures;       /* from left to right */
-    const Context *construct; /* of all its boxes, so that an outline can take in whole layers */
+    FigureList figures;         /* from left to right */
+    const Enclosure *enclosure; /* of all its boxes, so that an outline can take in whole layers */
     int y;
 
     /* The gap above it. */
@@ -67,7 +82,7 @@ typedef struct Layer {
 } Layer;
 
 typedef struct Outline {
-    const Context *construct;
+    const Enclosure *enclosure;
     int first, last; /* layers */
     int top, bottom, left, right;
     Str title; /* styled */
@@ -85,11 +100,13 @@ typedef struct Diagram {
     const Context *construct; /* that it shows, or NULL for a neighbourhood */
     Buf trail;                /* styled: the construct and the folds that were opened in it */
     bool omits_constants;     /* in a large graph they would crowd out all else */
+    bool has_partial_folds;   /* not all their nodes were found */
     int box_height;
     int left, width, height; /* its top is row 0 */
     Arena arena;
 } Diagram;
 
+bool block_is_small(const Block *block);
 /* The node whose box would show this row of the tree; no op if there is nothing to draw. */
 NodeRef diagram_subject(NodeRef node);
 /* Takes a loop or cond that the subject is in, or with NULL the nodes nearest to it. A large
@@ -97,6 +114,8 @@ NodeRef diagram_subject(NodeRef node);
  * the subject; or the nearest nodes, if those are too many. */
 void diagram_gather(Diagram *d, const Flow *flow, NodeRef subject, const Context *construct,
                     int depth);
+/* Takes a model, with a box for each part that is not open. */
+void diagram_gather_parts(Diagram *d, Parts *parts, const Inference *inference);
 void diagram_stack(Diagram *d);
 /* Gives the lines their shapes, which the next placing makes room for. */
 void diagram_label(Diagram *d, const Inference *inference);
@@ -105,6 +124,10 @@ void diagram_place(Diagram *d, int box_height);
 /* `selected` may be NULL. */
 void diagram_paint(const Diagram *d, Canvas *canvas, const Session *s, const Figure *selected);
 void diagram_free(Diagram *d);
+
+/* Steps of gathering. */
+Net *diagram_add_net(Diagram *d, Figure *from, Value *value, Stroke stroke);
+void diagram_name_boxes(Diagram *d);
 
 /* The box of a subject, or NULL. */
 Figure *diagram_find(const Diagram *d, NodeRef subject);
@@ -139,12 +162,13 @@ static inline bool figure_leads_back(const Figure *figure) {
 
 static inline bool net_is_branch(const Net *net) {
     ExecutorOp which = executor_op(value_op(net->value));
-    return net->stroke == STROKE_DATA && net->from->fold.count == 1 &&
+    return net->stroke == STROKE_DATA && !net->from->is_folded &&
            (which == EXEC_SWITCH || which == EXEC_SWITCH_N);
 }
 
-static inline bool figure_is_folded(const Figure *figure) {
-    return figure->fold.count > 1;
+/* NULL stands for the whole graph. */
+static inline bool enclosure_within(const Enclosure *inner, const Enclosure *outer) {
+    return !outer || (inner && outer->first <= inner->first && inner->first <= outer->last);
 }
 
 #endif

@@ -5,14 +5,15 @@
 /* A shape is nearer to its own arrow than to anything else in its row. */
 enum { OWN_GAP = 1, OTHER_GAP = 2 };
 
-/* A line from a fold stands for several values, so no one shape is true of it. */
 void diagram_label(Diagram *d, const Inference *inference) {
     Buf text = {0};
     vec_each (net, &d->nets) {
         Shape shape = inferred_shape(inference, (*net)->value);
         text.len = 0;
-        if (shape.rank > 0 && !figure_is_folded((*net)->from))
+        if (shape.rank > 0 && !((*net)->from->part && (*net)->stroke == STROKE_BACK))
             styled_shape(&text, inference, &shape);
+        if (text.len && (*net)->has_more)
+            styled(&text, STYLE_FAINT, STR(" +"));
         (*net)->shape = arena_str(&d->arena, buf_str(&text));
     }
     buf_free(&text);

@@ -104,6 +104,14 @@ static int compare_to_node(const void *op, const void *node) {
     return compare_numbers(((const Op *)op)->id, ((const NodeRef *)node)->op->id);
 }
 
+static int compare_nodes(const void *a, const void *b) {
+    return compare_to_node(((const NodeRef *)a)->op, b);
+}
+
+void fold_sort(Fold *fold) {
+    qsort(fold->nodes, fold->count, sizeof *fold->nodes, compare_nodes);
+}
+
 bool fold_has(const Fold *fold, const Op *op) {
     return op && bsearch(op, fold->nodes, fold->count, sizeof *fold->nodes, compare_to_node);
 }

@@ -23,6 +23,8 @@ typedef enum Division {
 /* Replaces `folds` with the groups that these nodes of a construct fall into. */
 void fold_nodes(FoldList *folds, Arena *arena, const Flow *flow, const Fold *all,
                 const Context *construct, Division division);
+/* Puts its nodes in the order that fold_has needs. */
+void fold_sort(Fold *fold);
 bool fold_has(const Fold *fold, const Op *op);
 /* Whether it is an Enter that no loop variable begins with. */
 bool enter_is_invariant(const Op *op);

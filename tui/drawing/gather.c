@@ -6,7 +6,6 @@
 #include "tui/drawing/labels.h"
 
 enum {
-    MOST_NEARBY = 40,
     MOST_UNFOLDED = 50, /* nodes of a construct, or of an opened fold */
     MOST_IN_FOLD = 100, /* boxes */
     MOST_BOXES = 240,
@@ -46,17 +45,6 @@ NodeRef diagram_subject(NodeRef node) {
     return box_node(enclosing_node(op) ? enclosing_node(op) : op_outer(op));
 }
 
-Figure *diagram_find(const Diagram *d, NodeRef subject) {
-    vec_each (box, &d->boxes) {
-        NodeRef node = (*box)->node;
-        if (node_is_argument(node) || node_is_argument(subject)
-                ? node.value == subject.value
-                : fold_has(&(*box)->fold, subject.op))
-            return *box;
-    }
-    return NULL;
-}
-
 /* A constant that goes to a Merge stays, or one side of its cond would seem to be missing. */
 static bool is_omitted(const Diagram *d, NodeRef node) {
     if (!d->omits_constants || !node.op || node_is_argument(node))
@@ -72,21 +60,24 @@ static const Context *construct_of_box(const Flow *flow, const Fold *fold, const
     return fold->count > 1 ? base : construct_around(flow, *fold->nodes);
 }
 
+static const Enclosure *enclosure_of(Diagram *d, const Context *construct) {
+    if (!construct)
+        return NULL;
+    vec_each (box, &d->boxes)
+        if ((*box)->enclosure && (*box)->enclosure->construct == construct)
+            return (*box)->enclosure;
+    Enclosure enclosure = {construct, .first = construct->first, .last = construct->last};
+    return arena_copy(&d->arena, &enclosure, sizeof enclosure);
+}
+
 static void add_fold(Gathering *g, const Fold *fold, const Context *base) {
+    const Context *construct = construct_of_box(g->flow, fold, base);
     Figure *box = arena_new(&g->d->arena, Figure);
-    *box = (Figure){*fold->nodes, *fold, .construct = construct_of_box(g->flow, fold, base)};
-    if (box->construct && box->construct->kind == CONTEXT_COND)
-        box->branch = construct_branch_of(g->flow, box->node, box->construct);
-    Buf label = {0};
-    if (box->branch && box->branch != fold->context)
-        write_branch_badge(&label, box->branch);
-    if (figure_is_folded(box))
-        write_fold_label(&label, fold, g->has_missed_nodes);
-    else
-        write_node_label(&label, box->node, g->d->omits_constants);
-    box->label = arena_str(&g->d->arena, buf_str(&label));
+    *box = (Figure){*fold->nodes, *fold, .enclosure = enclosure_of(g->d, construct),
+                    .is_folded = fold->count > 1};
+    if (construct && construct->kind == CONTEXT_COND)
+        box->branch = construct_branch_of(g->flow, box->node, construct);
     vec_push(&g->d->boxes, box);
-    buf_free(&label);
 }
 
 static bool add_box(Gathering *g, NodeRef node) {
@@ -164,26 +155,25 @@ static Net *net_of(Diagram *d, Figure *from, Value *value) {
     vec_each (net, &d->nets)
         if ((*net)->value == value)
             return *net;
-    Net *net = arena_new(&d->arena, Net);
-    *net = (Net){from, value,
-                 executor_op(value_op(value)) == EXEC_SOURCE ? STROKE_BACK
-                 : type_is_control(value->type)              ? STROKE_CONTROL
-                                                             : STROKE_DATA,
-                 (int)d->nets.count + 1};
-    vec_push(&d->nets, net);
-    return net;
+    return diagram_add_net(d, from, value,
+                           executor_op(value_op(value)) == EXEC_SOURCE ? STROKE_BACK
+                           : type_is_control(value->type)              ? STROKE_CONTROL
+                                                                       : STROKE_DATA);
 }
 
 /* One line stands for all the edges of a kind from a fold to a box, and for all the uses of a value
- * in a fold. The box's links begin at `first`. */
-static bool is_bundled(const Diagram *d, size_t first, const Figure *from, const Value *value) {
+ * in a fold. The box's links begin at `first`. Returns false if the edge needs a line of its own.
+ */
+static bool join_bundle(const Diagram *d, size_t first, const Figure *from, const Value *value) {
     for (size_t i = first; i < d->links.count; i++) {
         const Link *link = &d->links.items[i];
         if (link->net->from == from &&
-            (figure_is_folded(from)
+            (from->is_folded
                  ? type_is_control(link->net->value->type) == type_is_control(value->type)
-                 : figure_is_folded(link->to) && link->net->value == value))
+                 : link->to->is_folded && link->net->value == value)) {
+            link->net->has_more |= link->net->value != value;
             return true;
+        }
     }
     return false;
 }
@@ -195,8 +185,8 @@ static void link_inputs(Gathering *g, Figure *box, NodeRef node, size_t first_li
         Value *value = g->uses.items[i]->value;
         NodeRef source = sender_of(g, value);
         Figure *from = diagram_find(g->d, source);
-        bool is_inner = from == box && figure_is_folded(box);
-        if (from && !is_inner && !is_bundled(g->d, first_link, from, value))
+        bool is_inner = from == box && box->is_folded;
+        if (from && !is_inner && !join_bundle(g->d, first_link, from, value))
             vec_push(&g->d->links, (Link){net_of(g->d, from, value), box, node});
         box->has_hidden_inputs |= source.op && !from && !is_omitted(g->d, source);
     }
@@ -221,7 +211,7 @@ static const Block *block_of(NodeRef subject) {
     return graph && op_body(graph) ? op_body(graph) : value_block(subject.value);
 }
 
-static bool is_small(const Block *block) {
+bool block_is_small(const Block *block) {
     size_t count = 0;
     each_op (op, block)
         if (++count > MOST_NEARBY)
@@ -239,6 +229,24 @@ static int compare_positions(const void *a, const void *b) {
     return (first > second) - (first < second);
 }
 
+/* One box alone says nothing. It gets its constants, and else the nodes that follow in the text. */
+static void add_company(Gathering *g, NodeRef subject) {
+    g->d->omits_constants = false;
+    add_neighbours(g, subject);
+    g->d->omits_constants = g->d->boxes.count == 1;
+    Op *op = node_is_argument(subject) || !subject.op->next ? g->block->first : subject.op->next;
+    for (int seen = 0; op && g->d->boxes.count == 1 && seen < MOST_SEARCHED; op = op->next, seen++)
+        if (!is_omitted(g->d, box_node(op)))
+            add_box(g, box_node(op));
+}
+
+static bool has_only_arguments_beside(const Diagram *d) {
+    for (size_t i = 1; i < d->boxes.count; i++)
+        if (!node_is_argument(d->boxes.items[i]->node))
+            return false;
+    return true;
+}
+
 static void gather_nearby(Gathering *g, NodeRef subject) {
     Diagram *d = g->d;
     bool takes_all = !d->omits_constants;
@@ -246,8 +254,11 @@ static void gather_nearby(Gathering *g, NodeRef subject) {
     add_box(g, subject);
     for (Op *op = g->block->first; takes_all && op; op = op->next)
         add_box(g, box_node(op));
-    for (size_t i = 0; i < d->boxes.count; i++)
+    for (size_t i = 0; i < d->boxes.count; i++) {
         add_neighbours(g, d->boxes.items[i]->node);
+        if (!i && !takes_all && has_only_arguments_beside(d))
+            add_company(g, subject);
+    }
     /* Below its Enter, a Merge has room for its back edge inside the outline. */
     g->most += MOST_NEARBY;
     for (size_t i = d->boxes.count; i--;) {
@@ -319,6 +330,7 @@ static const Context *open_folds(Gathering *g, FoldList *folds, NodeRef subject,
                                                : DIVIDE_BY_SCOPE);
         open = fold_around(folds, subject);
     }
+    g->d->has_partial_folds = g->has_missed_nodes;
     vec_free(&members);
     return construct;
 }
@@ -331,7 +343,7 @@ static void add_folds(Gathering *g, const FoldList *folds, NodeRef subject, cons
 
 static bool has_folded_box(const Diagram *d) {
     vec_each (box, &d->boxes)
-        if (figure_is_folded(*box))
+        if ((*box)->is_folded)
             return true;
     return false;
 }
@@ -364,7 +376,7 @@ static void gather_construct(Gathering *g, NodeRef subject, const Context *const
 void diagram_gather(Diagram *d, const Flow *flow, NodeRef subject, const Context *construct,
                     int depth) {
     Gathering g = {d, flow, block_of(subject)};
-    d->omits_constants = !is_small(g.block);
+    d->omits_constants = !block_is_small(g.block);
     if (construct)
         gather_construct(&g, subject, construct, depth);
     if (!d->construct)
@@ -373,20 +385,7 @@ void diagram_gather(Diagram *d, const Flow *flow, NodeRef subject, const Context
     vec_sort(&d->boxes, compare_positions);
     vec_each (box, &d->boxes)
         link_box(&g, *box);
+    diagram_name_boxes(d);
     vec_free(&g.uses);
     vec_free(&g.neighbours);
-}
-
-void diagram_free(Diagram *d) {
-    vec_each (layer, &d->layers)
-        vec_free(&layer->figures);
-    vec_free(&d->boxes);
-    vec_free(&d->nets);
-    vec_free(&d->links);
-    vec_free(&d->hops);
-    vec_free(&d->layers);
-    vec_free(&d->outlines);
-    buf_free(&d->trail);
-    arena_free(&d->arena);
-    *d = (Diagram){0};
 }

@@ -24,18 +24,26 @@ static void write_scope(Buf *out, Str scope) {
         add_name(out, STYLE_STRONG, last_part(scope), SCOPE_WIDTH);
 }
 
+static Str kind_of(const Op *node) {
+    const Op *inner = op_inner(node);
+    return executor_op(inner) == EXEC_SINK ? STR("NextIteration") : inner->kind->short_name;
+}
+
 /* A name often says the kind as well. */
-void write_node_label(Buf *out, NodeRef node, bool in_crowd) {
+void write_node_label(Buf *out, NodeRef node, bool in_crowd, Str scopes) {
     Buf name = {0}, part = {0};
     const Op *inner = op_inner(node.op);
-    Str kind = executor_op(inner) == EXEC_SINK ? STR("NextIteration") : inner->kind->short_name;
+    Str kind = kind_of(node.op);
     if (node_is_argument(node))
         value_label(&name, op_module(node.op), node.value);
     else if (node.op->result_count || op_node_name(node.op).len)
         op_label(&name, node.op);
     Str last = last_part(buf_str(&name));
     bool says_kind = str_starts(last, kind);
-    if (says_kind && in_crowd && (executor_op(inner) == NOT_EXECUTOR || enter_is_invariant(inner)))
+    if (scopes.len)
+        add_name(out, STYLE_STRONG, scopes, TITLE_WIDTH);
+    else if (says_kind && in_crowd &&
+             (executor_op(inner) == NOT_EXECUTOR || enter_is_invariant(inner)))
         write_scope(out, (Str){name.data, name.len - last.len});
     styled(&part, says_kind ? STYLE_KIND : STYLE_STRONG, last);
     styled_shortened(out, buf_str(&part), NAME_WIDTH);
@@ -101,4 +109,40 @@ void write_fold_label(Buf *out, const Fold *fold, bool may_have_more) {
     styled(out, STYLE_STRUCTURE, STR("▸ "));
     write_fold_name(out, fold);
     styledf(out, STYLE_FAINT, " %zu%s nodes", fold->count, may_have_more ? "+" : "");
+}
+
+Style part_style(const Part *part) {
+    return part->kind == PART_LOOP   ? STYLE_STRUCTURE
+           : part->kind == PART_COND ? STYLE_KIND
+                                     : STYLE_FAINT;
+}
+
+static void write_part_name(Buf *out, const Part *part, Str scopes) {
+    static const char *const signs[PART_COND + 1] = {[PART_INPUT] = "in ",
+                                                     [PART_OUTPUT] = "out ",
+                                                     [PART_VARIABLE] = "var ",
+                                                     [PART_LOOP] = "↻ ",
+                                                     [PART_COND] = "◇ "};
+    if (signs[part->kind])
+        styled(out, STYLE_STRUCTURE, str_of(signs[part->kind]));
+    add_name(out, STYLE_FAINT, scopes, TITLE_WIDTH);
+    add_name(out, STYLE_STRONG, part->name, TITLE_WIDTH);
+}
+
+void write_part_title(Buf *out, const Part *part) {
+    styled(out, STYLE_STRUCTURE, STR("▾ "));
+    write_part_name(out, part, STR(""));
+}
+
+void write_part_label(Buf *out, const Part *part, Str scopes) {
+    if (part_is_group(part))
+        styled(out, STYLE_STRUCTURE, STR("▸ "));
+    write_part_name(out, part, scopes);
+    if (part_is_group(part)) {
+        styledf(out, STYLE_FAINT, " %u node%s", part->size, plural(part->size));
+    } else if (part->kind == PART_NODE &&
+               !str_starts(last_part(part->name), kind_of(part->node.op))) {
+        buf_puts(out, part->name.len ? " " : "");
+        add_name(out, STYLE_KIND, kind_of(part->node.op), KIND_WIDTH);
+    }
 }

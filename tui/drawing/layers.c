@@ -10,10 +10,10 @@ static bool is_pending(const Link *link) {
     return link->net->stroke != STROKE_BACK && link->net->from->layer == UNPLACED;
 }
 
-static bool construct_is_waiting(const Diagram *d, const Context *construct) {
+static bool enclosure_is_waiting(const Diagram *d, const Enclosure *enclosure) {
     vec_each (link, &d->links)
-        if (is_pending(link) && construct_within(link->to->construct, construct) &&
-            !construct_within(link->net->from->construct, construct))
+        if (is_pending(link) && enclosure_within(link->to->enclosure, enclosure) &&
+            !enclosure_within(link->net->from->enclosure, enclosure))
             return true;
     return false;
 }
@@ -21,28 +21,29 @@ static bool construct_is_waiting(const Diagram *d, const Context *construct) {
 /* Which box to place next, from the worst choice to the best. */
 typedef enum Merit {
     WAITS, /* for an input, and so is taken only in a cycle */
-    CONSTRUCT_WAITS,
+    ENCLOSURE_WAITS,
     ELSEWHERE,
     FURTHER_OUT,
     LEAVES_LOOP,
     FURTHER_IN,
-    SAME_CONSTRUCT,
+    SAME_ENCLOSURE,
 } Merit;
 
-/* Prefers what keeps the current construct in one piece, with a loop's Exits at its foot. */
-static Merit merit_of(const Diagram *d, const Figure *box, const Context *construct) {
+/* Prefers what keeps the current enclosure in one piece, with a loop's Exits at its foot. */
+static Merit merit_of(const Diagram *d, const Figure *box, const Enclosure *enclosure) {
     if (box->pull > 0)
         return WAITS;
-    if (box->construct == construct)
-        return executor_op(box->node.op) == EXEC_EXIT ? LEAVES_LOOP : SAME_CONSTRUCT;
-    if (construct_is_waiting(d, box->construct))
-        return CONSTRUCT_WAITS;
-    return construct_within(box->construct, construct)   ? FURTHER_IN
-           : construct_within(construct, box->construct) ? FURTHER_OUT
+    if (box->enclosure == enclosure)
+        return !box->is_folded && executor_op(box->node.op) == EXEC_EXIT ? LEAVES_LOOP
+                                                                         : SAME_ENCLOSURE;
+    if (enclosure_is_waiting(d, box->enclosure))
+        return ENCLOSURE_WAITS;
+    return enclosure_within(box->enclosure, enclosure)   ? FURTHER_IN
+           : enclosure_within(enclosure, box->enclosure) ? FURTHER_OUT
                                                          : ELSEWHERE;
 }
 
-static Figure *next_box(const Diagram *d, const Context *construct) {
+static Figure *next_box(const Diagram *d, const Enclosure *enclosure) {
     vec_each (box, &d->boxes)
         (*box)->pull = 0;
     vec_each (link, &d->links)
@@ -53,8 +54,8 @@ static Figure *next_box(const Diagram *d, const Context *construct) {
         Figure *box = *item;
         if (box->layer != UNPLACED)
             continue;
-        int merit = (int)merit_of(d, box, construct);
-        if (merit == SAME_CONSTRUCT)
+        int merit = (int)merit_of(d, box, enclosure);
+        if (merit == SAME_ENCLOSURE)
             return box;
         if (merit > best_merit) {
             best = box;
@@ -64,22 +65,22 @@ static Figure *next_box(const Diagram *d, const Context *construct) {
     return best;
 }
 
-/* Puts each box just below its inputs. Another construct begins below all that came before. */
+/* Puts each box just below its inputs. Another enclosure begins below all that came before. */
 static void assign_layers(Diagram *d, FigureList *order) {
     vec_each (box, &d->boxes)
         (*box)->layer = UNPLACED;
-    const Context *construct = NULL;
+    const Enclosure *enclosure = NULL;
     int first = 0;
-    for (Figure *box = NULL; (box = next_box(d, construct));) {
-        first = box->construct == construct ? first : (int)d->layers.count;
-        construct = box->construct;
+    for (Figure *box = NULL; (box = next_box(d, enclosure));) {
+        first = box->enclosure == enclosure ? first : (int)d->layers.count;
+        enclosure = box->enclosure;
         int layer = first;
         vec_each (link, &d->links)
             if (link->to == box && link->net->stroke != STROKE_BACK)
                 layer = MAX(layer, link->net->from->layer + 1);
         box->layer = layer;
         if (layer == (int)d->layers.count)
-            vec_push(&d->layers, (Layer){.construct = construct});
+            vec_push(&d->layers, (Layer){.enclosure = enclosure});
         vec_push(order, box);
     }
 }
@@ -94,20 +95,21 @@ static void sink(Diagram *d, Figure *box) {
     }
     /* A loop reads best with its Enters, Merges and Switches each in one row. */
     ExecutorOp which = executor_op(box->node.op);
-    if (lowest == INT_MAX || balance < 0 || which == EXEC_ENTER || which == EXEC_MERGE ||
-        which == EXEC_SWITCH)
+    bool is_variable = box->part && box->part->kind == PART_VARIABLE;
+    if (lowest == INT_MAX || is_variable || balance < 0 || which == EXEC_ENTER ||
+        which == EXEC_MERGE || which == EXEC_SWITCH)
         return;
-    while (box->layer < lowest && d->layers.items[box->layer + 1].construct == box->construct)
+    while (box->layer < lowest && d->layers.items[box->layer + 1].enclosure == box->enclosure)
         box->layer++;
 }
 
 static bool passes_by(const Diagram *d, const Net *net, int layer) {
-    const Context *construct = d->layers.items[layer].construct;
-    if (construct_within(net->from->construct, construct))
+    const Enclosure *enclosure = d->layers.items[layer].enclosure;
+    if (enclosure_within(net->from->enclosure, enclosure))
         return false;
     vec_each (link, &d->links)
         if (link->net == net && link->to->layer > layer &&
-            construct_within(link->to->construct, construct))
+            enclosure_within(link->to->enclosure, enclosure))
             return false;
     return true;
 }
@@ -165,8 +167,8 @@ double diagram_pull(const Diagram *d, const Figure *figure, int gap) {
 /* The branch of a layer's cond in which a figure lies, or NULL. */
 static const Context *side_of(const Layer *layer, const Figure *figure) {
     const Figure *box = figure->net ? figure->net->from : figure;
-    const Context *cond = layer->construct;
-    if (box->construct != cond)
+    const Context *cond = layer->enclosure ? layer->enclosure->construct : NULL;
+    if (box->enclosure != layer->enclosure)
         return NULL;
     bool leaves_switch = figure->net && cond && cond->kind == CONTEXT_COND &&
                          net_is_branch(figure->net) && figure->net->value->index < cond->index;

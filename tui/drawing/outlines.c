@@ -4,29 +4,29 @@
 
 #include <limits.h>
 
-/* The innermost construct around this one that has boxes of its own in the picture, or NULL. */
-static const Context *drawn_around(const Diagram *d, const Context *construct) {
-    const Context *best = NULL;
+/* The innermost enclosure around this one that has boxes of its own in the picture, or NULL. */
+static const Enclosure *drawn_around(const Diagram *d, const Enclosure *enclosure) {
+    const Enclosure *best = NULL;
     vec_each (layer, &d->layers)
-        if (layer->construct && layer->construct != construct && layer->construct != best &&
-            construct_within(construct, layer->construct) &&
-            construct_within(layer->construct, best))
-            best = layer->construct;
+        if (layer->enclosure && layer->enclosure != enclosure && layer->enclosure != best &&
+            enclosure_within(enclosure, layer->enclosure) &&
+            enclosure_within(layer->enclosure, best))
+            best = layer->enclosure;
     return best;
 }
 
-void outlines_open(Diagram *d, const Context *construct, int layer) {
-    if (!construct || (layer && construct_within(d->layers.items[layer - 1].construct, construct)))
+void outlines_open(Diagram *d, const Enclosure *enclosure, int layer) {
+    if (!enclosure || (layer && enclosure_within(d->layers.items[layer - 1].enclosure, enclosure)))
         return;
-    outlines_open(d, drawn_around(d, construct), layer);
-    vec_push(&d->outlines, (Outline){construct, layer, INT_MAX, d->height++});
+    outlines_open(d, drawn_around(d, enclosure), layer);
+    vec_push(&d->outlines, (Outline){enclosure, layer, INT_MAX, d->height++});
 }
 
 void outlines_close(Diagram *d, int layer) {
     for (size_t i = d->outlines.count; i--;) {
         Outline *outline = &d->outlines.items[i];
         if (outline->last == INT_MAX &&
-            !construct_within(d->layers.items[layer].construct, outline->construct)) {
+            !enclosure_within(d->layers.items[layer].enclosure, outline->enclosure)) {
             outline->last = layer - 1;
             outline->bottom = d->height++;
         }
@@ -40,7 +40,7 @@ static void take_in(Outline *outline, int left, int right) {
 
 /* Lines that only pass by may stay outside. */
 static bool belongs_in(const Outline *outline, const Figure *figure) {
-    return !figure->net || construct_within(figure->net->from->construct, outline->construct);
+    return !figure->net || enclosure_within(figure->net->from->enclosure, outline->enclosure);
 }
 
 /* Whether a line runs down this column, or right beside it, anywhere along an outline. */
@@ -94,10 +94,13 @@ static bool find_stretch(const Diagram *d, const Outline *outline, int layer, in
     return false;
 }
 
-static Str title_of(Diagram *d, const Context *construct) {
+static Str title_of(Diagram *d, const Enclosure *enclosure) {
     Buf text = {0};
     buf_char(&text, ' ');
-    write_construct_title(&text, construct);
+    if (enclosure->part)
+        write_part_title(&text, enclosure->part);
+    else
+        write_construct_title(&text, enclosure->construct);
     buf_char(&text, ' ');
     Str title = arena_str(&d->arena, buf_str(&text));
     buf_free(&text);
@@ -107,7 +110,7 @@ static Str title_of(Diagram *d, const Context *construct) {
 /* If the top has no room for the title, the outline grows to the left. Where that would take in a
  * line that passes by, the bottom is tried first. */
 static void place_title(Diagram *d, Outline *outline) {
-    outline->title = title_of(d, outline->construct);
+    outline->title = title_of(d, outline->enclosure);
     outline->title_y = outline->top;
     int width = (int)text_width(outline->title) + OUTLINE_PADDING + 1, x = 0;
     if (!find_stretch(d, outline, outline->first, width, &x)) {

@@ -1,4 +1,5 @@
-/* Places the outlines of loops and conds around layers that have their rows and columns. */
+/* Places the outlines of loops, conds and open parts around layers that have their rows and
+ * columns. */
 #ifndef TUI_DRAWING_OUTLINES_H
 #define TUI_DRAWING_OUTLINES_H
 
@@ -8,7 +9,7 @@ enum { OUTLINE_PADDING = 2 };
 
 /* These take a row at the foot of the diagram for each outline that begins or ends above a layer.
  */
-void outlines_open(Diagram *d, const Context *construct, int layer);
+void outlines_open(Diagram *d, const Enclosure *enclosure, int layer);
 void outlines_close(Diagram *d, int layer);
 /* Gives the outlines their columns and titles, and the diagram its width. */
 void outlines_fit(Diagram *d);

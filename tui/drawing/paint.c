@@ -1,4 +1,5 @@
 /* Paints a placed diagram, with the problems, the marks and the tokens of the moment. */
+#include "dialects/builtin/func.h"
 #include "dialects/runtime/explain.h"
 #include "tui/drawing/diagram.h"
 #include "tui/drawing/labels.h"
@@ -53,21 +54,25 @@ static void paint_hop(Painter *p, const Hop *hop) {
 }
 
 static void paint_outline(Painter *p, const Outline *outline) {
-    Brush brush = {STROKE_FRAME, construct_style(outline->construct), BORDER_OWNER};
+    const Enclosure *enclosure = outline->enclosure;
+    Style style =
+        enclosure->part ? part_style(enclosure->part) : construct_style(enclosure->construct);
+    Brush brush = {STROKE_FRAME, style, BORDER_OWNER};
     canvas_rectangle(p->canvas, brush, outline->top, outline->left, outline->bottom,
                      outline->right);
     canvas_text(p->canvas, outline->title_y, outline->title_x, outline->title);
 }
 
 static bool box_has(const Figure *box, const Op *op) {
-    return figure_is_folded(box) ? fold_has(&box->fold, enclosing_node(op))
-                                 : op_contains(box->node.op, op);
+    if (!op || (!box->is_folded && !box->part))
+        return op_contains(box->node.op, op);
+    return !is_function(op) && fold_has(&box->fold, enclosing_node(op) ? enclosing_node(op) : op);
 }
 
 static bool has_error(const Session *s, const Figure *box) {
     const Diagnostics *problems = &s->problems;
     size_t count = session_problems_are_current(s) ? MIN(problems->list.count, MOST_SEARCHED) : 0;
-    for (size_t i = 0; i < count && !node_is_argument(box->node); i++)
+    for (size_t i = 0; i < count && (box->part || !node_is_argument(box->node)); i++)
         if (problems->list.items[i]->severity == SEVERITY_ERROR &&
             box_has(box, problems->list.items[i]->op))
             return true;
@@ -92,8 +97,8 @@ static NodeState state_of(const Run *run, const Figure *box) {
 }
 
 static bool has_mark(const Session *s, const Figure *box) {
-    for (size_t i = 0; i < box->fold.count && !node_is_argument(box->node); i++)
-        if (session_is_marked(s, box->fold.nodes[i].op))
+    for (size_t i = 0; i < box->fold.count; i++)
+        if (!node_is_argument(box->fold.nodes[i]) && session_is_marked(s, box->fold.nodes[i].op))
             return true;
     return false;
 }

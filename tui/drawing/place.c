@@ -218,14 +218,14 @@ static bool needs_port_row(const Diagram *d, int gap) {
 static void assign_rows(Diagram *d) {
     d->height = 0;
     d->outlines.count = 0;
-    outlines_open(d, d->layers.items->construct, 0);
+    outlines_open(d, d->layers.items->enclosure, 0);
     for (int i = 0; i < (int)d->layers.count; i++) {
         Layer *layer = &d->layers.items[i];
         layer->track_y = d->height + needs_port_row(d, i);
         d->height = layer->track_y + layer->track_count;
         outlines_close(d, i);
         if (i)
-            outlines_open(d, layer->construct, i);
+            outlines_open(d, layer->enclosure, i);
         if (layer->figures.count)
             d->height++; /* for the arrows */
         layer->y = d->height;
@@ -243,11 +243,11 @@ int diagram_next_line(const Diagram *d, int layer, int x, int limit) {
     return limit;
 }
 
-/* The leftmost column of what belongs in a layer's construct, going up or down from that layer. */
+/* The leftmost column of what belongs in a layer's enclosure, going up or down from that layer. */
 static int left_edge(const Diagram *d, int layer, int step) {
-    const Context *construct = d->layers.items[layer].construct;
+    const Enclosure *enclosure = d->layers.items[layer].enclosure;
     int left = INT_MAX;
-    for (; layer >= 0 && construct_within(d->layers.items[layer].construct, construct);
+    for (; layer >= 0 && enclosure_within(d->layers.items[layer].enclosure, enclosure);
          layer += step)
         vec_each (figure, &d->layers.items[layer].figures)
             if (!(*figure)->passes_by)
@@ -255,9 +255,9 @@ static int left_edge(const Diagram *d, int layer, int step) {
     return left;
 }
 
-/* Leaves room for the outline between a construct and the lines that pass it on the left. */
+/* Leaves room for the outline between an enclosure and the lines that pass it on the left. */
 static void move_passers_aside(const Diagram *d, int layer) {
-    if (!d->layers.items[layer].construct)
+    if (!d->layers.items[layer].enclosure)
         return;
     const FigureList *figures = &d->layers.items[layer].figures;
     int x = MIN(left_edge(d, layer, -1), left_edge(d, layer, 1)) - OUTLINE_PADDING;

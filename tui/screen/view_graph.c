@@ -1,15 +1,18 @@
-/* The graph around the cursor, as boxes and lines. */
+/* A model's layers, or the graph around the cursor, as boxes and lines. */
 #include "tui/commands/handlers.h"
 #include "tui/drawing/diagram.h"
+#include "tui/drawing/opening.h"
+#include "tui/screen/graph_caption.h"
 #include "tui/screen/views.h"
-#include "tui/session/shape_text.h"
 
 #include <limits.h>
 
-enum { MARGIN_ROWS = 4, MARGIN_COLUMNS = 6, ROOMY_WIDTH = 120 };
+enum { MARGIN_ROWS = 4, MARGIN_COLUMNS = 6 };
 
 typedef struct GraphView {
     Diagram diagram;
+    Parts parts; /* no model, unless that is what is drawn */
+    Part *focus; /* the selected box has it */
     const Module *module;
     uint64_t version;
     bool shows_construct;
@@ -25,8 +28,10 @@ typedef struct GraphView {
 } GraphView;
 
 void graph_view_free(Screen *screen) {
-    if (screen->graph)
+    if (screen->graph) {
         diagram_free(&screen->graph->diagram);
+        parts_free(&screen->graph->parts);
+    }
     free(screen->graph);
     screen->graph = NULL;
 }
@@ -42,6 +47,26 @@ void graph_view_open(Screen *screen, bool wants_construct) {
 
 bool graph_view_shows_construct(const Screen *screen) {
     return screen->view == &graph_view && screen->graph->shows_construct && !screen->graph->depth;
+}
+
+static void gather_parts(GraphView *view, Session *s, Part *focus) {
+    diagram_free(&view->diagram);
+    view->module = session_module(s);
+    view->version = view->module->journal.version;
+    view->cursor = s->cursor;
+    view->placed_for = 0;
+    view->has_inferred_shapes = inference_is_current(&s->inference, view->module);
+    diagram_gather_parts(&view->diagram, &view->parts, &s->inference);
+    diagram_stack(&view->diagram);
+    view->focus = focus;
+    view->selected = part_box(focus);
+}
+
+void graph_view_open_parts(Screen *screen, Parts *parts, Part *focus) {
+    graph_view_open(screen, false);
+    screen->graph->parts = *parts;
+    screen->graph->chosen_height = 0;
+    gather_parts(screen->graph, screen->session, focus);
 }
 
 static void gather(GraphView *view, Session *s, NodeRef subject, const Context *construct,
@@ -79,11 +104,45 @@ static void select_box(Screen *screen, const Figure *box) {
     if (!box || box == screen->graph->selected)
         return;
     screen_set_cursor(screen, tree_find(&screen->tree, box->node));
-    select_subject(screen->graph, screen->session, box->node);
+    if (box->part) {
+        screen->graph->focus = box->part;
+        screen->graph->selected = box->part->box;
+        screen->graph->cursor = screen->session->cursor;
+    } else {
+        select_subject(screen->graph, screen->session, box->node);
+    }
+}
+
+/* Opens the way to a cursor that has jumped. Returns false if it has left the model. */
+static bool follow_in_parts(GraphView *view, Session *s) {
+    if (view->module != session_module(s) || session_run(s))
+        return false;
+    bool is_edited = view->version != view->module->journal.version;
+    bool has_moved = view->cursor.op != s->cursor.op || view->cursor.value != s->cursor.value;
+    if (is_edited && !parts_refresh(&view->parts))
+        return false;
+    Part *focus = view->focus;
+    if (is_edited || has_moved)
+        focus = parts_lookup(&view->parts, diagram_subject(s->cursor));
+    if (!focus && !is_edited)
+        return false;
+    if (!is_edited && has_moved)
+        part_open(&view->parts, part_shown_for(focus)->parent);
+    if (is_edited || has_moved ||
+        view->has_inferred_shapes != inference_is_current(&s->inference, view->module))
+        gather_parts(view, s, focus ? focus : view->parts.root);
+    return true;
 }
 
 static void follow_session(GraphView *view, Session *s) {
     const Module *module = session_module(s);
+    if (view->focus && follow_in_parts(view, s))
+        return;
+    if (view->focus) {
+        parts_free(&view->parts);
+        view->focus = NULL;
+        view->module = NULL;
+    }
     if (view->module != module || view->version != module->journal.version) {
         gather_anew(view, s, diagram_subject(s->cursor));
         view->cursor = s->cursor;
@@ -130,6 +189,7 @@ static void draw_picture(GraphView *view, const Session *s) {
                      selected->x + selected->width + MARGIN_COLUMNS, d->left, d->left + d->width);
     Canvas canvas = canvas_create(view->y, view->x, box.height, box.width);
     diagram_paint(d, &canvas, s, selected);
+    canvas_mark_cuts(&canvas);
     Buf line = {0};
     for (int y = 0; y < box.height; y++, line.len = 0) {
         canvas_write_row(&canvas, y, &line);
@@ -144,49 +204,16 @@ static void draw_picture(GraphView *view, const Session *s) {
     canvas_free(&canvas);
 }
 
-/* Its box has only the end of its name. If there is too little room, the name gives way first. */
-static void write_full_name(Buf *out, const Session *s, NodeRef node, int width) {
-    Buf name = {0}, rest = {0};
-    if (node_is_argument(node))
-        styled_value(&name, STYLE_STRONG, session_module(s), node.value);
-    else
-        styled_op(&name, STYLE_STRONG, node.op);
-    buf_puts(&rest, "  ");
-    if (node.value && !type_is_control(node.value->type))
-        styled_inferred_type(&rest, &s->inference, node.value);
-    buf_puts(&rest, "  ");
-    if (session_run(s))
-        write_run_value(&rest, session_run(s), node);
-    styled_shortened(out, buf_str(&name), MAX(width - (int)text_width(buf_str(&rest)), width / 3));
-    buf_add(out, buf_str(&rest));
-    buf_free(&name);
-    buf_free(&rest);
-}
-
-static void write_legend(Buf *out, const Diagram *d, int width) {
-    styled(out, STYLE_PLAIN, STR("── data  "));
-    styled(out, STYLE_CONTROL, STR("╌╌ control  "));
-    styled(out, STYLE_WARNING, STR("══ back  "));
-    styled(out, STYLE_FAINT, STR("⋮ more"));
-    if (d->omits_constants && width >= ROOMY_WIDTH)
-        styled(out, STYLE_FAINT, STR("  constants left out"));
-}
-
-/* What is selected, and the legend. */
-static void draw_caption(const GraphView *view, const Session *s, Box box) {
-    Buf line = {0}, legend = {0};
-    write_legend(&legend, &view->diagram, box.width);
-    if (figure_is_folded(view->selected)) {
-        buf_add(&line, view->selected->label);
-        styled(&line, STYLE_STRONG, STR("  ⏎ opens  "));
-    } else {
-        write_full_name(&line, s, view->selected->node,
-                        MAX(box.width - 3 - (int)text_width(buf_str(&legend)), box.width / 2));
+static void draw_caption(const GraphView *view, const Session *s, int y) {
+    Caption caption = {&view->diagram, view->selected, .width = view->box.width};
+    vec_each (box, &view->diagram.boxes) {
+        int row = label_row(&view->diagram, *box) - view->y;
+        caption.above += row < 0;
+        caption.below += row >= view->box.height;
     }
-    buf_char(&line, MARKUP_RIGHT);
-    buf_add(&line, buf_str(&legend));
-    buf_free(&legend);
-    draw_line(box.y, 1, box.width - 2, buf_str(&line), NO_HIGHLIGHT);
+    Buf line = {0};
+    write_caption(&line, &caption, s);
+    draw_line(y, 1, view->box.width - 2, buf_str(&line), NO_HIGHLIGHT);
     buf_free(&line);
 }
 
@@ -214,8 +241,8 @@ static void draw(Screen *screen, Box box) {
         draw_trail(&view->diagram, &box);
     view->box = (Box){box.y, box.x, MAX(box.height - 1, 1), box.width};
     place(view, &screen->session->inference);
-    draw_caption(view, screen->session, (Box){box.y + box.height - 1, box.x, 1, box.width});
     draw_picture(view, screen->session);
+    draw_caption(view, screen->session, box.y + box.height - 1);
 }
 
 /* How far apart two boxes look. A layer counts for more than any distance within one. */
@@ -266,10 +293,30 @@ static void move_sideways(Screen *screen, int direction) {
     select_box(screen, best);
 }
 
+/* The cursor follows into a box that has opened, unless it is in there already. */
+static void select_opened(Screen *screen) {
+    GraphView *view = screen->graph;
+    const Figure *box = view->selected;
+    if (part_shown_for(view->focus)->is_open) {
+        view->selected = NULL;
+        select_box(screen, box);
+    }
+}
+
+static void close_part(GraphView *view, Session *s) {
+    Part *group = view->selected->part->parent;
+    group->is_open = group == view->parts.root;
+    gather_parts(view, s, view->focus);
+}
+
 static void choose(Screen *screen) {
     GraphView *view = screen->graph;
     Session *s = screen->session;
-    if (view->selected && figure_is_folded(view->selected))
+    if (view->focus && view->selected->is_folded) {
+        part_open(&view->parts, view->selected->part);
+        gather_parts(view, s, view->focus);
+        select_opened(screen);
+    } else if (view->selected && view->selected->is_folded)
         gather(view, s, diagram_subject(s->cursor), view->diagram.construct, view->depth + 1);
     else
         screen_close_view(screen);
@@ -290,6 +337,11 @@ static bool take_command(Screen *screen, const Command *command) {
         move_sideways(screen, command->run == cmd_expand ? 1 : -1);
     } else if (command->run == cmd_edge) {
         move(screen, command->direction);
+    } else if (view->focus && command->run == cmd_collapse_all) {
+        close_part(view, screen->session);
+    } else if (view->focus && command->run == cmd_expand_all) {
+        if (view->selected->is_folded)
+            choose(screen);
     } else if (command->run == cmd_collapse_all || command->run == cmd_expand_all) {
         view->chosen_height = command->run == cmd_expand_all ? BORDERED : BORDERLESS;
         view->placed_for = 0;
@@ -315,7 +367,7 @@ static void click(Screen *screen, int y, int x) {
 
 const View graph_view = {
     .title = "graph",
-    .hints = "j/k along an edge  h/l sideways  W loop or cond  +/- size  ⏎ tree  . fire  ? help",
+    .hints = "j/k along an edge  h/l sideways  ⏎ open  W loop or cond  . fire  ? help",
     .draw = draw,
     .move = move,
     .choose = choose,

@@ -2,12 +2,15 @@
 #ifndef TUI_SCREEN_VIEWS_H
 #define TUI_SCREEN_VIEWS_H
 
+#include "tui/drawing/parts.h"
 #include "tui/screen/screen.h"
 
 extern const View graph_view, source_view, picker_view;
 
 /* Draws around the cursor: its loop or cond, or else whatever is near. */
 void graph_view_open(Screen *screen, bool wants_construct);
+/* Draws a model's parts, and takes them over. `focus` is the one to select. */
+void graph_view_open_parts(Screen *screen, Parts *parts, Part *focus);
 bool graph_view_shows_construct(const Screen *screen);
 void graph_view_free(Screen *screen);
 void source_view_free(Screen *screen);
