@@ -60,13 +60,13 @@ static bool draw_parts(Session *s, Parts *parts, Part *focus) {
 
 static bool draw_layers(Session *s) {
     Parts parts = {0};
-    return draw_parts(s, &parts, parts_start_at_layers(&parts, session_module(s), s->cursor));
+    return draw_parts(s, &parts, parts_start_at_layers(&parts, s, s->cursor));
 }
 
 static bool draw_functional_construct(Session *s, NodeRef node, bool takes_any) {
     Parts parts = {0};
     return draw_parts(s, &parts,
-                      parts_start_at_construct(&parts, session_module(s), node, takes_any));
+                      parts_start_at_construct(&parts, s, node, takes_any));
 }
 
 static bool draw(Session *s, Args args, bool wants_construct) {

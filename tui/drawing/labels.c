@@ -6,8 +6,7 @@
 
 enum { NAME_WIDTH = 22, SCOPE_WIDTH = 14, KIND_WIDTH = 22, TITLE_WIDTH = 38 };
 
-/* It says the most of a long name. */
-static Str last_part(Str name) {
+Str name_last_part(Str name) {
     const char *slash = name.len ? memrchr(name.ptr, '/', name.len - 1) : NULL;
     return slash ? str_between(slash + 1, str_end(name)) : name;
 }
@@ -21,7 +20,7 @@ static void add_name(Buf *out, Style style, Str name, int width) {
 
 static void write_scope(Buf *out, Str scope) {
     if (scope.len)
-        add_name(out, STYLE_STRONG, last_part(scope), SCOPE_WIDTH);
+        add_name(out, STYLE_STRONG, name_last_part(scope), SCOPE_WIDTH);
 }
 
 static Str kind_of(const Op *node) {
@@ -38,7 +37,7 @@ void write_node_label(Buf *out, NodeRef node, bool in_crowd, Str scopes) {
         value_label(&name, op_module(node.op), node.value);
     else if (node.op->result_count || op_node_name(node.op).len)
         op_label(&name, node.op);
-    Str last = last_part(buf_str(&name));
+    Str last = name_last_part(buf_str(&name));
     bool says_kind = str_starts(last, kind);
     if (scopes.len)
         add_name(out, STYLE_STRONG, scopes, TITLE_WIDTH);
@@ -72,10 +71,10 @@ static void write_cond_title(Buf *out, const Context *cond) {
     value_label(&predicate, op_module(cond->opener), cond->predicate);
     Style style = construct_style(cond);
     styled(out, style, STR("◇ "));
-    add_name(out, style, cond->name.len ? last_part(cond->name) : STR("cond"), NAME_WIDTH);
+    add_name(out, style, cond->name.len ? name_last_part(cond->name) : STR("cond"), NAME_WIDTH);
     styled(out, STYLE_FAINT,
            executor_op(cond->opener) == EXEC_SWITCH ? STR(" if ") : STR(" case "));
-    add_name(out, STYLE_STRONG, last_part(buf_str(&predicate)), NAME_WIDTH);
+    add_name(out, STYLE_STRONG, name_last_part(buf_str(&predicate)), NAME_WIDTH);
     buf_free(&predicate);
 }
 
@@ -126,7 +125,7 @@ static void write_part_name(Buf *out, const Part *part, Str scopes) {
     if (signs[part->kind])
         styled(out, STYLE_STRUCTURE, str_of(signs[part->kind]));
     add_name(out, STYLE_FAINT, scopes, TITLE_WIDTH);
-    add_name(out, STYLE_STRONG, part->name, TITLE_WIDTH);
+    add_name(out, STYLE_STRONG, part->name, part->kind == PART_VARIABLE ? SCOPE_WIDTH : TITLE_WIDTH);
 }
 
 void write_part_title(Buf *out, const Part *part) {
@@ -141,7 +140,7 @@ void write_part_label(Buf *out, const Part *part, Str scopes) {
     if (part_is_group(part)) {
         styledf(out, STYLE_FAINT, " %u node%s", part->size, plural(part->size));
     } else if (part->kind == PART_NODE &&
-               !str_starts(last_part(part->name), kind_of(part->node.op))) {
+               !str_starts(name_last_part(part->name), kind_of(part->node.op))) {
         buf_puts(out, part->name.len ? " " : "");
         add_name(out, STYLE_KIND, kind_of(part->node.op), KIND_WIDTH);
     }

@@ -59,13 +59,7 @@ static void add_to_groups(Nesting *n, Part *part) {
 }
 
 static Str joined(Parts *parts, Str first, const char *between, Str second) {
-    Buf text = {0};
-    buf_add(&text, first);
-    buf_puts(&text, between);
-    buf_add(&text, second);
-    Str name = arena_str(&parts->arena, buf_str(&text));
-    buf_free(&text);
-    return name;
+    return arena_printf(&parts->arena, "%.*s%s%.*s", STR_ARG(first), between, STR_ARG(second));
 }
 
 static int compare_positions(const void *a, const void *b) {
@@ -105,6 +99,11 @@ static void cut_into_runs(Parts *parts, Part *group) {
     vec_free(&whole.children);
 }
 
+/* Such a name says nothing. It stays as a scope where a call was inlined. */
+static bool is_named_for_call(const Part *part) {
+    return str_find(part->name, STR("PartitionedCall")) != NULL;
+}
+
 static void give_way(Part *part, Part *to) {
     part->is_shown = false;
     part->reader = to;
@@ -113,7 +112,7 @@ static void give_way(Part *part, Part *to) {
 /* Returns what takes the place of a group that has one child. */
 static Part *unwrap(Parts *parts, Part *group) {
     Part *only = group->children.items[0];
-    Str name = group->kind == PART_CALL  ? only->name
+    Str name = group->kind == PART_CALL || is_named_for_call(group) ? only->name
                : only->kind == PART_CALL ? group->name
                                          : joined(parts, group->name, "/", only->name);
     if (group->kind != PART_BRANCH) {
@@ -148,7 +147,7 @@ static Part *settle(Parts *parts, Part *part) {
         (*child)->parent = part;
         part->size += (*child)->size;
     }
-    if (part->kind == PART_CALL && part->node.op && str_find(part->name, STR("PartitionedCall")))
+    if (part->kind == PART_CALL && part->node.op && is_named_for_call(part))
         part->name = callee_name(op_inner(part->node.op), 0);
     if (part->children.count == 1 && part->parent && part->kind < PART_LOOP)
         return unwrap(parts, part);

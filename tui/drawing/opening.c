@@ -68,8 +68,8 @@ static bool stands_for_whole(const Parts *parts, NodeRef node) {
     return is_frame && !node_is_argument(node) && op_function(node.op) == parts->function;
 }
 
-Part *parts_start_at_layers(Parts *parts, Module *module, NodeRef node) {
-    if (!parts_find(parts, main_function(module)) || !has_layers(parts))
+Part *parts_start_at_layers(Parts *parts, Session *s, NodeRef node) {
+    if (!parts_find(parts, s, main_function(session_module(s))) || !has_layers(parts))
         return kept_if(parts, NULL);
     return kept_if(parts, stands_for_whole(parts, node) ? parts->root : lookup(parts, node));
 }
@@ -91,12 +91,12 @@ static Part *first_construct(Part *part) {
     return found;
 }
 
-Part *parts_start_at_construct(Parts *parts, Module *module, NodeRef node, bool takes_any) {
-    Part *part = parts_find(parts, main_function(module)) ? lookup(parts, node) : NULL;
+Part *parts_start_at_construct(Parts *parts, Session *s, NodeRef node, bool takes_any) {
+    Part *part = parts_find(parts, s, main_function(session_module(s))) ? lookup(parts, node) : NULL;
     Op *own = node.op ? op_function(node.op) : NULL;
     if (!part && own && call_kind(op_inner(node.op)) > CALL_PLAIN) {
         parts_free(parts);
-        part = parts_find(parts, own) ? lookup(parts, node) : NULL;
+        part = parts_find(parts, s, own) ? lookup(parts, node) : NULL;
     }
     Part *construct = construct_at(part);
     if (!construct && takes_any && parts->root)
@@ -116,10 +116,10 @@ static void copy_openness(Part *to, const Part *from) {
     }
 }
 
-bool parts_refresh(Parts *parts) {
+bool parts_refresh(Parts *parts, Session *s) {
     Parts old = *parts;
     *parts = (Parts){0};
-    if (op_is_live(old.function) && parts_find(parts, old.function))
+    if (op_is_live(old.function) && parts_find(parts, s, old.function))
         copy_openness(parts->root, old.root);
     parts_free(&old);
     return kept_if(parts, parts->root) != NULL;

@@ -8,12 +8,12 @@
 
 /* Fails for a small graph, for one without scopes or calls, and for a node that is no part of the
  * model. A function, or no node at all, stands for the whole. */
-Part *parts_start_at_layers(Parts *parts, Module *module, NodeRef node);
+Part *parts_start_at_layers(Parts *parts, Session *s, NodeRef node);
 /* Opens the While, If or Case around the node, or with `takes_any` else the first of all. */
-Part *parts_start_at_construct(Parts *parts, Module *module, NodeRef node, bool takes_any);
+Part *parts_start_at_construct(Parts *parts, Session *s, NodeRef node, bool takes_any);
 
 /* Finds the parts anew after an edit. What was open stays so. */
-bool parts_refresh(Parts *parts);
+bool parts_refresh(Parts *parts, Session *s);
 /* Opens a group and those around it. Others close if there would be too many boxes. */
 void part_open(Parts *parts, Part *group);
 /* The box in the latest diagram that has the part, or else the first box in it. */

@@ -1,14 +1,13 @@
 #include "tui/drawing/parts.h"
 
-#include "dialects/analysis/flow.h"
 #include "dialects/builtin/func.h"
 #include "dialects/checks/targets/needed.h"
 #include "dialects/tf/calls.h"
-#include "dialects/tf/entry.h"
 #include "dialects/tf/inputs.h"
 #include "dialects/tf/ops/row.h"
 #include "ir/naming.h"
-#include "tui/drawing/model_outputs.h"
+#include "tui/drawing/labels.h"
+#include "tui/tree/layers.h"
 
 /* These keep the search within the time of one key. */
 enum { MOST_OPS = 400000, MOST_STEPS = 120000, DEEPEST_CALL = 24 };
@@ -94,11 +93,7 @@ static Str branch_title(Arena *arena, CallKind kind, uint32_t index) {
         return index ? STR("body") : STR("condition");
     if (kind == CALL_IF)
         return index ? STR("true") : STR("false");
-    Buf text = {0};
-    buf_printf(&text, "case %u", index);
-    Str title = arena_str(arena, buf_str(&text));
-    buf_free(&text);
-    return title;
+    return arena_printf(arena, "branch %u", index);
 }
 
 /* The op of a While, If or Case stays as a node at the foot of its group, where results gather. */
@@ -254,7 +249,11 @@ static void connect_callees(Search *s, const Visit *visit) {
 static void connect_variable(Search *s, const Visit *variable) {
     const Visit *loop = variable->in->call;
     Value *argument = variable->part->node.value;
-    connect(s, operand_or_null(op_inner(loop->op), argument->index), loop->in, variable->part);
+    Value *first = operand_or_null(op_inner(loop->op), argument->index);
+    /* TensorFlow's own names for the variables are long, and differ only in a number. */
+    if (value_op(first) && op_node_name(value_op(first)).len)
+        variable->part->name = name_last_part(op_node_name(value_op(first)));
+    connect(s, first, loop->in, variable->part);
     connect(s, returned(variable->in, argument->index), variable->in, loop->part);
     vec_push(&s->parts->wires, (Wire){loop->part, variable->part, argument, .leads_back = true});
 }
@@ -302,32 +301,42 @@ static void show_dependents(Parts *parts) {
     vec_free(&stack);
 }
 
-static void add_output(Search *s, const Instance *model, Value *value, Str name) {
-    NodeRef node = node_of_value(value);
-    if (!node.op)
+static void add_output(Search *s, const Instance *model, const Port *port) {
+    Value *value = port->node.value;
+    if (!value)
         return;
-    Buf label = {0};
-    value_label(&label, op_module(node.op), value);
-    name = name.len ? name : arena_str(&s->parts->arena, buf_str(&label));
-    connect(s, value, model, part_create(s->parts, PART_OUTPUT, node, name, model->group));
-    buf_free(&label);
+    Str name = port->key.len ? arena_str(&s->parts->arena, port->key) : name_of(s->parts, port->node);
+    if (!port->key.len && value->index && !node_is_argument(port->node) && !type_is_control(value->type))
+        name = arena_printf(&s->parts->arena, "%.*s:%u", STR_ARG(name), value->index);
+    connect(s, value, model, part_create(s->parts, PART_OUTPUT, port->node, name, model->group));
 }
 
-bool parts_find(Parts *parts, Op *function) {
-    if (!function || !op_body(function) || op_module(function)->op_count > MOST_OPS)
+static void name_inputs(Parts *parts, const Ports *keyed) {
+    vec_each (part, &parts->all)
+        for (size_t i = 0; (*part)->kind == PART_INPUT && i < keyed->count; i++)
+            if (keyed->items[i].node.value == (*part)->node.value)
+                (*part)->name = arena_str(&parts->arena, keyed->items[i].key);
+}
+
+bool parts_find(Parts *parts, Session *session, Op *function) {
+    if (!layers_node_block(function) || op_module(function)->op_count > MOST_OPS)
         return false;
     Search s = {parts};
     parts->function = function;
     parts->root = part_create(parts, PART_CALL, (NodeRef){0}, STR(""), NULL);
     Instance model = {function, parts->root};
-    ValueList outputs = {0};
-    bool are_declared = list_model_outputs(function, &outputs);
-    for (uint32_t i = 0; i < outputs.count; i++)
-        add_output(&s, &model, outputs.items[i],
-                   are_declared ? entry_name(function, "outputs", i) : STR(""));
+    Ports inputs = {0}, outputs = {0};
+    layers_find_ports(&(Tree){.arrangement = &(Arrangement){.document = &session->document},
+                              .module = op_module(function),
+                              .main = function},
+                      &inputs, &outputs);
+    vec_each (port, &outputs)
+        add_output(&s, &model, port);
     for (size_t i = 0; i < s.queue.count && s.steps < MOST_STEPS; i++)
         connect_inputs(&s, s.queue.items[i]);
     bool is_found = parts->wires.count && s.steps < MOST_STEPS;
+    name_inputs(parts, &inputs);
+    vec_free(&inputs);
     vec_free(&outputs);
     vec_free(&s.queue);
     vec_free(&s.uses);

@@ -3,7 +3,7 @@
 #ifndef TUI_DRAWING_PARTS_H
 #define TUI_DRAWING_PARTS_H
 
-#include "dialects/analysis/lookup.h"
+#include "tui/session/session.h"
 
 typedef enum PartKind {
     PART_INPUT,
@@ -53,7 +53,7 @@ typedef struct Parts {
 } Parts;
 
 /* Returns false, and leaves no model, if the function has no outputs or is too large. */
-bool parts_find(Parts *parts, Op *function);
+bool parts_find(Parts *parts, Session *session, Op *function);
 void parts_free(Parts *parts);
 /* The first part for a node, or NULL. */
 Part *parts_lookup(const Parts *parts, NodeRef node);

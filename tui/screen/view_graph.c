@@ -119,7 +119,7 @@ static bool follow_in_parts(GraphView *view, Session *s) {
         return false;
     bool is_edited = view->version != view->module->journal.version;
     bool has_moved = view->cursor.op != s->cursor.op || view->cursor.value != s->cursor.value;
-    if (is_edited && !parts_refresh(&view->parts))
+    if (is_edited && !parts_refresh(&view->parts, s))
         return false;
     Part *focus = view->focus;
     if (is_edited || has_moved)
