@@ -59,13 +59,6 @@ static const char *loop_file(int variables, int scope_length) {
     return graph_file(&lines);
 }
 
-static void assert_in_order(const char *text, const char *const *parts) {
-    for (; *parts; parts++) {
-        assert_contains(text, *parts);
-        text = strstr(text, *parts) + strlen(*parts);
-    }
-}
-
 static void a_cond_is_outlined_with_its_true_side_first(void **state) {
     assert_in_order(
         output_of("draw", cond_file(1)),

@@ -245,3 +245,10 @@ const char *output_of(const char *commands, const char *path) {
         fail_msg("'%s' exited with %d: %s", commands, outcome.status, outcome.err);
     return outcome.out;
 }
+
+void assert_in_order(const char *text, const char *const *parts) {
+    for (; *parts; parts++) {
+        assert_contains(text, *parts);
+        text = strstr(text, *parts) + strlen(*parts);
+    }
+}

@@ -32,6 +32,8 @@ const char *kept(Buf *text);
 /* The text with the first `old`, which must be there, replaced. */
 const char *replaced(const char *text, const char *old, const char *replacement);
 size_t occurrences(const char *text, const char *part);
+/* `parts` ends with NULL. */
+void assert_in_order(const char *text, const char *const *parts);
 
 Module *parsed(const char *text);
 Module *parsed_in(const Dialect *const *dialects, const char *text);
