@@ -65,8 +65,7 @@ static bool draw_layers(Session *s) {
 
 static bool draw_functional_construct(Session *s, NodeRef node, bool takes_any) {
     Parts parts = {0};
-    return draw_parts(s, &parts,
-                      parts_start_at_construct(&parts, s, node, takes_any));
+    return draw_parts(s, &parts, parts_start_at_construct(&parts, s, node, takes_any));
 }
 
 static bool draw(Session *s, Args args, bool wants_construct) {

@@ -125,7 +125,8 @@ static void write_part_name(Buf *out, const Part *part, Str scopes) {
     if (signs[part->kind])
         styled(out, STYLE_STRUCTURE, str_of(signs[part->kind]));
     add_name(out, STYLE_FAINT, scopes, TITLE_WIDTH);
-    add_name(out, STYLE_STRONG, part->name, part->kind == PART_VARIABLE ? SCOPE_WIDTH : TITLE_WIDTH);
+    add_name(out, STYLE_STRONG, part->name,
+             part->kind == PART_VARIABLE ? SCOPE_WIDTH : TITLE_WIDTH);
 }
 
 void write_part_title(Buf *out, const Part *part) {

@@ -113,7 +113,7 @@ static void give_way(Part *part, Part *to) {
 static Part *unwrap(Parts *parts, Part *group) {
     Part *only = group->children.items[0];
     Str name = group->kind == PART_CALL || is_named_for_call(group) ? only->name
-               : only->kind == PART_CALL ? group->name
+               : only->kind == PART_CALL                            ? group->name
                                          : joined(parts, group->name, "/", only->name);
     if (group->kind != PART_BRANCH) {
         only->name = name;

@@ -92,7 +92,8 @@ static Part *first_construct(Part *part) {
 }
 
 Part *parts_start_at_construct(Parts *parts, Session *s, NodeRef node, bool takes_any) {
-    Part *part = parts_find(parts, s, main_function(session_module(s))) ? lookup(parts, node) : NULL;
+    Part *part =
+        parts_find(parts, s, main_function(session_module(s))) ? lookup(parts, node) : NULL;
     Op *own = node.op ? op_function(node.op) : NULL;
     if (!part && own && call_kind(op_inner(node.op)) > CALL_PLAIN) {
         parts_free(parts);

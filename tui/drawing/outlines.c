@@ -83,9 +83,9 @@ static void fit_outline(const Diagram *d, Outline *outline) {
             take_in(outline, inner->left, inner->right);
 }
 
-/* Finds a stretch of an outline's edge above a layer that no line crosses. */
+/* Finds a stretch of an outline's edge above a layer, from `x` on, that no line crosses. */
 static bool find_stretch(const Diagram *d, const Outline *outline, int layer, int width, int *x) {
-    for (*x = outline->left; *x < outline->right;) {
+    for (*x = MAX(*x, outline->left); *x < outline->right;) {
         int next = diagram_next_line(d, layer, *x, outline->right);
         if (next - *x >= width)
             return true;
@@ -107,14 +107,26 @@ static Str title_of(Diagram *d, const Enclosure *enclosure) {
     return title;
 }
 
+static int title_room(const Outline *outline) {
+    return (int)text_width(outline->title) + OUTLINE_PADDING + 1;
+}
+
+int outline_title_column(const Diagram *d, const Outline *outline, int left) {
+    int layer = outline->title_y == outline->top ? outline->first : outline->last + 1;
+    return outline->title_x < left && find_stretch(d, outline, layer, title_room(outline), &left)
+               ? left + OUTLINE_PADDING
+               : outline->title_x;
+}
+
 /* If the top has no room for the title, the outline grows to the left. Where that would take in a
  * line that passes by, the bottom is tried first. */
 static void place_title(Diagram *d, Outline *outline) {
     outline->title = title_of(d, outline->enclosure);
     outline->title_y = outline->top;
-    int width = (int)text_width(outline->title) + OUTLINE_PADDING + 1, x = 0;
+    int width = title_room(outline), x = INT_MIN;
     if (!find_stretch(d, outline, outline->first, width, &x)) {
         int left = diagram_next_line(d, outline->first, outline->left, outline->right) - width;
+        x = INT_MIN;
         bool meets_line =
             diagram_next_line(d, outline->first, left - OUTLINE_PADDING, INT_MAX) < outline->left;
         if (meets_line && find_stretch(d, outline, outline->last + 1, width, &x))

@@ -13,5 +13,7 @@ void outlines_open(Diagram *d, const Enclosure *enclosure, int layer);
 void outlines_close(Diagram *d, int layer);
 /* Gives the outlines their columns and titles, and the diagram its width. */
 void outlines_fit(Diagram *d);
+/* Where its title goes in a window that begins at this column. */
+int outline_title_column(const Diagram *d, const Outline *outline, int left);
 
 #endif

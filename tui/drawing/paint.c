@@ -1,8 +1,8 @@
 /* Paints a placed diagram, with the problems, the marks and the tokens of the moment. */
 #include "dialects/builtin/func.h"
 #include "dialects/runtime/explain.h"
-#include "tui/drawing/diagram.h"
 #include "tui/drawing/labels.h"
+#include "tui/drawing/outlines.h"
 #include "tui/session/targets.h"
 
 enum { TOKEN_WIDTH = 14, MOST_SEARCHED = 2000, BORDER_OWNER = -1 };
@@ -60,7 +60,8 @@ static void paint_outline(Painter *p, const Outline *outline) {
     Brush brush = {STROKE_FRAME, style, BORDER_OWNER};
     canvas_rectangle(p->canvas, brush, outline->top, outline->left, outline->bottom,
                      outline->right);
-    canvas_text(p->canvas, outline->title_y, outline->title_x, outline->title);
+    canvas_text(p->canvas, outline->title_y, outline_title_column(p->d, outline, p->canvas->x),
+                outline->title);
 }
 
 static bool box_has(const Figure *box, const Op *op) {

@@ -40,7 +40,7 @@ typedef struct Search {
 Part *part_create(Parts *parts, PartKind kind, NodeRef node, Str name, Part *parent) {
     Part *part = arena_new(&parts->arena, Part);
     *part = (Part){kind, node, name, parent};
-    part->position = node.op && !node_is_argument(node) ? node.op->id : 0;
+    part->position = node.op && kind != PART_INPUT && !node_is_argument(node) ? node.op->id : 0;
     vec_push(&parts->all, part);
     return part;
 }
@@ -106,6 +106,7 @@ static void follow_call(Search *s, Visit *visit) {
     if (kind != CALL_PLAIN) {
         visit->part = part_create(parts, PART_NODE, group->node, STR(""), group);
         visit->part->reader = group;
+        visit->part->position = UINT32_MAX;
     }
     visit->callees = arena_array(&parts->arena, Instance, callee_count(call));
     for (uint32_t i = 0; i < callee_count(call); i++) {
@@ -113,6 +114,8 @@ static void follow_call(Search *s, Visit *visit) {
                            ? group
                            : part_create(parts, PART_BRANCH, (NodeRef){0},
                                          branch_title(&parts->arena, kind, i), group);
+        if (kind != CALL_PLAIN)
+            holder->position = 1 + (kind == CALL_IF ? !i : i);
         visit->callees[i] = (Instance){callee_of(call, i), holder, visit, visit->in->depth + 1};
     }
 }
@@ -305,8 +308,10 @@ static void add_output(Search *s, const Instance *model, const Port *port) {
     Value *value = port->node.value;
     if (!value)
         return;
-    Str name = port->key.len ? arena_str(&s->parts->arena, port->key) : name_of(s->parts, port->node);
-    if (!port->key.len && value->index && !node_is_argument(port->node) && !type_is_control(value->type))
+    Str name =
+        port->key.len ? arena_str(&s->parts->arena, port->key) : name_of(s->parts, port->node);
+    if (!port->key.len && value->index && !node_is_argument(port->node) &&
+        !type_is_control(value->type))
         name = arena_printf(&s->parts->arena, "%.*s:%u", STR_ARG(name), value->index);
     connect(s, value, model, part_create(s->parts, PART_OUTPUT, port->node, name, model->group));
 }

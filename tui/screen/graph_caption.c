@@ -25,8 +25,10 @@ static void write_full_name(Buf *out, const Session *s, NodeRef node, int width)
 }
 
 static void write_legend(Buf *out, const Caption *caption) {
-    styled(out, STYLE_PLAIN, STR("── data  "));
-    styled(out, STYLE_CONTROL, STR("╌╌ control  "));
+    if (caption->width >= ROOMY_WIDTH || (!caption->above && !caption->below)) {
+        styled(out, STYLE_PLAIN, STR("── data  "));
+        styled(out, STYLE_CONTROL, STR("╌╌ control  "));
+    }
     styled(out, STYLE_WARNING, STR("══ back  "));
     styled(out, STYLE_FAINT, STR("⋮ more"));
     if (caption->diagram->omits_constants && caption->width >= ROOMY_WIDTH)
@@ -71,10 +73,9 @@ static void write_selected(Buf *out, const Session *s, const Figure *box, int wi
 
 void write_caption(Buf *out, const Caption *caption, const Session *s) {
     Buf right = {0};
-    bool is_cut = caption->above || caption->below;
     if (caption->selected->part)
         write_part_keys(&right, caption);
-    else if (!is_cut || caption->width >= ROOMY_WIDTH)
+    else
         write_legend(&right, caption);
     if (caption->above)
         styledf(&right, STYLE_WARNING, "  %zu above", caption->above);

@@ -62,13 +62,6 @@ static void gather_parts(GraphView *view, Session *s, Part *focus) {
     view->selected = part_box(focus);
 }
 
-void graph_view_open_parts(Screen *screen, Parts *parts, Part *focus) {
-    graph_view_open(screen, false);
-    screen->graph->parts = *parts;
-    screen->graph->chosen_height = 0;
-    gather_parts(screen->graph, screen->session, focus);
-}
-
 static void gather(GraphView *view, Session *s, NodeRef subject, const Context *construct,
                    int depth) {
     diagram_free(&view->diagram);
@@ -301,6 +294,14 @@ static void select_opened(Screen *screen) {
         view->selected = NULL;
         select_box(screen, box);
     }
+}
+
+void graph_view_open_parts(Screen *screen, Parts *parts, Part *focus) {
+    graph_view_open(screen, false);
+    screen->graph->parts = *parts;
+    screen->graph->chosen_height = 0;
+    gather_parts(screen->graph, screen->session, focus);
+    select_opened(screen);
 }
 
 static void close_part(GraphView *view, Session *s) {
