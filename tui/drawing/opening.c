@@ -53,7 +53,8 @@ static bool has_layers(const Parts *parts) {
         nodes += (*part)->kind == PART_NODE;
         groups += part_is_group(*part) && *part != parts->root && !(*part)->is_run;
     }
-    return groups && (nodes > MOST_NEARBY || !block_is_small(body));
+    bool has_saver = op_module(parts->function)->saved_resources != NULL;
+    return (groups || has_saver) && (nodes > MOST_NEARBY || !block_is_small(body));
 }
 
 static Part *lookup(const Parts *parts, NodeRef node) {

@@ -10,7 +10,7 @@
 #include "tui/tree/layers.h"
 
 /* These keep the search within the time of one key. */
-enum { MOST_OPS = 400000, MOST_STEPS = 120000, DEEPEST_CALL = 24 };
+enum { MOST_OPS = 200000, MOST_STEPS = 30000, DEEPEST_CALL = 24 };
 
 /* A function, as one call runs it. */
 typedef struct Instance {
