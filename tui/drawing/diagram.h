@@ -45,8 +45,8 @@ typedef struct Net {
     Stroke stroke;
     int id, x; /* the column at which it leaves its box */
     double pull;
-    bool has_more; /* one of its lines stands for other values too */
-    Str shape;     /* styled; empty if it says too little */
+    bool has_more;          /* one of its lines stands for other values too */
+    Str shape, short_shape; /* styled, with and without names; empty if they say too little */
 } Net;
 
 /* An edge of the graph. */
@@ -55,8 +55,8 @@ typedef struct Link {
     Figure *to;
     NodeRef user; /* the node in that box */
     int x;        /* the column at which it arrives */
-    int shape_x;  /* where its net's shape is written, if `shows_shape` */
-    bool shows_shape;
+    Str shape;    /* one of its net's, or empty if there is no room */
+    int shape_x;
 } Link;
 
 /* The part of a net that joins two figures across one gap. Gap N lies above layer N. Both ends are

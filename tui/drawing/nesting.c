@@ -1,6 +1,6 @@
 /* Sorts parts into name scopes, and takes out the groups that only wrap another. */
+#include "dialects/analysis/flow.h"
 #include "dialects/tf/calls.h"
-#include "dialects/tf_executor/executor.h"
 #include "tui/drawing/parts.h"
 
 enum {
@@ -133,9 +133,9 @@ static Part *unwrap(Parts *parts, Part *group) {
 /* A scope is the loop or cond whose LoopCond or Merges it holds. */
 static void note_control_flow(Part *scope, const Part *child) {
     ExecutorOp which = child->kind == PART_NODE ? executor_op(child->node.op) : NOT_EXECUTOR;
-    if (which == EXEC_ENTER || which == EXEC_LOOP_COND)
+    if (which == EXEC_LOOP_COND)
         scope->kind = PART_LOOP;
-    else if (which == EXEC_MERGE && scope->kind == PART_SCOPE)
+    else if (which == EXEC_MERGE && scope->kind == PART_SCOPE && !is_loop_merge(child->node.op))
         scope->kind = PART_COND;
 }
 

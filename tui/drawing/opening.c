@@ -54,7 +54,7 @@ static bool has_layers(const Parts *parts) {
         groups += part_is_group(*part) && *part != parts->root && !(*part)->is_run;
     }
     bool has_saver = op_module(parts->function)->saved_resources != NULL;
-    return (groups || has_saver) && (nodes > MOST_NEARBY || !block_is_small(body));
+    return has_saver || (groups && (nodes > MOST_NEARBY || !block_is_small(body)));
 }
 
 static Part *lookup(const Parts *parts, NodeRef node) {

@@ -6,8 +6,8 @@
 
 /* These find the parts, and return the one for the node. With NULL they leave no model. */
 
-/* Fails for a small graph, for one without scopes, calls or a saver, and for a node that is no part
- * of the model. A function, or no node at all, stands for the whole. */
+/* Fails for a graph without a saver that is small or has no scopes or calls, and for a node that is
+ * no part of the model. A function, or no node at all, stands for the whole. */
 Part *parts_start_at_layers(Parts *parts, Session *s, NodeRef node);
 /* Opens the While, If or Case around the node, or with `takes_any` else the first of all. */
 Part *parts_start_at_construct(Parts *parts, Session *s, NodeRef node, bool takes_any);

@@ -75,9 +75,9 @@ static void fit_outline(const Diagram *d, Outline *outline) {
         }
     }
     vec_each (link, &d->links)
-        if (link->shows_shape && link->to->layer >= outline->first &&
+        if (link->shape.len && link->to->layer >= outline->first &&
             link->to->layer <= outline->last)
-            take_in(outline, link->shape_x, link->shape_x + (int)text_width(link->net->shape) - 1);
+            take_in(outline, link->shape_x, link->shape_x + (int)text_width(link->shape) - 1);
     vec_each (inner, &d->outlines)
         if (inner->top > outline->top && inner->bottom < outline->bottom)
             take_in(outline, inner->left, inner->right);

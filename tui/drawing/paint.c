@@ -197,8 +197,8 @@ static const Tensor *token_on(const Run *run, const Link *link) {
 static void paint_arrival(Painter *p, const Link *link) {
     int y = top_of(p->d, link->to) - 1;
     const Tensor *token = p->run ? token_on(p->run, link) : NULL;
-    if (link->shows_shape && !p->run)
-        canvas_text(p->canvas, y, link->shape_x, link->net->shape);
+    if (link->shape.len && !p->run)
+        canvas_text(p->canvas, y, link->shape_x, link->shape);
     if (!token) {
         put_sign(p, y, link->x, brush_of(link->net).style,
                  link->net->stroke == STROKE_CONTROL ? "▽" : "▼");
