@@ -28,8 +28,11 @@ void part_open(Parts *parts, Part *group) {
     open_path(group);
     if (count_boxes(parts->root) <= COMFORTABLE_BOXES)
         return;
-    close_all(parts->root);
-    open_path(group);
+    do {
+        close_all(parts->root);
+        open_path(group ? group : parts->root);
+        group = group ? group->parent : NULL;
+    } while (group && count_boxes(parts->root) > MOST_BOXES);
 }
 
 Figure *part_box(Part *part) {

@@ -14,7 +14,8 @@ Part *parts_start_at_construct(Parts *parts, Session *s, NodeRef node, bool take
 
 /* Finds the parts anew after an edit. What was open stays so. */
 bool parts_refresh(Parts *parts, Session *s);
-/* Opens a group and those around it. Others close if there would be too many boxes. */
+/* Opens a group and those around it. Others close if there would be too many boxes, and if that
+ * is not enough, it opens only part of the way. */
 void part_open(Parts *parts, Part *group);
 /* The box in the latest diagram that has the part, or else the first box in it. */
 struct Figure *part_box(Part *part);
