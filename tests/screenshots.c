@@ -40,7 +40,7 @@ static const Shot shots[] = {
     {"graph", "tui/lessons/07-loop.mlir", 100, 60,
      ":feed n=3; start; iterate; iterate; iterate; fire 5\rV+" FRAME "." FRAME "." FRAME "." FRAME
      "." FRAME "." FRAME "." FRAME "." FRAME "." FRAME "."},
-    {"graph-layers", "docs/examples/gestures/saved", 100, 34, "Vj\r"},
+    {"graph-layers", "docs/examples/gestures/saved", 100, 32, "Vj\r"},
     {"graph-cond", "--learn", 100, 34, "}}!:start\rV...", "merge"},
     {"filter", EXAMPLE, 136, 18, "&op=Switch\r"},
     {"groups", EXAMPLE, 136, 24, "#H/halve\r"},

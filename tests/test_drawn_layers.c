@@ -26,6 +26,7 @@ static void a_box_opens_in_place_and_closes_again(void **state) {
         see_selected(t, "in motion");
         terminal_type(t, "j\r");
         see(t, "▾ filters_1");
+        see_selected(t, "▸ convolution 3 nodes");
         see(t, "in motion");
         terminal_type(t, "-");
         see_selected(t, "▸ filters_1");

@@ -165,7 +165,7 @@ static const Command exploring[] = {
 
 static const Command viewing[] = {
     {"draw", "[NODE]", "V", cmd_draw,
-     "Draw the graph around a node as boxes and lines. During a run it shows the tokens.",
+     "Draw a model's layers, or the graph around a node. During a run it shows the tokens.",
      "draw loop/Less", COMPLETE_NODE},
     {"draw-loop", "[NODE]", "W", cmd_draw_loop,
      "Draw the loop or cond that a node is in. In a large one, Enter opens the collapsed boxes.",

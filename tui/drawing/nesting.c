@@ -26,10 +26,13 @@ static bool is_same_scope(const void *item, const void *key) {
     return a->parent == b->parent && str_eq(a->name, b->name);
 }
 
+static Slot *scope_slot(Nesting *n, Part *parent, Str name) {
+    return table_find(&n->scopes, hash_mix(hash_str(name), (uintptr_t)parent), is_same_scope,
+                      &(Part){.name = name, .parent = parent});
+}
+
 static Part *scope_in(Nesting *n, Part *parent, Str name) {
-    Part wanted = {.name = name, .parent = parent};
-    Slot *slot =
-        table_find(&n->scopes, hash_mix(hash_str(name), (uintptr_t)parent), is_same_scope, &wanted);
+    Slot *slot = scope_slot(n, parent, name);
     if (!slot->item)
         table_put(&n->scopes, slot, part_create(n->parts, PART_SCOPE, (NodeRef){0}, name, parent));
     return slot->item;
@@ -46,10 +49,19 @@ static void enter_scopes(Nesting *n, Part *part) {
     }
 }
 
+/* The node `conv` belongs between `conv/ExpandDims` and `conv/Squeeze`. */
+static void enter_namesake(Nesting *n, Part *node) {
+    Part *scope = scope_slot(n, node->parent, node->name)->item;
+    if (scope) {
+        node->parent = scope;
+        node->name = STR("");
+        scope->position = MAX(scope->position, node->position);
+    }
+}
+
 static void add_to_groups(Nesting *n, Part *part) {
     for (; part->parent; part = part->parent) {
-        if (part->node.op && part->kind != PART_INPUT && part->kind != PART_OUTPUT &&
-            part->kind != PART_VARIABLE)
+        if (part->node.op && part_is_group(part))
             enter_scopes(n, part);
         vec_push(&part->parent->children, part);
         if (part->parent->is_shown)
@@ -183,6 +195,12 @@ void parts_nest(Parts *parts) {
     vec_each (part, &parts->all)
         if ((*part)->is_shown)
             vec_push(&leaves, *part);
+    vec_each (leaf, &leaves)
+        if ((*leaf)->kind == PART_NODE)
+            enter_scopes(&n, *leaf);
+    vec_each (leaf, &leaves)
+        if ((*leaf)->kind == PART_NODE)
+            enter_namesake(&n, *leaf);
     vec_each (leaf, &leaves)
         add_to_groups(&n, *leaf);
     settle(parts, parts->root);
