@@ -46,7 +46,7 @@ static void write_part_keys(Buf *out, const Caption *caption) {
         styled(out, STYLE_FAINT, STR("weights and control edges left out"));
     write_key(out, "⏎", part_is_group(part) ? "opens" : "tree");
     if (part->parent->parent)
-        write_key(out, "-", "closes");
+        write_key(out, "-", "collapses");
 }
 
 static void write_part_path(Buf *out, const Part *part) {
