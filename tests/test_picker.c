@@ -97,6 +97,15 @@ static void the_picker_finds_nodes_commands_and_help(void **state) {
     }
 }
 
+static void a_scope_leads_to_its_layer(void **state) {
+    Terminal *t = terminal_open("docs/examples/gestures/saved", 100, 24);
+    terminal_type(t, PICKER "filters");
+    see_selected(t, "scope");
+    terminal_type(t, "\r");
+    see_no(t, "find anything");
+    see_selected(t, "▸ filters_1");
+}
+
 static void completion_matches_inside_names(void **state) {
     Session *s = opened(EXAMPLE);
     assert_string_equal(completed(s, "goto halv"), "goto loop/cond/halve ");
@@ -161,6 +170,7 @@ int main(void) {
         TEST(the_best_letters_are_lit),
         TEST(the_node_on_the_models_path_comes_first),
         TEST(the_picker_finds_nodes_commands_and_help),
+        TEST(a_scope_leads_to_its_layer),
         TEST(completion_matches_inside_names),
         TEST(completion_describes_and_pages),
         TEST(help_explains_any_word),

@@ -38,6 +38,7 @@ static void enter_scopes(Catalogue *c, Op *op, Str name, bool is_on_path) {
             return;
         scope->of.op = op;
         scope->is_on_path = is_on_path;
+        c->path_has_scopes |= is_on_path;
     }
 }
 
@@ -134,6 +135,7 @@ static int standing(const Catalogue *c, const Findable *entry) {
         FOR_KIND = 10,
         FOR_PATH = 10,
         FOR_SCOPE = 2,
+        FOR_SCOPE_ASIDE = -16,
         FOR_LEVEL = -2,
         FOR_ABSENT_KIND = -40
     };
@@ -147,7 +149,9 @@ static int standing(const Catalogue *c, const Findable *entry) {
     case FINDABLE_FUNCTION:
     case FINDABLE_ARGUMENT: /* their names are long, and made of those of scopes */
         return FOR_PATH * (is_on_path(c, entry_node(entry).op) - 1);
-    case FINDABLE_SCOPE:
+    case FINDABLE_SCOPE: /* Keras keeps a layer's variables in another of nearly the same name */
+        if (c->path_has_scopes && !entry->is_on_path)
+            return FOR_SCOPE_ASIDE + FOR_LEVEL * depth_of(entry->name);
         return FOR_SCOPE + FOR_PATH * entry->is_on_path + FOR_LEVEL * depth_of(entry->name);
     default:
         return FOR_PATH * is_on_path(c, entry_node(entry).op) + FOR_LEVEL * depth_of(entry->name);

@@ -42,10 +42,11 @@ typedef struct Catalogue {
     uint64_t version;
     Vec(Findable) entries;
     Arena arena;
-    Table scopes, kinds; /* by name; a slot's tag is the index of the entry */
-    Op *next;            /* to be entered */
-    OpList needed;       /* by the model's outputs, and yet to be followed */
-    Vec(bool) is_on_path;
+    Table scopes, kinds;  /* by name; a slot's tag is the index of the entry */
+    Op *next;             /* to be entered */
+    OpList needed;        /* by the model's outputs, and yet to be followed */
+    Vec(bool) is_on_path; /* by op */
+    bool path_has_scopes;
 
     Fuzzy fuzzy;
     size_t ranked, match_count; /* how many entries have been tried, and how many matched */

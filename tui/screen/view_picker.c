@@ -302,12 +302,12 @@ static void run_command(Screen *screen, const Command *command) {
     }
 }
 
-/* The scope's own row, if the tree is so arranged that it has one. */
+/* The outermost row at or around this one that lies within the scope. */
 static Row *row_of_scope(Row *row, Str scope) {
     for (Row *above = row; above; above = above->parent) {
-        Str name = above->kind == ROW_GROUP ? above->of.group->name : STR("");
-        if (str_eq((Str){name.ptr, name.len - str_ends(name, STR("/"))}, scope))
-            return above;
+        Str name = row_scope(above);
+        if (str_starts(name, scope) && (name.len == scope.len || name.ptr[scope.len] == '/'))
+            row = above;
     }
     return row;
 }

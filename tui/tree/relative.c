@@ -6,8 +6,7 @@ static Str without_end(Str text, Str end) {
     return (Str){text.ptr, text.len - (str_ends(text, end) ? end.len : 0)};
 }
 
-/* Without a slash at its end; or empty. */
-static Str scope_of(const Row *row) {
+Str row_scope(const Row *row) {
     if (row->kind == ROW_GROUP)
         return without_end(row->of.group->name, STR("/"));
     if (row->kind == ROW_LAYER)
@@ -30,7 +29,7 @@ static size_t said_length(const Row *row, Str name) {
     size_t longest = 0;
     int level = 0;
     for (row = row->parent; row && row->parent && level++ < MOST_LEVELS; row = row->parent) {
-        Str scope = scope_of(row);
+        Str scope = row_scope(row);
         if (scope.len && name.len > scope.len + 1 && name.ptr[scope.len] == '/' &&
             name.ptr[scope.len + 1] != MARKUP_STYLE && str_starts(name, scope))
             longest = MAX(longest, scope.len + 1);

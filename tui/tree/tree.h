@@ -136,6 +136,8 @@ Row *row_walk(const Row *row, const Row *top);
  * that the arrangement hides gets a stand-in, so that other views can put the cursor on it. */
 Row *tree_find(Tree *tree, NodeRef node);
 NodeRef row_node(const Row *row);
+/* The name scope that it stands for, without a slash at its end; or empty. */
+Str row_scope(const Row *row);
 /* How many rows it is inside. */
 uint32_t row_depth(Row *row);
 
