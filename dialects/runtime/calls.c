@@ -5,27 +5,7 @@
 #include "dialects/analysis/effects.h"
 #include "dialects/runtime/engine.h"
 #include "dialects/tf/instantiation.h"
-
-/* Replaces the list with the block's results. The scope may borrow from that list. */
-static bool run_block(Run *run, const Op *op, const Block *block, Scope scope,
-                      TensorList *results) {
-    if (!block || run->depth == DEEPEST_NESTING)
-        return run_fail(run, op, block ? "is nested more than %d deep" : "has no body",
-                        DEEPEST_NESTING);
-    run->depth++;
-    Activation *activation = activation_create(run, plan_block(run, block, NULL, 0), &scope);
-    fire_until(activation, UINT64_MAX);
-    run->depth--;
-    vec_each (result, &activation->results)
-        if (!*result)
-            run_fail(run, op, "is stuck: result %td never arrives",
-                     result - activation->results.items);
-    tensor_list_free(results);
-    *results = activation->results;
-    activation->results = (TensorList){0};
-    activation_free(activation);
-    return !run_has_failed(run);
-}
+#include "ir/naming.h"
 
 /* An entry whose placeholder has no value stays as it is. */
 static const Attr *bind_entries(const Caller *caller, const Attr *dict) {
@@ -46,67 +26,133 @@ const Attr *bound_attrs(const Run *run, const Op *op) {
     return bind_entries(run->caller, op->attrs);
 }
 
-static bool call(Run *run, const Op *op, uint32_t which, const TensorList *arguments,
-                 TensorList *results) {
-    const Op *callee = callee_of(op, which);
-    if (!callee)
-        return run_fail(run, op, "calls @%.*s, which has no body here",
-                        STR_ARG(callee_name(op, which)));
-    Scope scope = {op_body(callee), arguments->items, arguments->count};
-    if (run->spec.observer && run->spec.observer->calls)
-        run->spec.observer->calls(run->spec.user, op, which);
-    Caller caller = {op, which, call_runs_function_whole(op), run->caller};
-    run->caller = &caller;
-    bool ok = run_block(run, op, op_body(callee), scope, results);
-    run->caller = caller.outer;
-    if (!ok)
-        return false;
-    vec_each (result, results)
-        if (*result && (*result)->kind == TENSOR_DEAD)
-            return run_fail(run, op, "gets a dead value back from @%.*s",
-                            STR_ARG(callee_name(op, which)));
-    return true;
+static void begin_block(Run *run, Call *call, const Block *block, Scope scope) {
+    if (!block || run->depth == DEEPEST_NESTING) {
+        run_fail(run, call->task->node->inner,
+                 block ? "is nested more than %d deep" : "has no body", DEEPEST_NESTING);
+        return;
+    }
+    run->depth++;
+    run->caller = call->caller.op ? &call->caller : run->caller;
+    scope.tag = call->tag;
+    call->activation = activation_create(run, plan_block(run, block, NULL, 0), &scope);
 }
 
-static bool run_loop(Run *run, const Op *op, TensorList *values) {
-    TensorList test = {0};
-    uint32_t goes_on = true;
-    while (goes_on && call(run, op, 0, values, &test)) {
-        if (!test.count)
-            run_fail(run, op, "has a condition that returns nothing");
-        if (!test.count || !choose_way(run, op, test.items[0], 2, false, &goes_on))
-            break;
-        /* A loop whose functions have no ops must reach the limit too. */
-        if (run->firings++ >= run->spec.most_firings)
-            run_fail(run, op, "is still going at the limit of firings; is the loop endless?");
-        if (goes_on && !call(run, op, 1, values, values))
-            break;
-    }
-    tensor_list_free(&test);
+static void drop_block(Run *run, Call *call) {
+    run->depth--;
+    run->caller = call->caller.op ? call->caller.outer : run->caller;
+    activation_free(call->activation);
+    call->activation = NULL;
+}
+
+/* Replaces the list with the block's results. */
+static bool end_block(Run *run, Call *call, TensorList *results) {
+    const Op *op = call->task->node->inner;
+    tensor_list_free(results);
+    SWAP(*results, call->activation->results);
+    drop_block(run, call);
+    vec_each (result, results)
+        if (!*result)
+            return run_fail(run, op, "is stuck: result %td never arrives", result - results->items);
+    vec_each (result, results)
+        if (call->caller.op && (*result)->kind == TENSOR_DEAD)
+            return run_fail(run, op, "gets a dead value back from @%.*s",
+                            STR_ARG(callee_name(op, call->caller.which)));
     return !run_has_failed(run);
 }
 
-static bool run_call(Run *run, Task *task, TensorList *values) {
+static void begin_function(Run *run, Call *call, uint32_t which) {
+    const Op *op = call->task->node->inner, *callee = callee_of(op, which);
+    if (!callee) {
+        run_fail(run, op, "calls @%.*s, which has no body here", STR_ARG(callee_name(op, which)));
+        return;
+    }
+    if (run->spec.observer && run->spec.observer->calls)
+        run->spec.observer->calls(run->spec.user, op, which);
+    call->caller = (Caller){op, which, call_runs_function_whole(op), run->caller};
+    begin_block(run, call, op_body(callee),
+                (Scope){op_body(callee), call->values.items, call->values.count});
+}
+
+enum { CONDITION, BODY };
+
+static const Attr *loop_name(Node *node) {
+    if (!node->loop_name) {
+        Buf label = {0};
+        op_label(&label, node->op);
+        node->loop_name = attr_string(op_module(node->op), buf_str(&label));
+        buf_free(&label);
+    }
+    return node->loop_name;
+}
+
+/* Returns whether the body is to run. */
+static bool end_condition(Run *run, Call *call) {
+    const Op *op = call->caller.op;
+    TensorList test = {0};
+    uint32_t goes_on = false;
+    if (end_block(run, call, &test) && !test.count)
+        run_fail(run, op, "has a condition that returns nothing");
+    /* A loop whose functions have no ops must reach the limit too. */
+    if (!run_has_failed(run) && choose_way(run, op, test.items[0], 2, false, &goes_on) &&
+        run->firings++ >= run->spec.most_firings)
+        run_fail(run, op, "is still going at the limit of firings; is the loop endless?");
+    tensor_list_free(&test);
+    return goes_on && !run_has_failed(run);
+}
+
+void call_begin(Run *run, Call *call) {
+    Task *task = call->task;
     const Op *op = task->node->inner;
-    if (task->node->data_count < first_call_argument(op) || !callee_count(op))
-        return run_fail(run, op, "is malformed; verify tells how");
+    call->tag = task_tag(task);
+    if (task->node->which != NOT_EXECUTOR) {
+        begin_block(run, call, op_body(op), (Scope){.task = task});
+        return;
+    }
+    if (task->node->data_count < first_call_argument(op) || !callee_count(op)) {
+        run_fail(run, op, "is malformed; verify tells how");
+        return;
+    }
     for (uint32_t i = first_call_argument(op); i < task->node->data_count; i++)
-        vec_push(values, tensor_share(task->inputs[i]));
-    if (call_kind(op) == CALL_WHILE)
-        return run_loop(run, op, values);
-    return (call_kind(op) == CALL_PLAIN || choose_way(run, op, task->inputs[0], callee_count(op),
-                                                      call_kind(op) == CALL_CASE, &task->way)) &&
-           call(run, op, task->way, values, values);
+        vec_push(&call->values, tensor_share(task->inputs[i]));
+    CallKind kind = call_kind(op);
+    if (kind == CALL_WHILE) {
+        call->tag = (Tag){loop_name(task->node), ++run->entries};
+        begin_function(run, call, CONDITION);
+    } else if (kind == CALL_PLAIN || choose_way(run, op, task->inputs[0], callee_count(op),
+                                                kind == CALL_CASE, &task->way)) {
+        begin_function(run, call, task->way);
+    }
+}
+
+void call_go_on(Run *run, Call *call) {
+    bool is_loop = call->task->node->loop_name;
+    if (is_loop && call->caller.which == CONDITION) {
+        if (end_condition(run, call))
+            begin_function(run, call, BODY);
+    } else if (end_block(run, call, &call->values) && is_loop) {
+        call->tag.iteration++;
+        begin_function(run, call, CONDITION);
+    }
+}
+
+void call_free(Run *run, Call *call) {
+    if (call->activation)
+        drop_block(run, call);
+    tensor_list_free(&call->values);
+    vec_free(&call->history);
 }
 
 bool compute_nested(Run *run, Task *task, Tensor **outputs) {
-    const Op *op = task->node->inner;
-    TensorList values = {0};
-    bool ok = task->node->which == NOT_EXECUTOR
-                  ? run_call(run, task, &values)
-                  : run_block(run, op, op_body(op), (Scope){.task = task}, &values);
-    for (size_t i = 0; ok && i < MIN(values.count, task->node->output_count - 1); i++)
-        outputs[i] = tensor_share(values.items[i]);
-    tensor_list_free(&values);
+    Call whole = {task}, *call = &whole;
+    if (run->calls.count && vec_last(&run->calls)->task == task)
+        call = vec_last(&run->calls); /* it has been stepped through */
+    else
+        for (call_begin(run, call); call->activation; call_go_on(run, call))
+            fire_until(call->activation, UINT64_MAX);
+    bool ok = !run_has_failed(run);
+    for (size_t i = 0; ok && i < MIN(call->values.count, task->node->output_count - 1); i++)
+        outputs[i] = tensor_share(call->values.items[i]);
+    call_free(run, &whole);
     return ok;
 }

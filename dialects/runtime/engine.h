@@ -48,7 +48,7 @@ typedef struct Activation {
     Vec(Task *) ready; /* from `next_ready` on */
     size_t next_ready;
     Task **waiting; /* by node */
-
+    uint64_t serial; /* later ones have higher ones */
     TensorList results;
 } Activation;
 
@@ -58,6 +58,7 @@ typedef struct Scope {
     Tensor *const *arguments;
     size_t argument_count;
     const Task *task; /* whose op holds the block; or NULL */
+    Tag tag; /* of what fires in the block, outside its own frames */
 } Scope;
 
 /* A call that is under way. */
@@ -68,6 +69,20 @@ typedef struct Caller {
     const struct Caller *outer;
 } Caller;
 
+/* The firing of a node that runs other blocks, one after the other. */
+typedef struct Call {
+    Task *task;
+    Caller caller;          /* with no op for an island or a graph */
+    Activation *activation; /* of the block under way; NULL after the last */
+    TensorList values;      /* the arguments, and in the end the results */
+    Tag tag;
+
+    /* Of one that has been stepped into. */
+    bool is_hidden; /* a function's graph, whose firings count as those of the call */
+    uint64_t moment;
+    FiringList history;
+} Call;
+
 /* plan.c. With no roots, the plan is for what the block's terminator takes, and is kept. */
 const Plan *plan_block(Run *run, const Block *block, const NodeRef *roots, size_t root_count);
 /* Keeps only the first so many plans, and their nodes. */
@@ -76,7 +91,7 @@ void plans_free(Run *run);
 void index_feeds(Run *run);
 /* Borrowed; NULL if the value is not fed. */
 Tensor *fed_tensor(const Run *run, const Value *value);
-/* The node that stands for an argument or a feed, or NULL. */
+/* The node that stands for an argument, of any function, or a feed; or NULL. */
 Node *given_node(const Run *run, const Value *value);
 uint32_t output_index(const Node *node, const Value *value);
 
@@ -106,18 +121,40 @@ void savepoints_free(Run *run);
 /* fire.c. Fires the ready tasks in order, and returns false if one fails. In the run's own block it
  * pauses, after at least one, at that moment, when a savepoint is due, or when asked to stop. */
 bool fire_until(Activation *activation, uint64_t moment);
+/* The two halves of a firing, between which its call is stepped through. */
+bool begin_firing(Run *run, Task *task);
+void end_firing(Run *run, Activation *activation);
+/* Room for one more, for which the oldest may go. */
+Firing *next_in_history(FiringList *history);
 /* Sets how the node fires, once it has its inputs. */
 void choose_firing(Run *run, Node *node);
 /* Fails the run with a sentence whose subject is the op, unless it has failed already. */
-/* setup.c */
-void run_set_up(Run *run);
-
 bool run_fail(Run *run, const Op *op, const char *format, ...) PRINTF_LIKE(3);
 /* Reads a predicate or an index below `ways`, asking if it is unknown. */
 bool choose_way(Run *run, const Op *op, const Tensor *selector, uint32_t ways, bool is_index,
                 uint32_t *way);
 
-/* calls.c. Computes a node that runs other blocks. */
+/* setup.c */
+void run_set_up(Run *run);
+
+/* run.c. Makes the op whose turn it is the first of the ready ones. False if none can fire. */
+bool run_schedule(Run *run);
+/* Fires that op. */
+const Firing *run_fire_scheduled(Run *run);
+
+/* stepping.c */
+/* The innermost that has been stepped into and is under way, or else the run's own. */
+Activation *current_activation(const Run *run);
+const Firing *fire_inside(Run *run);
+void drop_calls(Run *run);
+
+/* calls.c. Begins the first block of a call that has only its task. */
+void call_begin(Run *run, Call *call);
+/* Ends the block under way, and begins the next if there is one. */
+void call_go_on(Run *run, Call *call);
+/* Also gives up a block that is under way. */
+void call_free(Run *run, Call *call);
+/* Computes a node that runs other blocks. */
 bool compute_nested(Run *run, Task *task, Tensor **outputs);
 /* The op's attributes, with the values that the calls under way give to placeholders like $T. */
 const Attr *bound_attrs(const Run *run, const Op *op);

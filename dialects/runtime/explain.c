@@ -1,6 +1,8 @@
 #include "dialects/runtime/explain.h"
 
 #include "dialects/runtime/engine.h"
+#include "dialects/runtime/stepping.h"
+#include "dialects/tf/calls.h"
 #include "ir/naming.h"
 #include "ir/symbols.h"
 
@@ -96,14 +98,47 @@ static void say_when(Buf *out, Tag tag) {
                    STR_ARG(attr_to_str(tag.frame)));
 }
 
+static void say_what_runs(Buf *out, const Run *run, const Call *call) {
+    node_label(out, run, call->task->node);
+    if (!call->activation)
+        buf_puts(out, " has its results, and fires next.");
+    else if (call->caller.op)
+        buf_printf(out, " is running @%.*s.",
+                   STR_ARG(callee_name(call->caller.op, call->caller.which)));
+    else
+        buf_puts(out, " is running its ops.");
+}
+
+static const Call *open_call_of(const Run *run, const Node *node) {
+    for (size_t i = run->calls.count; i--;)
+        if (run->calls.items[i]->task->node == node)
+            return run->calls.items[i];
+    return NULL;
+}
+
 void explain_firing(Buf *out, const Run *run) {
-    if (!run->moment) {
-        buf_puts(out, "Nothing has fired yet.");
+    if (!run_history(run)->count) {
+        if (run_open_call(run))
+            say_what_runs(out, run, open_call_of(run, run_open_call(run)->node));
+        else
+            buf_puts(out, "Nothing has fired yet.");
         return;
     }
-    const Node *node = vec_last(&run->history).node;
+    const Node *node = vec_last(run_history(run)).node;
     say_when(out, node->last.tag);
     say(out, run, node, sentence_for(node));
+}
+
+void write_call_stack(Buf *out, const Run *run) {
+    vec_each (each, &run->calls) {
+        const Call *call = *each;
+        if (call->is_hidden)
+            continue;
+        buf_puts(out, each == run->calls.items ? "" : " › ");
+        node_label(out, run, call->task->node);
+        if (call->task->node->loop_name)
+            buf_printf(out, " #%llu", (unsigned long long)call->tag.iteration);
+    }
 }
 
 /* The frame that a node's tokens arrive in, where that is certain. */
@@ -153,6 +188,8 @@ const Node *explain_state(Buf *out, const Run *run, const Node *node) {
     NodeState state = run_state(run, node);
     if (!node->op) {
         say(out, run, node, "%n is given: %v.");
+    } else if (state == READY && open_call_of(run, node)) {
+        say_what_runs(out, run, open_call_of(run, node));
     } else if (state == READY) {
         say(out, run, node, "%n is ready to fire.");
     } else if (state == WAITING) {

@@ -227,7 +227,7 @@ static bool settle_input(Run *run, Task *task, uint32_t index) {
     return *input || run_fail(run, task->node->op, "got two tokens on one edge in one iteration");
 }
 
-static inline bool compute(Run *run, Task *task) {
+static ALWAYS_INLINE bool settle_inputs(Run *run, Task *task) {
     const Node *node = task->node;
     bool is_merge = node->which == EXEC_MERGE && node->data_count;
     for (uint32_t i = is_merge ? task->way : 0, end = is_merge ? i + 1 : node->data_count; i < end;
@@ -235,10 +235,10 @@ static inline bool compute(Run *run, Task *task) {
         if ((!task->inputs[i] || tensor_follows_variable(task->inputs[i])) &&
             !settle_input(run, task, i))
             return false;
-    return node->fire(run, task);
+    return true;
 }
 
-static Task *take_ready(Activation *activation) {
+static ALWAYS_INLINE Task *take_ready(Activation *activation) {
     Task **ready = activation->ready.items, *task = ready[activation->next_ready++];
     size_t left = activation->ready.count - activation->next_ready;
     if (activation->next_ready > left + FIRINGS_REMEMBERED) {
@@ -249,14 +249,14 @@ static Task *take_ready(Activation *activation) {
     return task;
 }
 
-static Firing *next_in_history(Run *run) {
-    if (run->history.count == 2 * (size_t)FIRINGS_REMEMBERED) {
-        run->history.count = FIRINGS_REMEMBERED;
-        memcpy(run->history.items, run->history.items + FIRINGS_REMEMBERED,
+Firing *next_in_history(FiringList *history) {
+    if (history->count == 2 * (size_t)FIRINGS_REMEMBERED) {
+        history->count = FIRINGS_REMEMBERED;
+        memcpy(history->items, history->items + FIRINGS_REMEMBERED,
                FIRINGS_REMEMBERED * sizeof(Firing));
     }
-    vec_reserve(&run->history, run->history.count + 1);
-    return &run->history.items[run->history.count++];
+    vec_reserve(history, history->count + 1);
+    return &history->items[history->count++];
 }
 
 static ALWAYS_INLINE void write_firing(Firing *firing, const Run *run, const Task *task) {
@@ -272,21 +272,22 @@ static inline bool must_stop(Run *run, const Node *node) {
         run_fail(run, node->op,
                  "is still going after %llu firings, the limit; is the loop endless?",
                  (unsigned long long)run->spec.most_firings);
-    if (run->depth && run->spec.stop && *run->spec.stop)
+    if (run->depth > run->calls.count && run_is_interrupted(run))
         run_fail(run, node->op, "was interrupted");
     return run_has_failed(run);
 }
 
-static ALWAYS_INLINE bool fire_next(Run *run, Activation *activation) {
-    Task *task = activation->ready.items[activation->next_ready];
-    Node *node = task->node;
+static ALWAYS_INLINE bool begin(Run *run, Task *task) {
     run->firings++;
-    if (must_stop(run, node))
-        return false;
+    return !must_stop(run, task->node) && (task->is_dead || settle_inputs(run, task));
+}
+
+static ALWAYS_INLINE bool end(Run *run, Activation *activation, Task *task) {
+    Node *node = task->node;
     if (task->is_dead) {
         node->dead_count++;
     } else {
-        if (!compute(run, task))
+        if (!node->fire(run, task))
             return false;
         if (run->spec.observer)
             run->spec.observer->fired(run->spec.user, task);
@@ -294,22 +295,32 @@ static ALWAYS_INLINE bool fire_next(Run *run, Activation *activation) {
     }
     take_ready(activation);
     write_firing(&node->last, run, task);
+    node->last_activation = activation->serial;
     if (!run->depth && !run->spec.releases_values)
-        write_firing(next_in_history(run), run, task);
+        write_firing(next_in_history(&run->history), run, task);
     finish_task(activation, task);
     return true;
 }
 
+bool begin_firing(Run *run, Task *task) {
+    return begin(run, task);
+}
+
+void end_firing(Run *run, Activation *activation) {
+    end(run, activation, activation->ready.items[activation->next_ready]);
+}
+
 static bool must_pause(const Run *run, uint64_t moment) {
     return run->moment >= moment || run->firings + run->work >= run->next_savepoint ||
-           (run->spec.stop && *run->spec.stop);
+           run_is_interrupted(run);
 }
 
 bool fire_until(Activation *activation, uint64_t moment) {
     Run *run = activation->run;
     bool is_top = !run->depth;
     while (activation->next_ready < activation->ready.count) {
-        if (!fire_next(run, activation))
+        Task *task = activation->ready.items[activation->next_ready];
+        if (!begin(run, task) || !end(run, activation, task))
             return false;
         run->moment += is_top;
         if (is_top && must_pause(run, moment))

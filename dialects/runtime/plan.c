@@ -37,8 +37,21 @@ static Slot *given_slot(Table *table, const Value *value) {
     return table_find(table, hash_mix(0, (uintptr_t)value), is_given, value);
 }
 
+static Node *find_given(const Table *table, const Value *value) {
+    return table->count ? given_slot((Table *)table, value)->item : NULL;
+}
+
 Node *given_node(const Run *run, const Value *value) {
-    return run->given.count ? given_slot((Table *)&run->given, value)->item : NULL;
+    Node *node = find_given(&run->given, value);
+    return node ? node : find_given(&run->arguments, value);
+}
+
+static void index_arguments(Run *run, const Plan *plan) {
+    vec_each (node, &plan->nodes) {
+        const Value *value = (*node)->given;
+        if (value && value->definer == FROM_BLOCK && !given_node(run, value))
+            table_put(&run->arguments, given_slot(&run->arguments, value), *node);
+    }
 }
 
 static Node *need_given(Planner *planner, Value *value) {
@@ -303,6 +316,7 @@ const Plan *plan_block(Run *run, const Block *block, const NodeRef *roots, size_
     for (size_t i = 0; i < planner.plan->nodes.count; i++)
         if (planner.plan->nodes.items[i]->op)
             connect_inputs(&planner, planner.plan->nodes.items[i], &uses);
+    index_arguments(run, planner.plan);
     mark_targets(run);
     count_enters(planner.plan);
     hand_out_edges(&planner);
@@ -328,8 +342,11 @@ void plans_truncate(Run *run, size_t count) {
     while (run->plans.count > count)
         drop_last_plan(run);
     table_free(&run->plans_by_block);
-    vec_each (plan, &run->plans)
+    table_free(&run->arguments);
+    vec_each (plan, &run->plans) {
         table_put(&run->plans_by_block, plan_slot(run, *plan), *plan);
+        index_arguments(run, *plan);
+    }
     vec_each (node, &run->nodes)
         if ((*node)->op)
             run->node_of_op[(*node)->op->id] = *node;

@@ -1,5 +1,6 @@
 /* A run from outside: its schedule, going back, and what can be asked of it. */
 #include "dialects/runtime/engine.h"
+#include "dialects/runtime/stepping.h"
 #include "dialects/tf/entry.h"
 #include "ir/support/random.h"
 
@@ -43,6 +44,7 @@ static void start(Run *run) {
 }
 
 static void stop(Run *run) {
+    drop_calls(run);
     savepoints_free(run);
     activation_free(run->top);
     plans_free(run);
@@ -95,11 +97,13 @@ void run_free(Run *run) {
 }
 
 size_t run_ready_count(const Run *run) {
-    return run->top->ready.count - run->top->next_ready;
+    const Activation *activation = current_activation(run);
+    return activation->ready.count - activation->next_ready;
 }
 
 const Task *run_ready_task(const Run *run, size_t index) {
-    return run->top->ready.items[run->top->next_ready + index];
+    const Activation *activation = current_activation(run);
+    return activation->ready.items[activation->next_ready + index];
 }
 
 void run_pick(Run *run, size_t index) {
@@ -118,34 +122,39 @@ static void schedule(Run *run) {
         SWAP(ready[0], ready[index]);
 }
 
-static bool can_go_on(const Run *run) {
-    return !run_has_failed(run) && run_ready_count(run);
-}
-
-static void prepare_to_fire(Run *run) {
+bool run_schedule(Run *run) {
+    if (run_has_failed(run) || !run_ready_count(run))
+        return false;
+    if (run->calls.count)
+        return true;
     if (run->firings + run->work >= run->next_savepoint)
         savepoint_take(run);
     schedule(run);
+    return true;
 }
 
-const Firing *run_fire(Run *run) {
-    if (!can_go_on(run))
-        return NULL;
-    prepare_to_fire(run);
+const Firing *run_fire_scheduled(Run *run) {
+    if (run->calls.count)
+        return fire_inside(run);
     const Node *node = run_ready_task(run, 0)->node;
     if (!fire_until(run->top, run->moment + 1))
         return NULL;
     return run->spec.releases_values ? &node->last : &vec_last(&run->history);
 }
 
+const Firing *run_fire(Run *run) {
+    return run_schedule(run) ? run_fire_scheduled(run) : NULL;
+}
+
 void run_seek(Run *run, uint64_t moment) {
-    bool goes_back = moment < run->moment || (moment == run->moment && run_has_failed(run));
+    bool has_begun = run_has_failed(run) || run->calls.count;
+    bool goes_back = moment < run->moment || (moment == run->moment && has_begun);
     if (goes_back && !savepoint_restore(run, moment)) {
         stop(run);
         start(run);
     }
-    while (run->moment < moment && !(run->spec.stop && *run->spec.stop) && can_go_on(run)) {
-        prepare_to_fire(run);
+    run_step_out(run, 0);
+    while (run->moment < moment && !run_is_interrupted(run) && run_schedule(run)) {
         bool is_in_order = !run->spec.seed && run->picks_used == run->picks.count;
         fire_until(run->top, is_in_order ? moment : run->moment + 1);
     }
@@ -169,34 +178,72 @@ bool run_to_end(Run *run) {
     return !run_has_failed(run);
 }
 
+static bool is_in_plan(const Plan *plan, const Node *node) {
+    return node->index < plan->nodes.count && plan->nodes.items[node->index] == node;
+}
+
+/* The innermost that can be seen and runs this node's block. */
+static const Activation *activation_of(const Run *run, const Node *node) {
+    for (size_t i = run->calls.count; node->op && i--;) {
+        const Activation *activation = run->calls.items[i]->activation;
+        if (activation && activation->plan->block == node->op->block)
+            return activation;
+    }
+    return is_in_plan(run->top->plan, node) ? run->top : NULL;
+}
+
+/* A block that is run in several ways has several nodes for an op. */
+static const Node *node_under_way(const Run *run, const Node *node) {
+    const Activation *activation = node && run->calls.count ? activation_of(run, node) : NULL;
+    if (!activation || is_in_plan(activation->plan, node))
+        return node;
+    vec_each (other, &activation->plan->nodes)
+        if ((*other)->op == node->op)
+            return *other;
+    return NULL;
+}
+
+const Op *firing_op(const Op *op) {
+    op = op_outer(op);
+    return executor_op(op) == EXEC_SOURCE && next_iteration_partner(op) ? next_iteration_partner(op) : op;
+}
+
 const Node *run_node(const Run *run, NodeRef node) {
     const Node *given = node.value ? given_node(run, node.value) : NULL;
     if (given || node_is_argument(node) || !node.op)
         return given;
-    const Op *op = op_outer(node.op);
-    if (executor_op(op) == EXEC_SOURCE && next_iteration_partner(op))
-        op = next_iteration_partner(op);
-    return run->node_of_op[op->id];
-}
-
-static bool is_outermost(const Run *run, const Node *node) {
-    const Plan *plan = run->top->plan;
-    return node->index < plan->nodes.count && plan->nodes.items[node->index] == node;
+    return node_under_way(run, run->node_of_op[firing_op(node.op)->id]);
 }
 
 const Task *run_waiting_task(const Run *run, const Node *node) {
-    const Task *task = is_outermost(run, node) ? run->top->waiting[node->index] : NULL;
+    const Activation *activation = activation_of(run, node);
+    const Task *task =
+        activation && is_in_plan(activation->plan, node) ? activation->waiting[node->index] : NULL;
     while (task && task->is_spent)
         task = task->next;
     return task;
 }
 
+/* A node's own count includes the outer calls of a recursive function. */
+static bool is_ready_in(const Activation *activation, const Node *node) {
+    size_t plan_uses = 0;
+    vec_each (call, &activation->run->calls)
+        plan_uses += (*call)->activation && (*call)->activation->plan == activation->plan;
+    if (!node->ready_count || plan_uses < 2)
+        return node->ready_count;
+    for (size_t i = activation->next_ready; i < activation->ready.count; i++)
+        if (activation->ready.items[i]->node == node)
+            return true;
+    return false;
+}
+
 NodeState run_state(const Run *run, const Node *node) {
     if (!node)
         return NOT_NEEDED;
-    if (is_outermost(run, node) && node->ready_count)
+    const Activation *activation = activation_of(run, node);
+    if (activation && is_ready_in(activation, node))
         return READY;
-    if ((!node->live_count && !node->dead_count) ||
+    if ((activation && node->last_activation < activation->serial) || (!node->live_count && !node->dead_count) ||
         (node->which == EXEC_EXIT && !node->has_left && !run_ready_count(run)))
         return WAITING;
     return node->last.is_dead ? DEAD : FIRED;

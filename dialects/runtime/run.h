@@ -56,7 +56,7 @@ typedef struct RunSpec {
     bool takes_savepoints;
 } RunSpec;
 
-/* When something happens: in which iteration of which frame. */
+/* When something happens: in which iteration of which frame or While. */
 typedef struct Tag {
     const Attr *frame; /* its name; NULL outside all loops */
     uint64_t entry;    /* tells apart the times that frames were entered */
@@ -66,11 +66,13 @@ typedef struct Tag {
 typedef struct Firing {
     const struct Node *node;
     Tag tag;
-    uint64_t moment; /* counts from 1 */
+    uint64_t moment; /* counts from 1, in each call that is stepped into */
     bool is_dead;
     /* The input that was dead; else the input that a Merge took, or the output of a Switch. */
     uint32_t way;
 } Firing;
+
+typedef Vec(Firing) FiringList;
 
 typedef struct Edge {
     struct Node *to; /* NULL for a result of the block */
@@ -96,6 +98,7 @@ typedef struct Node {
     uint32_t enter_count;             /* of an Enter: how many its frame has */
     bool takes_ref, is_constant, is_target;
     bool (*fire)(struct Run *run, struct Task *task);
+    const Attr *loop_name; /* of a While, once it has begun */
     OpMemo *memo;    /* once it has fired */
     bool is_generic; /* it has attributes such as $T, which the call gives their values */
     Input *inputs;
@@ -108,6 +111,7 @@ typedef struct Node {
     uint32_t ready_count;
     bool has_left; /* of an Exit: a token has left the frame by it */
     Firing last;
+    uint64_t last_activation; /* the serial of the one in which it last fired */
     Tensor **outputs; /* of its last live firing */
 } Node;
 
@@ -143,19 +147,20 @@ typedef struct Run {
     size_t picks_used, answers_used;
     uint64_t moment;  /* firings in the function itself */
     uint64_t firings; /* those in called functions too */
-    uint64_t random, entries;
+    uint64_t random, entries, activations;
     uint64_t work, next_savepoint; /* in firings, with more for large results */
     Vec(struct Savepoint *) savepoints;
     bool has_large_values, has_released;
     TensorList indices; /* the scalars from 0 up, for Merges to give */
     uint32_t depth;
     struct Activation *top;
+    Vec(struct Call *) calls; /* that have been stepped into, from the outermost */
     Node **node_of_op;
     const struct Caller *caller; /* of the innermost function under way, or NULL */
     Vec(struct Plan *) plans;
-    Table plans_by_block, given;
+    Table plans_by_block, given, arguments;
     Vec(Node *) nodes;
-    Vec(Firing) history; /* at least the last FIRINGS_REMEMBERED */
+    FiringList history; /* at least the last FIRINGS_REMEMBERED */
     Firing starved;      /* the first that never happened, because the input `way` did not come */
     Store store;
     Tensor *dead, *control, *released;
@@ -175,11 +180,13 @@ static inline bool run_has_failed(const Run *run) {
     return run->error.len > 0;
 }
 
+/* These three are of the innermost call that has been stepped into, if there is one. */
 size_t run_ready_count(const Run *run);
 const Task *run_ready_task(const Run *run, size_t index);
 /* Fires the next ready op, and returns what happened; or NULL if none is ready or it failed. */
 const Firing *run_fire(Run *run);
-/* Makes that ready op the next, in place of whatever was chosen for this moment or a later one. */
+/* Makes that ready op the next, in place of whatever was chosen for this moment or a later one.
+ * Not inside a call. */
 void run_pick(Run *run, size_t index);
 /* Goes to the state after this many firings, or as near as the run gets. */
 void run_seek(Run *run, uint64_t moment);
@@ -187,6 +194,10 @@ void run_seek(Run *run, uint64_t moment);
 void run_keep_values(Run *run);
 /* Returns false if it failed. */
 bool run_to_end(Run *run);
+
+static inline bool run_is_interrupted(const Run *run) {
+    return run->spec.stop && *run->spec.stop;
+}
 
 /* NULL if the run has not needed it. */
 const Node *run_node(const Run *run, NodeRef node);
@@ -196,6 +207,8 @@ const Task *run_waiting_task(const Run *run, const Node *node);
 /* What the node last gave when it was live; else a dead token if it was dead; else NULL. The
  * caller releases it. */
 Tensor *run_value(const Run *run, NodeRef ref);
+/* The op of the node that fires for this one. */
+const Op *firing_op(const Op *op);
 Tag task_tag(const Task *task);
 /* What a function returns, as nodes of its graph if it has one. */
 void function_targets(const Op *function, ValueList *values);

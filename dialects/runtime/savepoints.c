@@ -11,7 +11,7 @@ typedef struct Savepoint {
     Activation *top;
     Vec(Node) nodes;
     TensorList outputs; /* of all the nodes, end to end */
-    Vec(Firing) history;
+    FiringList history;
     StoreCopy store;
 } Savepoint;
 
@@ -181,6 +181,7 @@ bool savepoint_restore(Run *run, uint64_t moment) {
     if (!run->savepoints.count)
         return false;
     const Savepoint *savepoint = vec_last(&run->savepoints);
+    drop_calls(run);
     activation_free(run->top);
     run->top = copy_activation(savepoint->top);
     plans_truncate(run, savepoint->run.plans.count);

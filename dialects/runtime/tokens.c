@@ -350,7 +350,9 @@ Activation *activation_create(Run *run, const Plan *plan, const Scope *scope) {
     Activation *activation = mem_zeroed(1, sizeof(Activation));
     *activation =
         (Activation){run, plan, .waiting = mem_zeroed(plan->nodes.count + 1, sizeof(Task *))};
-    activation->root = frame_create(activation, (Frame){0});
+    activation->serial = run->activations++;
+    activation->root = frame_create(activation, (Frame){scope->tag.frame, scope->tag.entry});
+    activation->root->oldest->number = scope->tag.iteration;
     while (activation->results.count < plan->result_count)
         vec_push(&activation->results, NULL);
     vec_each (each, &plan->nodes) {
@@ -358,6 +360,7 @@ Activation *activation_create(Run *run, const Plan *plan, const Scope *scope) {
         if (!node->op) {
             tensor_store(&node->outputs[0], given_token(run, scope, node->given));
             node->live_count++;
+            node->last.tag = scope->tag;
             run->has_large_values |= is_large(node->outputs[0]);
             send_held(activation, activation->root->oldest, (Held){node, node->outputs[0]});
             if (run->spec.releases_values && run->depth)

@@ -1,5 +1,6 @@
 /* Commands that tell about a run. */
 #include "dialects/runtime/explain.h"
+#include "dialects/runtime/stepping.h"
 #include "ir/symbols.h"
 #include "tui/commands/handlers.h"
 
@@ -60,12 +61,13 @@ static bool same_iteration(Tag a, Tag b) {
 
 /* A row of the timeline, from an iteration's first firing on. A column holds `scale` firings. */
 static void list_iteration(Listing *out, const Run *run, const Firing *first, size_t scale) {
-    const Firing *all = run->history.items, *last = first;
-    for (const Firing *firing = first; firing < all + run->history.count; firing++)
+    const FiringList *history = run_history(run);
+    const Firing *all = history->items, *last = first;
+    for (const Firing *firing = first; firing < all + history->count; firing++)
         last = same_iteration(firing->tag, first->tag) ? firing : last;
     for (size_t from = 0; from < TIMELINE_COLUMNS * scale; from += scale) {
         bool live = false, dead = false;
-        for (size_t i = from; i < MIN(from + scale, run->history.count); i++)
+        for (size_t i = from; i < MIN(from + scale, history->count); i++)
             if (same_iteration(all[i].tag, first->tag))
                 *(all[i].is_dead ? &dead : &live) = true;
         bool is_open = from > (size_t)(first - all) && from < (size_t)(last - all);
@@ -80,22 +82,31 @@ static void list_iteration(Listing *out, const Run *run, const Firing *first, si
     }
     if (first->tag.frame)
         styledf(&out->draft, STYLE_STRUCTURE, " #%llu", (unsigned long long)first->tag.iteration);
+    Buf moment = {0};
+    write_run_moment(&moment, run, first->moment);
     listing_add(out, STYLE_PLAIN, " %.*s",
                 STR_ARG(first->tag.frame ? attr_to_str(first->tag.frame) : STR("outside")))
-        ->command =
-        arena_printf(&out->arena, "moment %llu; close", (unsigned long long)first->moment).ptr;
+        ->command = arena_printf(&out->arena, "moment %s; close", buf_cstr(&moment)).ptr;
+    buf_free(&moment);
 }
 
 bool cmd_timeline(Session *s, Args args) {
     const Run *run = existing_run(s) ? session_run(s) : NULL;
-    if (!run || !run->moment)
+    const FiringList *history = run ? run_history(run) : NULL;
+    if (!run || !history->count)
         return run && fail(&s->error, "nothing has fired yet");
-    size_t scale = (run->history.count - 1) / TIMELINE_COLUMNS + 1;
+    size_t scale = (history->count - 1) / TIMELINE_COLUMNS + 1;
+    if (run_open_call(run)) {
+        Buf stack = {0};
+        write_call_stack(&stack, run);
+        listing_add(&s->results, STYLE_STRUCTURE, "In %s", buf_cstr(&stack));
+        buf_free(&stack);
+    }
     listing_add(&s->results, STYLE_FAINT, "Firings %llu to %llu, %zu to a column: ● live, † dead",
-                (unsigned long long)run->history.items[0].moment, (unsigned long long)run->moment,
-                scale);
-    vec_each (firing, &run->history) {
-        const Firing *first = run->history.items;
+                (unsigned long long)history->items[0].moment,
+                (unsigned long long)vec_last(history).moment, scale);
+    vec_each (firing, history) {
+        const Firing *first = history->items;
         while (!same_iteration(first->tag, firing->tag))
             first++;
         if (first == firing)

@@ -80,6 +80,10 @@ void feeds_free(NamedFeeds *feeds);
 
 /* running_text.c: styled text for the tree and the details. */
 void write_run_sign(Buf *out, const Session *s, NodeRef node);
+/* The word that `moment` takes, for that many firings of the innermost open call. */
+void write_run_moment(Buf *out, const Run *run, uint64_t moment);
+/* The moment and the number of ready ops. */
+void write_run_progress(Buf *out, const Run *run);
 void write_run_value(Buf *out, const Run *run, NodeRef ref);
 
 #endif

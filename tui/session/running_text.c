@@ -1,5 +1,6 @@
 /* How a run looks in the tree. */
 #include "dialects/runtime/explain.h"
+#include "dialects/runtime/stepping.h"
 #include "tui/session/session.h"
 
 static const struct {
@@ -14,6 +15,22 @@ static const struct {
 void write_run_sign(Buf *out, const Session *s, NodeRef node) {
     NodeState state = run_state(session_run(s), run_node(session_run(s), node));
     styledf(out, looks[state].style, " %s", looks[state].sign);
+}
+
+void write_run_moment(Buf *out, const Run *run, uint64_t moment) {
+    Position position = run_position(run);
+    vec_last(&position) = moment;
+    vec_each (count, &position)
+        buf_printf(out, "%s%llu", count == position.items ? "" : ".", (unsigned long long)*count);
+    vec_free(&position);
+}
+
+void write_run_progress(Buf *out, const Run *run) {
+    Position position = run_position(run);
+    styled(out, STYLE_STRONG, STR(" moment "));
+    write_run_moment(out, run, vec_last(&position));
+    buf_printf(out, " · %zu ready ·", run_ready_count(run));
+    vec_free(&position);
 }
 
 /* The first elements of a large tensor say less than its shape. */
