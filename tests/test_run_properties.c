@@ -1,5 +1,6 @@
 /* Seeded programs of nested loops and conds: going back, schedules, and the control flow passes. */
 #include "dialects/runtime/explain.h"
+#include "dialects/runtime/stepping.h"
 #include "tests/support/editing.h"
 #include "tests/support/writer.h"
 
@@ -154,6 +155,52 @@ static void every_schedule_gives_one_result(void **state) {
     }
 }
 
+static void stepping_into_everything_ends_as_a_run_does(void **state) {
+    size_t deepest = 0;
+    for (uint64_t seed = 1; seed <= PROGRAMS; seed++) {
+        Session *s = program(seed);
+        perform(s, text_of("functionalize; %s feed x=7 y=-2; shuffle %d",
+                           seed % 4 ? "" : "coarsen;", (int)seed % 3));
+        const char *out = perform(s, "run"), *counts = perform(s, "counts");
+        uint64_t moment = session_run(s)->moment, firings = session_run(s)->firings;
+        perform(s, "start");
+        Run *run = session_run(s);
+        for (const Firing *firing = NULL; run_step_in(run, NULL, &firing);)
+            deepest = MAX(deepest, run_call_depth(run));
+        assert_string_equal(perform(s, "continue"), out);
+        assert_string_equal(perform(s, "counts"), counts);
+        assert_int_equal(run->moment, moment);
+        assert_int_equal(run->firings, firings);
+    }
+    assert_true(deepest >= DEEPEST);
+}
+
+static void each_moment_inside_a_call_can_be_reached_again(void **state) {
+    enum { STEPS = 50 };
+    static const char *const moves[] = {"into",   "into", "into", "into",  "into",
+                                        "fire 2", "wave", "into", "unfire"};
+    for (uint64_t seed = 1; seed <= PROGRAMS / 4; seed++) {
+        Session *s = program(seed);
+        Random random = {seed};
+        perform(s, text_of("functionalize; feed x=3 y=2; shuffle %d; start", (int)seed % 3));
+        const char *moments[STEPS], *states[STEPS];
+        for (int i = 0; i < STEPS; i++) {
+            perform(s, moves[random_below(&random, COUNT_OF(moves))]);
+            RunPosition position = run_position(session_run(s));
+            Buf moment = {0};
+            write_run_moment(&moment, session_run(s), vec_last(&position));
+            vec_free(&position);
+            moments[i] = kept(&moment);
+            states[i] = state_of(s);
+        }
+        for (int i = 0; i < STEPS; i++) {
+            uint32_t step = random_below(&random, STEPS);
+            perform(s, text_of("moment %s", moments[step]));
+            assert_string_equal(state_of(s), states[step]);
+        }
+    }
+}
+
 static void assert_keeps_results(Session *s, const char *commands) {
     perform(s, commands);
     assert_lacks(problems_now(s), "error");
@@ -194,6 +241,8 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         TEST(stepping_back_restores_each_state),
         TEST(every_schedule_gives_one_result),
+        TEST(stepping_into_everything_ends_as_a_run_does),
+        TEST(each_moment_inside_a_call_can_be_reached_again),
         TEST(control_flow_passes_keep_the_results),
         TEST(stepping_functionalize_converts_everything_too),
     };

@@ -47,7 +47,7 @@ typedef struct Activation {
     Frame *root;
     Vec(Task *) ready; /* from `next_ready` on */
     size_t next_ready;
-    Task **waiting; /* by node */
+    Task **waiting;  /* by node */
     uint64_t serial; /* later ones have higher ones */
     TensorList results;
 } Activation;
@@ -58,7 +58,7 @@ typedef struct Scope {
     Tensor *const *arguments;
     size_t argument_count;
     const Task *task; /* whose op holds the block; or NULL */
-    Tag tag; /* of what fires in the block, outside its own frames */
+    Tag tag;          /* of what fires in the block, outside its own frames */
 } Scope;
 
 /* A call that is under way. */

@@ -129,16 +129,25 @@ void explain_firing(Buf *out, const Run *run) {
     say(out, run, node, sentence_for(node));
 }
 
-void write_call_stack(Buf *out, const Run *run) {
+static Str last_scope(Str name) {
+    const char *slash = name.len ? memrchr(name.ptr, '/', name.len) : NULL;
+    return slash ? str_between(slash + 1, str_end(name)) : name;
+}
+
+void write_call_stack(Buf *out, const Run *run, bool has_scopes) {
+    Buf label = {0};
     vec_each (each, &run->calls) {
         const Call *call = *each;
         if (call->is_hidden)
             continue;
         buf_puts(out, each == run->calls.items ? "" : " › ");
-        node_label(out, run, call->task->node);
+        label.len = 0;
+        node_label(&label, run, call->task->node);
+        buf_add(out, has_scopes ? buf_str(&label) : last_scope(buf_str(&label)));
         if (call->task->node->loop_name)
             buf_printf(out, " #%llu", (unsigned long long)call->tag.iteration);
     }
+    buf_free(&label);
 }
 
 /* The frame that a node's tokens arrive in, where that is certain. */
@@ -184,10 +193,27 @@ static const Node *explain_waiting(Buf *out, const Run *run, const Node *node) {
     return silent;
 }
 
+/* What an open call passes to this argument of its function, unless a While's body made it. */
+static const Node *passed_to(const Run *run, const Value *argument) {
+    for (size_t i = run->calls.count; argument->definer == FROM_BLOCK && i--;) {
+        const Call *call = run->calls.items[i];
+        if (!call->caller.op ||
+            callee_of(call->caller.op, call->caller.which) != value_owner(argument))
+            continue;
+        const Node *node = call->task->node;
+        uint32_t input = first_call_argument(node->inner) + argument->index;
+        bool is_carried = node->loop_name && call->tag.iteration;
+        return input < node->data_count && !is_carried ? node->inputs[input].from : NULL;
+    }
+    return NULL;
+}
+
 const Node *explain_state(Buf *out, const Run *run, const Node *node) {
     NodeState state = run_state(run, node);
     if (!node->op) {
         say(out, run, node, "%n is given: %v.");
+        if (passed_to(run, node->given))
+            return passed_to(run, node->given);
     } else if (state == READY && open_call_of(run, node)) {
         say_what_runs(out, run, open_call_of(run, node));
     } else if (state == READY) {

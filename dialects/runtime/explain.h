@@ -9,7 +9,7 @@ enum { ELEMENTS_AT_A_GLANCE = 6 };
 /* One sentence on the run's latest firing. */
 void explain_firing(Buf *out, const Run *run);
 /* The calls that have been stepped into, from the outermost, each While with its iteration. */
-void write_call_stack(Buf *out, const Run *run);
+void write_call_stack(Buf *out, const Run *run, bool has_scopes);
 /* Says why a node is in its state, and returns the node that is the cause of that, or NULL. */
 const Node *explain_state(Buf *out, const Run *run, const Node *node);
 NodeRef node_ref(const Node *node);

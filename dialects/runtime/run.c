@@ -205,7 +205,8 @@ static const Node *node_under_way(const Run *run, const Node *node) {
 
 const Op *firing_op(const Op *op) {
     op = op_outer(op);
-    return executor_op(op) == EXEC_SOURCE && next_iteration_partner(op) ? next_iteration_partner(op) : op;
+    return executor_op(op) == EXEC_SOURCE && next_iteration_partner(op) ? next_iteration_partner(op)
+                                                                        : op;
 }
 
 const Node *run_node(const Run *run, NodeRef node) {
@@ -243,7 +244,8 @@ NodeState run_state(const Run *run, const Node *node) {
     const Activation *activation = activation_of(run, node);
     if (activation && is_ready_in(activation, node))
         return READY;
-    if ((activation && node->last_activation < activation->serial) || (!node->live_count && !node->dead_count) ||
+    if ((activation && node->last_activation < activation->serial) ||
+        (!node->live_count && !node->dead_count) ||
         (node->which == EXEC_EXIT && !node->has_left && !run_ready_count(run)))
         return WAITING;
     return node->last.is_dead ? DEAD : FIRED;

@@ -99,8 +99,8 @@ typedef struct Node {
     bool takes_ref, is_constant, is_target;
     bool (*fire)(struct Run *run, struct Task *task);
     const Attr *loop_name; /* of a While, once it has begun */
-    OpMemo *memo;    /* once it has fired */
-    bool is_generic; /* it has attributes such as $T, which the call gives their values */
+    OpMemo *memo;          /* once it has fired */
+    bool is_generic;       /* it has attributes such as $T, which the call gives their values */
     Input *inputs;
     Edge *edges; /* in the order of the outputs */
     uint32_t edge_count;
@@ -112,7 +112,7 @@ typedef struct Node {
     bool has_left; /* of an Exit: a token has left the frame by it */
     Firing last;
     uint64_t last_activation; /* the serial of the one in which it last fired */
-    Tensor **outputs; /* of its last live firing */
+    Tensor **outputs;         /* of its last live firing */
 } Node;
 
 /* One firing of a node in one iteration, that is waiting for inputs or is ready. */
@@ -161,7 +161,7 @@ typedef struct Run {
     Table plans_by_block, given, arguments;
     Vec(Node *) nodes;
     FiringList history; /* at least the last FIRINGS_REMEMBERED */
-    Firing starved;      /* the first that never happened, because the input `way` did not come */
+    Firing starved;     /* the first that never happened, because the input `way` did not come */
     Store store;
     Tensor *dead, *control, *released;
     struct Iteration *spare_iterations;

@@ -53,12 +53,13 @@ static Task *next_task(const Run *run) {
 
 bool op_runs_blocks(const Op *op) {
     const Op *inner = op_inner(op);
-    return call_kind(inner) || executor_op(inner) == EXEC_ISLAND || executor_op(inner) == EXEC_GRAPH;
+    return call_kind(inner) || executor_op(inner) == EXEC_ISLAND ||
+           executor_op(inner) == EXEC_GRAPH;
 }
 
-static bool can_open(const Run *run) {
-    const Task *task = next_task(run);
-    return !task->is_dead && op_runs_blocks(task->node->op) && task != run_open_call(run);
+bool run_can_step_in(const Run *run) {
+    const Task *task = run_ready_count(run) ? next_task(run) : NULL;
+    return task && !task->is_dead && op_runs_blocks(task->node->op) && task != run_open_call(run);
 }
 
 static void open_call(Run *run, bool is_hidden) {
@@ -94,7 +95,8 @@ static void reach_next_step(Run *run) {
             close_call(run);
         else if (call->activation && !run_ready_count(run))
             call_go_on(run, call);
-        else if (call->activation && next_task(run)->node->which == EXEC_GRAPH && can_open(run))
+        else if (call->activation && next_task(run)->node->which == EXEC_GRAPH &&
+                 run_can_step_in(run))
             open_call(run, true);
         else
             break;
@@ -130,7 +132,7 @@ bool run_step_in(Run *run, const Op *only, const Firing **firing) {
     *firing = NULL;
     if (!run_schedule(run))
         return false;
-    if (!can_open(run) || (only && next_task(run)->node->op != op_outer(only))) {
+    if (!run_can_step_in(run) || (only && next_task(run)->node->op != op_outer(only))) {
         *firing = run_fire_scheduled(run);
         return *firing != NULL;
     }
@@ -150,8 +152,8 @@ void run_step_out(Run *run, size_t depth) {
 
 /* Positions. */
 
-Position run_position(const Run *run) {
-    Position position = {0};
+RunPosition run_position(const Run *run) {
+    RunPosition position = {0};
     vec_push(&position, run->moment);
     vec_each (call, &run->calls)
         if (!(*call)->is_hidden)
@@ -159,7 +161,7 @@ Position run_position(const Run *run) {
     return position;
 }
 
-void run_go_to(Run *run, const Position *position) {
+void run_go_to(Run *run, const RunPosition *position) {
     run_seek(run, position->items[0]);
     for (size_t depth = 1; depth < position->count && !run_is_interrupted(run); depth++) {
         const Firing *firing = NULL;
@@ -180,7 +182,7 @@ void run_forward(Run *run, uint64_t count) {
 }
 
 void run_backward(Run *run, uint64_t count) {
-    Position position = run_position(run);
+    RunPosition position = run_position(run);
     count -= count && run_has_failed(run);
     while (position.count > 1 && count > vec_last(&position))
         count -= vec_pop(&position) + 1;

@@ -6,18 +6,20 @@
 #include "dialects/runtime/run.h"
 
 /* The run's moment, and then the firings so far in each call that has been stepped into. */
-typedef Vec(uint64_t) Position;
+typedef Vec(uint64_t) RunPosition;
 
 /* The caller frees it. */
-Position run_position(const Run *run);
+RunPosition run_position(const Run *run);
 /* Goes there, or as near as the run gets. */
-void run_go_to(Run *run, const Position *position);
+void run_go_to(Run *run, const RunPosition *position);
 /* Both count the firings of the innermost call, and after its end or start those of its caller. */
 void run_forward(Run *run, uint64_t count);
 void run_backward(Run *run, uint64_t count);
 
 /* Whether a run can step into it. */
 bool op_runs_blocks(const Op *op);
+/* Whether the first of the ready ops is such a one. */
+bool run_can_step_in(const Run *run);
 /* Goes into the next ready op if it runs other blocks, and is `only` unless that is NULL. Any other
  * op fires, which sets `firing`. Returns false if none is ready or it failed. */
 bool run_step_in(Run *run, const Op *only, const Firing **firing);

@@ -49,8 +49,8 @@ Handler cmd_outputs, cmd_inputs, cmd_bind, cmd_rewire, cmd_wait, cmd_unwait, cmd
 /* edit_text.c */
 Handler cmd_edit, cmd_editor;
 /* run.c */
-Handler cmd_run, cmd_start, cmd_continue, cmd_fire, cmd_unfire, cmd_wave, cmd_iterate, cmd_moment,
-    cmd_pick, cmd_stop;
+Handler cmd_run, cmd_start, cmd_continue, cmd_fire, cmd_unfire, cmd_into, cmd_out, cmd_wave,
+    cmd_iterate, cmd_moment, cmd_pick, cmd_stop;
 /* run_settings.c */
 Handler cmd_feed, cmd_unfeed, cmd_shuffle, cmd_limit, cmd_break, cmd_unbreak;
 /* dump.c */

@@ -98,7 +98,7 @@ static bool tell_progress(Session *s, Run *run, bool tells_firing) {
             listing_add(&s->results, STYLE_PLAIN, "%s", buf_cstr(&sentence));
         buf_free(&sentence);
         if (s->screen)
- follow_run(s, run);
+            follow_run(s, run);
     }
     if (!run_ready_count(run))
         report_outputs(s, run);
@@ -224,7 +224,8 @@ bool cmd_into(Session *s, Args args) {
     if (args.count && !session_find_node(s, args.words[0], &call))
         return false;
     if (args.count && (!call.op || !op_runs_blocks(call.op)))
-        return fail(&s->error, "%s is not a call, an If, a Case, a While or an island of several ops",
+        return fail(&s->error,
+                    "%s is not a call, an If, a Case, a While or an island of several ops",
                     running_name(s, call).ptr);
     Run *run = require_run(s);
     if (!run)
@@ -257,7 +258,7 @@ bool cmd_iterate(Session *s, Args args) {
 }
 
 /* Numbers with dots between them. */
-static bool read_position(Str word, Position *position) {
+static bool read_position(Str word, RunPosition *position) {
     for (size_t from = 0, to = 0; to <= word.len; to++) {
         uint32_t count = 0;
         if (to < word.len && word.ptr[to] != '.')
@@ -271,9 +272,10 @@ static bool read_position(Str word, Position *position) {
 }
 
 bool cmd_moment(Session *s, Args args) {
-    Position position = {0};
-    bool ok = read_position(args.count ? args.words[0] : STR("0"), &position) ||
-              fail(&s->error, "moment takes a number of firings, or one such as 3.12 inside a call");
+    RunPosition position = {0};
+    bool ok =
+        read_position(args.count ? args.words[0] : STR("0"), &position) ||
+        fail(&s->error, "moment takes a number of firings, or one such as 3.12 inside a call");
     Run *run = ok ? require_run(s) : NULL;
     if (run) {
         progress_count(&run->firings, "firings");

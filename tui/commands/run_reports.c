@@ -98,7 +98,7 @@ bool cmd_timeline(Session *s, Args args) {
     size_t scale = (history->count - 1) / TIMELINE_COLUMNS + 1;
     if (run_open_call(run)) {
         Buf stack = {0};
-        write_call_stack(&stack, run);
+        write_call_stack(&stack, run, true);
         listing_add(&s->results, STYLE_STRUCTURE, "In %s", buf_cstr(&stack));
         buf_free(&stack);
     }

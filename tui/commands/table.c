@@ -349,10 +349,17 @@ static const Command running[] = {
      COMPLETE_NODE},
     {"fire", "[N|all]", ".", cmd_fire, "Fire the next ready op, or N of them.", "fire 3"},
     {"unfire", "[N|all]", ",", cmd_unfire, "Undo the last firing, or N of them.", "unfire"},
+    {"into", "[NODE]", "(", cmd_into,
+     "Fire the next ready op, but go inside if it is a call, an If, a Case or a While; or fire "
+     "until inside this one.",
+     NULL, COMPLETE_NODE},
+    {"out", "", ")", cmd_out, "Fire until the call that the run is inside has ended."},
     {"wave", "", ">", cmd_wave, "Fire as many ops as are ready now."},
     {"iterate", "", "t", cmd_iterate, "Fire until another iteration of a loop begins."},
     {"continue", "", "x", cmd_continue, "Fire until a breakpoint or the end."},
-    {"moment", "[N]", "<", cmd_moment, "Go to the state after N firings, or to the start.",
+    {"moment", "[N]", "<", cmd_moment,
+     "Go to the state after N firings, or to the start. 3.12 is 12 firings into the call after "
+     "moment 3.",
      "moment 2"},
     {"pick", "[NODE]", "P", cmd_pick, "Fire this ready op next.", NULL, COMPLETE_NODE},
     {"ready", "", NULL, cmd_ready, "List the ready ops, to pick from."},

@@ -1,4 +1,5 @@
 /* The bottom line: the keys that matter now, the most useful first. */
+#include "dialects/runtime/stepping.h"
 #include "rewrite/edits/fixes.h"
 #include "tui/screen/screen.h"
 #include "tui/screen/views.h"
@@ -27,6 +28,16 @@ static bool is_on_curable_problem(const Screen *screen) {
 
 static bool is_running(const Screen *screen) {
     return session_run(screen->session);
+}
+
+static bool is_before_call(const Screen *screen) {
+    const Run *run = session_run(screen->session);
+    return run && run_can_step_in(run);
+}
+
+static bool is_inside_call(const Screen *screen) {
+    const Run *run = session_run(screen->session);
+    return run && run_open_call(run);
 }
 
 static bool has_problems(const Screen *screen) {
@@ -58,6 +69,8 @@ static const struct {
 } situations[] = {
     {is_in_lesson, "} next part"},
     {is_on_curable_problem, "f fix"},
+    {is_before_call, "( into"},
+    {is_inside_call, ") out"},
     {is_running, ". fire  , unfire  x continue  Z stop  y why  t iteration  > wave  P pick  "
                  "T timeline  * break"},
     {is_in_lesson, "R run"},

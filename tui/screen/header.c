@@ -1,10 +1,12 @@
 #include "tui/screen/header.h"
 
 #include "dialects/builtin/func.h"
+#include "dialects/runtime/stepping.h"
 #include "dialects/tf/calls.h"
 #include "dialects/tf/entry.h"
 #include "tui/commands/handlers.h"
 #include "tui/screen/screen.h"
+#include "tui/screen/views.h"
 #include "tui/session/cost_text.h"
 #include "tui/session/short_names.h"
 
@@ -122,8 +124,7 @@ static void write_counts(Buf *out, const Screen *screen) {
     const Diagnostics *problems = &screen->session->problems;
     const Run *run = session_run(screen->session);
     if (run)
-        styledf(out, STYLE_STRONG, " moment %llu · %zu ready ·", (unsigned long long)run->moment,
-                run_ready_count(run));
+        write_run_progress(out, run);
     if (!screen->is_marked) {
         styled(out, STYLE_PLAIN, STR(" checking… "));
         return;
@@ -214,28 +215,43 @@ static void write_rows_around(Buf *out, Screen *screen, Row *row, int room) {
     row_text_free(&text);
 }
 
-/* Room goes to the problems, the model, the cursor's name, the figures and the path, in that order.
- */
-void header_draw(Screen *screen, int width) {
-    Buf line = {0}, place = {0}, figures = {0}, counts = {0};
-    write_counts(&counts, screen);
+/* Room goes to the cursor's name, the figures and the path, in that order. */
+static void write_middle(Buf *line, Buf *figures, Screen *screen, int room) {
+    Buf place = {0};
     write_place(&place, screen);
-    int room = width - width_of(&counts) - 1;
-    write_model(&line, screen, MAX(room - GAP - NARROWEST_PATH, width / 3));
-    styled(&line, STYLE_PLAIN, str_of(width_of(&place) ? "  " : ""));
-    room -= width_of(&line);
+    styled(line, STYLE_PLAIN, str_of(width_of(&place) ? "  " : ""));
+    room -= width_of(&place) ? GAP : 0;
     if (is_current(&screen->header, session_module(screen->session)))
-        write_figures(&figures, &screen->header, room - width_of(&place));
-    room -= width_of(&figures);
+        write_figures(figures, &screen->header, room - width_of(&place));
+    room -= width_of(figures);
     if (!screen->view->title && width_of(&place))
-        write_rows_around(&line, screen, screen->cursor->parent, room - width_of(&place));
-    shorten_name(&line, buf_str(&place), &(Rivals){0}, room);
+        write_rows_around(line, screen, screen->cursor->parent, room - width_of(&place));
+    shorten_name(line, buf_str(&place), &(Rivals){0}, room);
+    buf_free(&place);
+}
+
+/* Room goes first to the problems and the model. A run's open calls take all the rest. */
+void header_draw(Screen *screen, int width) {
+    Buf line = {0}, figures = {0}, counts = {0};
+    const Run *run = session_run(screen->session);
+    bool shows_calls =
+        run && run_open_call(run) && (!screen->view->title || screen->view == &graph_view);
+    write_counts(&counts, screen);
+    int room = width - width_of(&counts) - 1;
+    write_model(&line, screen,
+                shows_calls ? room / 3 : MAX(room - GAP - NARROWEST_PATH, width / 3));
+    room -= width_of(&line);
+    if (shows_calls) {
+        styled(&line, STYLE_PLAIN, STR("  "));
+        write_run_stack(&line, run, room - GAP);
+    } else {
+        write_middle(&line, &figures, screen, room);
+    }
     buf_char(&line, MARKUP_RIGHT);
     buf_add(&line, buf_str(&figures));
     buf_add(&line, buf_str(&counts));
     draw_line(0, 0, width, buf_str(&line), IN_BAR);
     buf_free(&line);
-    buf_free(&place);
     buf_free(&figures);
     buf_free(&counts);
 }

@@ -10,12 +10,10 @@ static Finiteness finiteness_of(const Tensor *tensor) {
 
 static void describe(NanWatch *watch, const Value *value, const char *verb, const Tensor *tensor) {
     Buf *out = &watch->sentence;
-    buf_puts(out, watch->worst ? ". Then " : "");
-    watch->node = watch->worst ? watch->node : node_of_value((Value *)value);
-    watch->worst = tensor_finiteness(tensor);
+    watch->node = node_of_value((Value *)value);
     write_value_name(out, value);
     Summary summary = numbers_summarize(numbers_of_tensor(tensor));
-    buf_printf(out, " %s %s", verb, names[watch->worst]);
+    buf_printf(out, " %s %s", verb, names[tensor_finiteness(tensor)]);
     if (summary.count > 1)
         buf_printf(out, " in %zu of %zu places", summary.nans ? summary.nans : summary.infinities,
                    summary.count);
@@ -36,10 +34,10 @@ static void describe_inputs(Buf *out, const Task *task) {
 
 void nan_watch_note(NanWatch *watch, const Task *task) {
     const Node *node = task->node;
-    if (watch->worst == HAS_NAN || !node->row || row_has(node->row, TFOP_CALLS))
+    if (watch->node.op || !node->row || row_has(node->row, TFOP_CALLS))
         return;
     for (uint32_t i = 0; i < MIN(node->output_count - 1, node->inner->result_count); i++) {
-        Finiteness made = finiteness_of(node->outputs[i]), given = watch->worst;
+        Finiteness made = finiteness_of(node->outputs[i]), given = ALL_FINITE;
         for (uint32_t k = 0; made && k < node->data_count; k++) {
             Finiteness input = finiteness_of(task->inputs[k]);
             given = MAX(given, input);

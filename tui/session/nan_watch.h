@@ -7,13 +7,11 @@
 
 /* All zeroes has seen none. */
 typedef struct NanWatch {
-    NodeRef node; /* the first */
-    Finiteness worst;
+    NodeRef node;
     Buf sentence;
 } NanWatch;
 
-/* After a live firing. It tells of one that makes a value worse than those it was given, and than
- * all so far. */
+/* After a live firing. It tells of the first that makes a value worse than those it was given. */
 void nan_watch_note(NanWatch *watch, const Task *task);
 /* A feed never fires, so this is for the start of a run. */
 void nan_watch_note_feeds(NanWatch *watch, const Run *run);

@@ -82,6 +82,8 @@ void feeds_free(NamedFeeds *feeds);
 void write_run_sign(Buf *out, const Session *s, NodeRef node);
 /* The word that `moment` takes, for that many firings of the innermost open call. */
 void write_run_moment(Buf *out, const Run *run, uint64_t moment);
+/* The open calls. Where they are wider than this, their scopes go, and then the outer calls. */
+void write_run_stack(Buf *out, const Run *run, int width);
 /* The moment and the number of ready ops. */
 void write_run_progress(Buf *out, const Run *run);
 void write_run_value(Buf *out, const Run *run, NodeRef ref);

@@ -18,7 +18,7 @@ void write_run_sign(Buf *out, const Session *s, NodeRef node) {
 }
 
 void write_run_moment(Buf *out, const Run *run, uint64_t moment) {
-    Position position = run_position(run);
+    RunPosition position = run_position(run);
     vec_last(&position) = moment;
     vec_each (count, &position)
         buf_printf(out, "%s%llu", count == position.items ? "" : ".", (unsigned long long)*count);
@@ -26,11 +26,30 @@ void write_run_moment(Buf *out, const Run *run, uint64_t moment) {
 }
 
 void write_run_progress(Buf *out, const Run *run) {
-    Position position = run_position(run);
+    RunPosition position = run_position(run);
     styled(out, STYLE_STRONG, STR(" moment "));
     write_run_moment(out, run, vec_last(&position));
     buf_printf(out, " · %zu ready ·", run_ready_count(run));
     vec_free(&position);
+}
+
+void write_run_stack(Buf *out, const Run *run, int width) {
+    Buf stack = {0};
+    write_call_stack(&stack, run, true);
+    if ((int)text_width(buf_str(&stack)) > width) {
+        stack.len = 0;
+        write_call_stack(&stack, run, false);
+    }
+    Str shown = buf_str(&stack);
+    int excess = (int)text_width(shown) - width;
+    if (excess > 0) {
+        shown = str_skip(shown, MIN((size_t)excess + 1, shown.len));
+        while (shown.len && ((shown.ptr[0] & 0xC0) == 0x80 || (int)text_width(shown) >= width))
+            shown = str_skip(shown, 1);
+        styled(out, STYLE_PLAIN, STR("…"));
+    }
+    styled(out, STYLE_PLAIN, shown);
+    buf_free(&stack);
 }
 
 /* The first elements of a large tensor say less than its shape. */
