@@ -18,7 +18,7 @@ Value *value_inside_graph(Value *value) {
     const Op *graph = value_op(value);
     const Op *fetch =
         executor_op(graph) == EXEC_GRAPH && op_body(graph) ? op_body(graph)->last : NULL;
-    return executor_op(fetch) == EXEC_FETCH && value->index < fetch->operand_count
+    return fetch && executor_op(fetch) == EXEC_FETCH && value->index < fetch->operand_count
                ? op_operand(fetch, value->index)
                : value;
 }

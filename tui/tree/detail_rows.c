@@ -3,7 +3,7 @@
 #include "tui/tree/layers.h"
 
 static void describe_variable(Detail *detail, const Row *row) {
-    static const char *const headings[NOT_EXECUTOR] = {
+    static const char *const headings[NOT_EXECUTOR + 1] = {
         [EXEC_ENTER] = "starts", [EXEC_SINK] = "next", [EXEC_EXIT] = "leaves"};
     for (const Row *part = row->first; part; part = part->next) {
         ExecutorOp which = executor_op(part->op);
@@ -29,14 +29,12 @@ static void describe_contents(Detail *detail, const Row *row, bool has_edges) {
 
 static void describe_construct(Detail *detail, Tree *tree, Row *row) {
     static const char *const summaries[] = {
-        [ROW_LOOP] = "A frame. Its nodes run once in each iteration; values come in through Enter "
-                     "and leave through Exit.",
+        [ROW_LOOP] = "A frame. Values come in through Enter, go round, and leave through Exit.",
         [ROW_VARIABLE] = "A value that is carried from one iteration to the next.",
         [ROW_INVARIANTS] =
             "Values from outside the loop. A constant Enter hands its value to every iteration.",
         [ROW_CONDITION] = "Runs in every iteration, and once more to find that the loop is done.",
-        [ROW_COND] = "Switches send values into one branch and dead tokens into the rest. Merges "
-                     "pass on what comes out live.",
+        [ROW_COND] = "Switches send values into one branch, and Merges pass on what comes out.",
         [ROW_BRANCH] = "When this way is not taken, its nodes get dead tokens and do not compute.",
     };
     RowText text = {0};
