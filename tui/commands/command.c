@@ -31,9 +31,6 @@ typedef struct CommandAlias {
     const char *word, *name;
 } CommandAlias;
 
-static const CommandAlias former_names[] = {
-    {"next-step", "next-part"}, {"previous-step", "previous-part"}, {0}};
-
 static const CommandAlias former_keys[] = {{"B", "bypass"}, {"C", "editor"},       {"D", "delete"},
                                            {"M", "unmark"}, {"S", "canonicalize"}, {0}};
 
@@ -68,7 +65,6 @@ static void report_unknown_command(Session *s, Str name) {
 
 static const Command *command_spelled(const Session *s, Str name) {
     const Command *command = command_find(name);
-    command = command ? command : find_alias(former_names, name);
     if (command || !s->screen)
         return command;
     command = find_alias(vi_names, name);

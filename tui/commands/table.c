@@ -391,8 +391,8 @@ static const Command learning[] = {
     {"lessons", "", NULL, cmd_lessons, "List the built-in lessons."},
     {"lesson", "NAME|PATH", NULL, cmd_lesson, "Under --learn, change to another lesson.", NULL,
      COMPLETE_PATH},
-    {"next-part", "", "}", cmd_next_step, "Check this part's goal, if it has one, and go on."},
-    {"previous-part", "", "{", cmd_previous_step, "Read the part before."},
+    {"next-step", "", "}", cmd_next_step, "Check this part's goal, if it has one, and go on."},
+    {"previous-step", "", "{", cmd_previous_step, "Read the part before."},
     {"show-me", "", "!", cmd_show_me, "Let islet do this part."},
     {0},
 };
