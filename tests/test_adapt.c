@@ -72,11 +72,10 @@ static void looking_for_cures_changes_nothing(void **state) {
 }
 
 static void what_converts_wrongly_gets_a_warning_with_a_cure(void **state) {
-    Outcome outcome = run_islet(
-        "-c",
+    const char *commands =
         "add boxes Placeholder dtype=f32 shape=6x4; add scores Placeholder dtype=f32 shape=6; "
-        "add best NonMaxSuppressionV3 boxes scores 4 0.5 0.0; outputs best; verify tflite",
-        PIPELINE);
+        "add best NonMaxSuppressionV3 boxes scores 4 0.5 0.0; outputs best; verify tflite";
+    Outcome outcome = run_islet("-c", commands, PIPELINE);
     assert_int_equal(outcome.status, 0);
     assert_contains(outcome.err, "warning: best (tf.NonMaxSuppressionV3) converts, but");
     assert_contains(outcome.err, "best: note: `fix` would");

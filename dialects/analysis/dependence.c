@@ -98,7 +98,7 @@ static void add_table_initializers(Roots *roots, const Op *graph) {
     OpList initializers = {0};
     list_table_initializers(graph, roots->needs, &initializers);
     vec_each (node, &initializers)
-        if (!mask_of(roots->needs, *node))
+        if (!*vec_reach(roots->needs, (*node)->id))
             add_root(roots, *node);
     vec_free(&initializers);
 }

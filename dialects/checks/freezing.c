@@ -4,6 +4,7 @@
 #include "dialects/tensor/types.h"
 #include "dialects/tf/inputs.h"
 #include "dialects/tf/op_table.h"
+#include "dialects/tf/saved_resources.h"
 #include "dialects/tf/variables.h"
 
 const Fault fault_frozen_ref = {"a constant stands where a ref must"};
@@ -53,6 +54,11 @@ static bool is_only_a_predicate(const Value *value, int depth) {
     return value->uses != NULL;
 }
 
+/* Then the model is whole as it is. */
+static bool has_checkpoint(const Module *module) {
+    return module->saved_resources && module->saved_resources->prefix;
+}
+
 static Diagnostic *warn_of_variable(Diagnostics *d, Op *op) {
     Diagnostic *warning = report(
         d, op, "is a variable; a converter that takes a GraphDef wants it frozen into a constant");
@@ -70,9 +76,10 @@ void verify_freezing(Diagnostics *d, const Op *graph) {
             verify_refs(d, op);
         if (op->operand_count > 1 || !op->result_count || !tf_signature(op))
             continue;
-        if (is_variable(op) && !variable_count++)
+        bool lacks_value = is_variable(op) && !has_checkpoint(op_module(op));
+        if (lacks_value && !variable_count++)
             variables = warn_of_variable(d, op);
-        else if (is_variable(op) && variable_count <= MOST_NOTES + 1)
+        else if (lacks_value && variable_count <= MOST_NOTES + 1)
             add_note(d, variables, op, "so is %s", label_of(d, op));
         else if (is_placeholder(op) && op_outer(op) != op &&
                  is_only_a_predicate(op_outer(op)->results, 0))
