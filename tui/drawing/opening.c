@@ -89,7 +89,9 @@ static Part *construct_at(Part *part) {
 }
 
 static Part *first_construct(Part *part) {
-    Part *found = is_functional_construct(part) ? part : NULL;
+    if (is_functional_construct(part))
+        return part;
+    Part *found = NULL;
     for (size_t i = 0; !found && i < part->children.count; i++)
         found = first_construct(part->children.items[i]);
     return found;

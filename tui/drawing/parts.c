@@ -76,14 +76,17 @@ static Visit *visit_of(Search *s, const void *key, const Instance *in) {
     return slot->item;
 }
 
+static bool is_running(const Op *function, const Instance *in) {
+    while (in->function != function && in->call)
+        in = in->call->in;
+    return in->function == function;
+}
+
 static bool can_follow(const Op *call, const Instance *in) {
     for (uint32_t i = 0; i < callee_count(call); i++) {
         const Op *callee = callee_of(call, i);
-        if (!callee)
+        if (!callee || is_running(callee, in))
             return false;
-        for (const Instance *above = in; above; above = above->call ? above->call->in : NULL)
-            if (above->function == callee)
-                return false;
     }
     return callee_count(call) && in->depth < DEEPEST_CALL;
 }

@@ -128,15 +128,15 @@ static bool follow_in_parts(GraphView *view, Session *s) {
 }
 
 static void follow_session(GraphView *view, Session *s) {
-    const Module *module = session_module(s);
     if (view->focus && follow_in_parts(view, s))
         return;
-    if (view->focus) {
+    bool has_left_model = view->focus != NULL;
+    if (has_left_model) {
         parts_free(&view->parts);
         view->focus = NULL;
-        view->module = NULL;
     }
-    if (view->module != module || view->version != module->journal.version) {
+    const Module *module = session_module(s);
+    if (has_left_model || view->module != module || view->version != module->journal.version) {
         gather_anew(view, s, diagram_subject(s->cursor));
         view->cursor = s->cursor;
     } else if (view->cursor.op != s->cursor.op || view->cursor.value != s->cursor.value) {
