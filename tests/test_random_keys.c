@@ -50,6 +50,11 @@ static void a_graph_survives(void **state) {
     press_on_copy(COND);
 }
 
+static void a_model_survives(void **state) {
+    press_at_random((const char *[]){"docs/examples/gestures/saved", NULL});
+    press_at_random((const char *[]){"docs/examples/training/model-20.meta", NULL});
+}
+
 static void a_dump_survives(void **state) {
     press_on_copy("docs/examples/passes.log");
 }
@@ -61,6 +66,7 @@ static void a_lesson_survives(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         TEST(a_graph_survives),
+        TEST(a_model_survives),
         TEST(a_dump_survives),
         TEST(a_lesson_survives),
     };

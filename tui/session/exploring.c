@@ -1,19 +1,30 @@
 #include "tui/session/exploring.h"
 
+#include "dialects/analysis/shapes/costs.h"
 #include "dialects/formats/document.h"
 #include "tui/session/shape_text.h"
 #include "tui/tree/detail.h"
 
 const char *const grouping_names[] = {"control", "scope", "device", "order", "layers"};
 
+static bool has_weights(const Module *module) {
+    enum { LEAST_PARAMETERS = 256 };
+    const Op *main = main_function(module), *graph = main ? function_graph(main) : NULL;
+    uint64_t parameters = 0;
+    for (const Op *node = graph ? op_body(graph)->first : NULL; node; node = node->next)
+        parameters += MIN(stated_parameters(node), LEAST_PARAMETERS);
+    return parameters >= LEAST_PARAMETERS;
+}
+
 static bool is_model(const Stage *stage) {
-    enum { MOST_NODES_UNFOLDED = 100 };
+    enum { MOST_NODES_UNFOLDED = 100, MOST_WITH_WEIGHTS = 12 };
     const MetaGraph *meta = stage_meta_graph(stage);
     if (meta && (meta->n_signature_def || meta->saver_def))
         return true;
     const GraphDef *graph =
         stage->container ? container_graph(stage->container, stage->graph_index) : NULL;
-    return graph && graph->n_node > MOST_NODES_UNFOLDED;
+    return graph && (graph->n_node > MOST_NODES_UNFOLDED ||
+                     (graph->n_node > MOST_WITH_WEIGHTS && has_weights(stage->module)));
 }
 
 void arrangement_suit(Arrangement *arrangement, const Document *document) {

@@ -29,7 +29,18 @@ static Shape shape_of_weights(const Op *node) {
                               : shape_of_type(inner->results->type);
 }
 
-static bool reads_matrix(const Row *row) {
+static bool reads_only_supplies(const Tree *tree, const Op *op) {
+    for (uint32_t i = 0; i < MIN(op->operand_count, MOST_SEEN); i++) {
+        const Op *source = value_op(op_operand(op, i));
+        if (!source || !node_is_supply(tree, source))
+            return false;
+    }
+    return true;
+}
+
+static bool applies_matrix(const Tree *tree, const Row *row) {
+    if (reads_only_supplies(tree, op_inner(row->op)))
+        return false;
     int seen = 0;
     for (const Row *part = row->first; part && seen++ < MOST_SEEN; part = part->next)
         if (part->kind == ROW_OP && !part->first && part->parameters &&
@@ -39,12 +50,12 @@ static bool reads_matrix(const Row *row) {
 }
 
 /* The op that makes a layer what it is: its only one, or one with most of its parameters. */
-static const Op *chief_op(const Row *layer) {
+static const Op *chief_op(const Tree *tree, const Row *layer) {
     int seen = 0;
     for (const Row *row = layer->first; row && seen++ < MOST_SEEN; row = row->next)
         if (row->kind == ROW_OP && !row->calls &&
             (layer->first == layer->last ||
-             (row->parameters > layer->parameters / 2 && reads_matrix(row))))
+             (row->parameters > layer->parameters / 2 && applies_matrix(tree, row))))
             return op_inner(row->op);
     return NULL;
 }
@@ -62,7 +73,7 @@ void describe_layer_row(Tree *tree, const Row *row, RowText *text) {
     bool is_scope = layer->kind == LAYER_SCOPE;
     styledf(&text->name, layer->kind == LAYER_ASIDE ? STYLE_FAINT : STYLE_STRUCTURE, "%s%.*s",
             is_scope && row->has_loop && !row_is_open(tree, row) ? "↻ " : "", STR_ARG(layer->name));
-    const Op *chief = is_scope ? chief_op(row) : NULL;
+    const Op *chief = is_scope ? chief_op(tree, row) : NULL;
     if (chief)
         styledf(&text->what, STYLE_KIND, "%s  ", chief->kind->short_name.ptr);
     if (row->nodes)

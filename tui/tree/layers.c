@@ -134,8 +134,8 @@ static void nest(void *user, Row *holder, Row *row, Op *node) {
     if (row->kind == ROW_OP && !row->calls &&
         scope_slot(body->builder, holder, last_part(name))->item)
         holder = enter_scope(body, holder, name, node);
-    if (body->leads_out || !row->parent)
-        move_to_end(holder, row);
+    if (!row->parent)
+        row_insert(holder, row, NULL);
 }
 
 /* The order. */
