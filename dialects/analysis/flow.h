@@ -81,6 +81,8 @@ void number_contexts(Flow *flow, Pace *pace);
 bool context_within(const Context *inner, const Context *outer);
 /* Whether it is the cond on a LoopCond, or one of its branches. */
 bool context_is_loop_test(const Context *context);
+/* Whether it is a cond in its own right: no test of a loop, and no part of another. */
+bool context_is_cond(const Context *context);
 /* Whether it is the false side of a loop's Switches. */
 bool context_is_loop_exit(const Context *context);
 /* The innermost context around two of one frame. */

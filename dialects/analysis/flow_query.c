@@ -65,6 +65,10 @@ bool context_is_loop_test(const Context *context) {
            cond->parent->loop_cond && value_op(cond->predicate) == cond->parent->loop_cond;
 }
 
+bool context_is_cond(const Context *context) {
+    return context->kind == CONTEXT_COND && !context->same_as && !context_is_loop_test(context);
+}
+
 void branch_name(Buf *out, const Context *branch) {
     if (executor_op(branch->opener) == EXEC_SWITCH)
         buf_puts(out, branch->index ? "true" : "false");

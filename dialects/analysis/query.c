@@ -1,9 +1,12 @@
 #include "dialects/analysis/query.h"
 
+#include "dialects/analysis/bodies.h"
+#include "dialects/analysis/call_index.h"
 #include "ir/naming.h"
 #include "ir/symbols.h"
 #include "ir/text/print.h"
 
+#include <ctype.h>
 #include <fnmatch.h>
 #include <regex.h>
 
@@ -14,6 +17,8 @@ typedef struct Matcher {
     const Flow *flow;
     const Inference *inference;
     Table with_errors, with_warnings;
+    CallIndex calls;
+    bool **in_loop; /* for each term about frames: by id, the functions that such a loop runs */
     Buf printed, terminated;
 } Matcher;
 
@@ -26,7 +31,8 @@ struct Term {
     Str key, pattern; /* terminated */
     Syntax syntax;
     regex_t regex;
-    bool is_negated;
+    size_t index;
+    bool is_negated, ignores_case;
 };
 
 Str op_device(const Op *op) {
@@ -44,12 +50,17 @@ bool type_is_dynamic(const Type *type) {
 }
 
 static bool fits(Matcher *m, const Term *term, Str text) {
+    if (term->ignores_case || term->syntax >= GLOB) {
+        m->terminated.len = 0;
+        buf_add(&m->terminated, text);
+        for (size_t i = 0; term->ignores_case && i < text.len; i++)
+            m->terminated.data[i] = (char)tolower((unsigned char)text.ptr[i]);
+        text = buf_str(&m->terminated);
+    }
     if (term->syntax == EXACT)
         return str_eq(text, term->pattern);
     if (term->syntax == PART)
         return text.len && str_find(text, term->pattern);
-    m->terminated.len = 0;
-    buf_add(&m->terminated, text);
     return term->syntax == GLOB ? fnmatch(term->pattern.ptr, buf_cstr(&m->terminated), 0) == 0
                                 : regexec(&term->regex, buf_cstr(&m->terminated), 0, NULL, 0) == 0;
 }
@@ -125,13 +136,60 @@ static bool test_device(Matcher *m, const Term *term, NodeRef node) {
     return !node_is_argument(node) && fits(m, term, op_device(node.op));
 }
 
-static bool test_frame(Matcher *m, const Term *term, NodeRef node) {
-    const Op *in_graph = enclosing_node(node.op);
+static bool is_fitting_while(Matcher *m, const Term *term, Op *op) {
+    return bodies_kind(op) == CALL_WHILE && test_name(m, term, node_of_op(op_outer(op)));
+}
+
+/* Looks no further than the op's own function. */
+static bool is_in_fitting_loop(Matcher *m, const Term *term, const Op *op) {
+    for (Op *around = op_parent(op); around; around = op_parent(around))
+        if (is_fitting_while(m, term, around))
+            return true;
+    const Op *in_graph = enclosing_node(op);
     for (const Context *context = in_graph ? flow_node(m->flow, in_graph)->context : NULL; context;
          context = context->frame->parent)
         if (context->frame->kind == CONTEXT_FRAME && fits(m, term, context->frame->name))
             return true;
     return false;
+}
+
+static const bool *functions_in_loop(Matcher *m, const Term *term) {
+    bool **reached = &m->in_loop[term->index];
+    if (*reached)
+        return *reached;
+    OpList callers = {0};
+    *reached = mem_zeroed(m->module->op_count, sizeof(bool));
+    call_index_update(&m->calls, m->module, NULL);
+    vec_each (site, &m->calls.sites)
+        if (is_fitting_while(m, term, site->caller) || is_in_fitting_loop(m, term, site->caller))
+            vec_push(&callers, site->caller);
+    mark_functions_reached(&callers, *reached, NULL);
+    vec_free(&callers);
+    return *reached;
+}
+
+static bool test_frame(Matcher *m, const Term *term, NodeRef node) {
+    const Op *function = op_function(node.op);
+    return is_in_fitting_loop(m, term, node.op) ||
+           (node_is_argument(node) && is_fitting_while(m, term, node.op)) ||
+           (function && functions_in_loop(m, term)[function->id]);
+}
+
+static bool is_loop(Matcher *m, const Term *term, NodeRef node) {
+    return !node_is_argument(node) && op_is_loop(node.op);
+}
+
+static bool is_cond(Matcher *m, const Term *term, NodeRef node) {
+    if (node_is_argument(node))
+        return false;
+    const Context *cond =
+        enclosing_node(node.op) == node.op ? flow_node(m->flow, node.op)->construct : NULL;
+    return op_has_branches(node.op) || (cond && context_is_cond(cond) && cond->opener == node.op);
+}
+
+static bool is_in_model(Matcher *m, const Term *term, NodeRef node) {
+    call_index_find_model(&m->calls, m->module, NULL);
+    return op_is_in_model(&m->calls, node.op);
 }
 
 static bool test_function(Matcher *m, const Term *term, NodeRef node) {
@@ -195,6 +253,8 @@ static const struct {
     {"function", NULL, test_function}, {"is", "dynamic", is_dynamic},
     {"is", "unranked", is_unranked},   {"is", "unused", is_unused},
     {"is", "error", has_error},        {"is", "warning", has_warning},
+    {"is", "loop", is_loop},           {"is", "cond", is_cond},
+    {"is", "model", is_in_model},
 };
 
 static Test *test_for(Str key, Str pattern) {
@@ -231,17 +291,23 @@ bool query_add(Query *query, Str word, Buf *error) {
         pattern = (Str){pattern.ptr + 1, pattern.len - 2};
     term->test = test_for(key, pattern);
     if (!term->test)
-        return fail(error, "is= takes dynamic, unranked, unused, error or warning, not %.*s",
-                    STR_ARG(pattern));
+        return fail(
+            error,
+            "is= takes dynamic, unranked, unused, loop, cond, model, error or warning, not %.*s",
+            STR_ARG(pattern));
     term->key = arena_str(&query->arena, str_skip(key, str_starts(key, STR(".")) ? 1 : 0));
     term->pattern = arena_str(&query->arena, pattern);
     term->syntax = is_regex                           ? REGEX
                    : strpbrk(term->pattern.ptr, "*?") ? GLOB
                    : has_key                          ? EXACT
                                                       : PART;
+    term->index = query->terms.count;
+    term->ignores_case = term->syntax != EXACT || term->test == test_op;
+    for (size_t i = 0; i < pattern.len; i++)
+        term->ignores_case &= !isupper((unsigned char)pattern.ptr[i]);
     if (is_regex && !compile(term, error))
         return false;
-    query->needs_flow |= term->test == test_frame;
+    query->needs_flow |= term->test == test_frame || term->test == is_cond;
     query->needs_shapes |= term->test == test_type || term->test == test_rank ||
                            term->test == test_dimension || term->test == is_dynamic ||
                            term->test == is_unranked;
@@ -267,6 +333,7 @@ static bool is_node(const Query *query, const Op *op) {
 void query_run(const Query *query, Module *module, const Flow *flow, const Inference *inference,
                const Diagnostics *problems, NodeRefs *matches) {
     Matcher m = {.module = module, .flow = flow, .inference = inference};
+    m.in_loop = mem_zeroed(query->terms.count + 1, sizeof(bool *));
     for (size_t i = 0; problems && i < problems->list.count; i++) {
         const Diagnostic *problem = problems->list.items[i];
         set_add(problem->severity == SEVERITY_ERROR ? &m.with_errors : &m.with_warnings,
@@ -280,6 +347,10 @@ void query_run(const Query *query, Module *module, const Flow *flow, const Infer
                 for (uint32_t i = 0; i < block->head->arg_count; i++)
                     consider(&m, query, (NodeRef){op, &block->head->args[i]}, matches);
     }
+    for (size_t i = 0; i < query->terms.count; i++)
+        free(m.in_loop[i]);
+    free(m.in_loop);
+    call_index_free(&m.calls);
     table_free(&m.with_errors);
     table_free(&m.with_warnings);
     buf_free(&m.printed);

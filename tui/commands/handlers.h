@@ -84,6 +84,11 @@ Handler cmd_move_row, cmd_move_page, cmd_move_to_end, cmd_choose, cmd_collapse, 
 Line *list_node(Session *s, NodeRef node);
 /* The start of a line on a way along edges. */
 void write_step(Buf *out, const Inference *inference, Arc arc, bool is_first);
+/* For `i` and `o`. Returns false, having gone nowhere, if no edge of the cursor's crosses a call.
+ */
+bool follow_edge_through_call(Session *s, bool to_users);
+/* Lists the calls, loops and conds around a node's function or region, unless there are none. */
+bool list_why_called(Session *s, NodeRef node);
 /* Free the query even if it fails. */
 bool parse_query(Session *s, Args args, Query *query);
 /* The nodes that match all the words, as terms of a query. */

@@ -124,7 +124,8 @@ bool cmd_why(Session *s, Args args) {
     NodeRef node;
     if (!session_find_node(s, args.count ? args.words[0] : STR("."), &node))
         return false;
-    describe_when(&(Detail){&s->results, s, session_flow(s)}, node);
+    if (!list_why_called(s, node))
+        describe_when(&(Detail){&s->results, s, session_flow(s)}, node);
     if (session_run(s))
         list_causes(&s->results, session_run(s), node);
     return true;

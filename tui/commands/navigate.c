@@ -95,8 +95,11 @@ bool cmd_details(Session *s, Args args) {
 
 bool cmd_edge(Session *s, Args args) {
     Screen *screen = s->screen;
-    screen_describe(screen, true);
     bool to_users = args.command->direction == FORWARD;
+    if (screen->cursor && screen->cursor->kind <= ROW_ARGUMENT &&
+        follow_edge_through_call(s, to_users))
+        return true;
+    screen_describe(screen, true);
     LineRange edges = to_users ? screen->detail.users : screen->detail.inputs;
     if (!edges.count)
         return fail(&s->error, "this row has no %s", to_users ? "users" : "inputs");

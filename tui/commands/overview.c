@@ -1,4 +1,5 @@
 /* Commands that sum up the document: its interface, its costs and its ops. */
+#include "dialects/analysis/bodies.h"
 #include "dialects/builtin/func.h"
 #include "dialects/formats/formats.h"
 #include "dialects/formats/graphdef/meta_graph.h"
@@ -179,17 +180,30 @@ static void list_signature(Session *s, const ServingSignature *signature) {
     list_tensors(s, "out", signature->outputs, signature->n_outputs, width);
 }
 
-static void list_signatures(Session *s) {
+static void list_signature_entry(Session *s, const SignatureEntry *entry) {
+    listing_add(&s->results, STYLE_STRONG, "  %s", entry->key)->command =
+        command_line(&s->results.arena, "signature", str_of(entry->key));
+    if (entry->value)
+        list_signature(s, entry->value);
+}
+
+/* Those other than `shown`, which may be NULL. */
+static void list_signatures(Session *s, const SignatureEntry *shown) {
     const MetaGraph *meta = stage_meta_graph(document_stage(&s->document));
-    for (size_t i = 0; meta && i < meta->n_signature_def; i++) {
-        const SignatureEntry *entry = meta->signature_def[i];
-        if (!i)
-            add_heading(&s->results, "Signatures");
-        listing_add(&s->results, STYLE_STRONG, "  %s", entry->key)->command =
-            command_line(&s->results.arena, "signature", str_of(entry->key));
-        if (entry->value)
-            list_signature(s, entry->value);
-    }
+    if (meta && meta->n_signature_def > (shown != NULL))
+        add_heading(&s->results, shown ? "Other signatures" : "Signatures");
+    for (size_t i = 0; meta && i < meta->n_signature_def; i++)
+        if (meta->signature_def[i] != shown)
+            list_signature_entry(s, meta->signature_def[i]);
+}
+
+/* The one that says what the model computes, unless outputs are declared. Or NULL. */
+static const SignatureEntry *model_signature(Session *s, const Op *main) {
+    const Op *graph = main ? function_graph(main) : NULL,
+             *fetch = graph ? op_body(graph)->last : NULL;
+    return fetch && !fetch->operand_count
+               ? usual_signature(stage_meta_graph(document_stage(&s->document)))
+               : NULL;
 }
 
 static int by_count_then_name(const void *a, const void *b) {
@@ -198,14 +212,16 @@ static int by_count_then_name(const void *a, const void *b) {
                                 : str_compare(x->kind->name, y->kind->name);
 }
 
-static void list_kinds(Listing *out, Module *module) {
+static void list_kinds(Session *s, bool of_model) {
+    Listing *out = &s->results;
     KindCounts counts = {0};
-    each_nested (op, module->root)
+    each_nested (op, session_module(s)->root)
         if (!op_wrapped(op) && !op_has(op, TRAIT_TERMINATOR | TRAIT_ISOLATED) &&
-            executor_op(op) != EXEC_GRAPH)
+            executor_op(op) != EXEC_GRAPH && op_is_in_model(&s->exploring.calls, op) == of_model)
             kind_counts_add(&counts, op->kind);
     vec_sort(&counts.list, by_count_then_name);
-    add_heading(out, "Ops");
+    if (of_model || counts.list.count)
+        add_heading(out, of_model ? "Ops" : "Ops that the outputs do not need");
     vec_each (item, &counts.list) {
         styledf(&out->draft, STYLE_PLAIN, "%8zu  ", item->count);
         listing_add(out, STYLE_KIND, "%s", item->kind->name.ptr)->command =
@@ -214,30 +230,73 @@ static void list_kinds(Listing *out, Module *module) {
     kind_counts_free(&counts);
 }
 
-static void list_loops_and_functions(Listing *out, Module *module, const Flow *flow) {
-    size_t loops = 0, conds = 0, functions = 0;
-    vec_each (context, &flow->contexts) {
-        loops += (*context)->kind == CONTEXT_FRAME;
-        conds += (*context)->kind == CONTEXT_COND && !(*context)->same_as &&
-                 !context_is_loop_test(*context);
+/* The functions, the loops or the conds. */
+typedef struct Census {
+    NodeRefs of_model;
+    size_t others;
+} Census;
+
+static void count_in(Census *census, const CallIndex *calls, Op *op) {
+    if (op_is_in_model(calls, op))
+        vec_push(&census->of_model, node_of_op(op));
+    else
+        census->others++;
+}
+
+static void list_count(Listing *out, size_t count, size_t others, const char *noun,
+                       const char *command) {
+    styledf(&out->draft, STYLE_PLAIN, "%8zu  %s%s", count, noun, plural(count));
+    if (others)
+        styledf(&out->draft, STYLE_FAINT, ", and %zu that the outputs do not need", others);
+    listing_end_line(out)->command = command;
+}
+
+/* Frees the census. */
+static void list_census(Listing *out, Census *census, const char *noun, const char *command) {
+    size_t count = census->of_model.count;
+    list_count(out, count, census->others, noun, command);
+    for (size_t i = 0; i < MIN(count, MOST_LISTED); i++) {
+        NodeRef node = census->of_model.items[i];
+        buf_spaces(&out->draft, 12);
+        styled_op(&out->draft, STYLE_PLAIN, node.op);
+        styledf(&out->draft, STYLE_KIND, "  %s", op_inner(node.op)->kind->short_name.ptr);
+        listing_end_line(out)->node = node;
     }
-    each_nested (op, module->root)
-        functions += op->region_count && is_function(op);
-    add_heading(out, "Structure");
-    listing_add(out, STYLE_PLAIN, "%8zu  function%s", functions, plural(functions))->command =
-        "instances func.func";
-    listing_add(out, STYLE_PLAIN, "%8zu  loop frame%s", loops, plural(loops))->command =
-        "instances tf_executor.LoopCond";
-    listing_add(out, STYLE_PLAIN, "%8zu  cond%s", conds, plural(conds))->command =
-        "instances tf_executor.Switch";
+    if (count > MOST_LISTED)
+        listing_add(out, STYLE_FAINT, "%12s… and more", "")->command = command;
+    vec_free(&census->of_model);
+}
+
+static void list_structure(Session *s, const Op *main) {
+    const CallIndex *calls = &s->exploring.calls;
+    Census loops = {0}, conds = {0};
+    size_t functions = 0, needed = 0;
+    vec_each (item, &session_flow(s)->contexts) {
+        const Context *context = *item;
+        if (context->kind == CONTEXT_FRAME)
+            count_in(&loops, calls, context->loop_cond ? context->loop_cond : context->opener);
+        else if (context_is_cond(context))
+            count_in(&conds, calls, context->opener);
+    }
+    each_nested (op, session_module(s)->root) {
+        if (op->region_count && is_function(op)) {
+            functions++;
+            needed += op == main || op_is_in_model(calls, op);
+        } else if (op_outer(op) == op && bodies_kind(op) > CALL_PLAIN) {
+            count_in(op_has_branches(op) ? &conds : &loops, calls, op);
+        }
+    }
+    add_heading(&s->results, "Structure");
+    list_count(&s->results, needed, functions - needed, "function", "instances func.func");
+    list_census(&s->results, &loops, "loop", "find is=loop");
+    list_census(&s->results, &conds, "cond", "find is=cond");
 }
 
 const char *count_model_costs(Session *s, const Op *main, Costs *costs, Pace *pace) {
     const Op *graph = function_graph(main);
     Op *fetch = graph ? op_body(graph)->last : NULL;
     bool has_outputs = !fetch || fetch->operand_count;
-    const SignatureEntry *signature =
-        has_outputs ? NULL : usual_signature(stage_meta_graph(document_stage(&s->document)));
+    const SignatureEntry *signature = model_signature(s, main);
     OpList roots = {0};
     for (size_t i = 0; signature && i < signature->value->n_outputs; i++) {
         Op *node = node_now(s, signature->value->outputs[i]->value).op;
@@ -266,7 +325,8 @@ static void list_costs(Session *s, const Op *main, Costs *costs, Pace *pace) {
 
 bool cmd_info(Session *s, Args args) {
     Pace pace = until_interrupted();
-    if (!session_infer(s, &pace))
+    call_index_find_model(&s->exploring.calls, session_module(s), &pace);
+    if (pace.is_stopped || !session_infer(s, &pace))
         return session_fail_interrupted(s);
     const Stage *stage = document_stage(&s->document);
     Module *module = stage->module;
@@ -274,17 +334,22 @@ bool cmd_info(Session *s, Args args) {
     listing_add(out, STYLE_STRONG, "%s: %s%s", stage->title, stage->format->name,
                 stage->container && stage->container->text.len ? " as text" : "");
     const Op *main = main_function(module);
-    if (main) {
+    const SignatureEntry *signature = model_signature(s, main);
+    if (signature) {
+        add_heading(out, "Signature");
+        list_signature_entry(s, signature);
+    } else if (main) {
         list_inputs(s, main);
         list_outputs(s, main);
     }
-    list_signatures(s);
     Costs costs = {0};
     if (main)
         list_costs(s, main, &costs, &pace);
-    list_loops_and_functions(out, module, session_flow(s));
-    list_kinds(out, module);
+    list_structure(s, main);
+    list_kinds(s, true);
     list_scope_costs(out, &costs);
+    list_signatures(s, signature);
+    list_kinds(s, false);
     costs_free(&costs);
     return !pace.is_stopped || session_fail_interrupted(s);
 }

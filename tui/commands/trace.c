@@ -1,14 +1,48 @@
 /* Commands that follow edges and calls. */
+#include "dialects/analysis/route.h"
 #include "ir/symbols.h"
 #include "tui/commands/handlers.h"
 #include "tui/screen/view_trace.h"
 #include "tui/session/targets.h"
 
 /* These keep a key quick on the screen. Under -c everything is listed. */
-enum { EDGES_AT_ONCE = 100, STEPS_AT_EACH_END = 500 };
+enum { EDGES_AT_ONCE = 100, STEPS_AT_EACH_END = 500, STEPS_SEARCHED_AT_ONCE = 16384 };
 
 static bool find_subject(Session *s, Args args, NodeRef *node) {
     return session_find_node(s, args.count ? args.words[args.count - 1] : STR("."), node);
+}
+
+/* A call with several results stands for them all, unless the user names one. */
+static Arc trace_subject(Session *s, Args args, NodeRef node) {
+    Str word = args.count ? args.words[0] : STR(".");
+    uint32_t index = 0;
+    bool is_one = node_is_argument(node) || node_output_count(node) == 1 ||
+                  (node.value && node.value->index) || take_output_index(&word, &index);
+    return exploring_arc_at(&s->exploring, is_one ? node : node_as_whole(node));
+}
+
+bool follow_edge_through_call(Session *s, bool to_users) {
+    Trace *trace = &s->exploring.trace;
+    NodeRef node = s->cursor;
+    if (!node.op)
+        return false;
+    Arc start = exploring_arc_at(&s->exploring, node_as_whole(node));
+    if (node_identity(trace->arrival.node) == node_identity(node))
+        start.node = trace->arrival.node;
+    trace_start(trace, start, to_users, EDGES_AT_ONCE);
+    trace_set_open(trace, 0, true);
+    bool crosses = false;
+    vec_each (row, &trace->rows)
+        crosses |= row->arc.crosses;
+    if (crosses && trace->rows.count > 2) {
+        screen_show(s->screen, to_users ? &downstream_view : &upstream_view);
+        s->screen->pager.selected = 1;
+    } else if (trace->rows.count == 2) {
+        trace->arrival = trace->rows.items[1].arc;
+        if (crosses)
+            screen_jump(s->screen, trace->arrival.node);
+    }
+    return crosses;
 }
 
 bool cmd_trace(Session *s, Args args) {
@@ -16,7 +50,7 @@ bool cmd_trace(Session *s, Args args) {
     if (!find_subject(s, args, &node))
         return false;
     Trace *trace = &s->exploring.trace;
-    trace_start(trace, node, args.command->direction == FORWARD,
+    trace_start(trace, trace_subject(s, args, node), args.command->direction == FORWARD,
                 s->screen ? EDGES_AT_ONCE : SIZE_MAX);
     if (s->screen) {
         trace_unfold_levels(trace, (size_t)MAX(terminal_size().height * 2 / 3, 2));
@@ -51,7 +85,8 @@ void write_step(Buf *out, const Inference *inference, Arc arc, bool is_first) {
 
 static void list_steps(Session *s, const Arcs *route, size_t start, size_t end) {
     for (size_t i = start; i < end; i++) {
-        Arc arc = {route->items[i].node, i ? route->items[i - 1].kind : ARC_DATA};
+        const Arc *before = i ? &route->items[i - 1] : &(Arc){0};
+        Arc arc = {route->items[i].node, before->kind, before->crosses, route->items[i].stack};
         write_step(&s->results.draft, session_shapes(s), arc, !i);
         listing_end_line(&s->results)->node = arc.node;
     }
@@ -83,10 +118,14 @@ static void list_other_inputs(Session *s, const NodeRefs *inputs, NodeRef to) {
     }
 }
 
-static bool list_way_from_input(Session *s, NodeRef to) {
+static bool list_way_from_input(Session *s, Tracer *tracer, Arc end) {
     NodeRefs inputs = {0};
+    NodeRef to = end.node;
     Arcs route = {0};
-    bool ok = route_from_input(to, &inputs, &route);
+    bool ok =
+        route_from_input(tracer, end, &inputs, &route) ||
+        route_from_input(tracer, (Arc){node_as_whole(to), .stack = end.stack}, &inputs, &route);
+    inputs.count = ok ? inputs.count : 0;
     list_route(s, &route);
     list_other_inputs(s, &inputs, to);
     if (s->screen && inputs.count > 1)
@@ -96,17 +135,23 @@ static bool list_way_from_input(Session *s, NodeRef to) {
     return ok || fail(&s->error, "no argument or Placeholder leads to this node");
 }
 
-bool cmd_path(Session *s, Args args) {
-    NodeRef from, to;
+/* The model's own callers come first, but a way by any other is a way too. */
+static bool find_way(Tracer *tracer, NodeRef from, Arc to, Arcs *route) {
+    tracer->takes_any_caller = false;
+    if (route_between(tracer, from, to, route))
+        return true;
+    tracer->takes_any_caller = true;
+    return tracer->calls->sites.count + (to.stack != NULL) &&
+           route_between(tracer, from, (Arc){to.node}, route);
+}
+
+static bool list_way(Session *s, Tracer *tracer, Args args, Arc to) {
+    NodeRef from;
     Arcs route = {0};
-    if (!find_subject(s, args, &to))
+    if (!session_find_node_near(s, to.node, args.words[0], &from))
         return false;
-    if (args.count < 2)
-        return list_way_from_input(s, to);
-    if (!session_find_node_near(s, to, args.words[0], &from))
-        return false;
-    if (!route_between(from, to, &route)) {
-        bool is_reversed = route_between(to, from, &route);
+    if (!find_way(tracer, from, to, &route)) {
+        bool is_reversed = find_way(tracer, to.node, (Arc){from}, &route);
         vec_free(&route);
         return fail(&s->error, "no edges lead from %s to %s%s", args.words[0].ptr,
                     args.words[1].ptr, is_reversed ? ", but some lead the other way" : "");
@@ -114,6 +159,40 @@ bool cmd_path(Session *s, Args args) {
     session_remark(s, "%zu edge%s.", route.count - 1, plural(route.count - 1));
     list_route(s, &route);
     return true;
+}
+
+typedef struct Patience {
+    Pace pace;
+    Screen *screen;
+} Patience;
+
+/* A long search says that it has begun, and gives way to the next key. */
+static bool goes_on_searching(void *user) {
+    const Patience *patience = user;
+    Screen *screen = patience->screen;
+    if (screen && patience->pace.steps == STEPS_SEARCHED_AT_ONCE) {
+        styled(&screen->message, STYLE_PLAIN, STR("Looking for the way; any key stops that."));
+        screen_draw(screen);
+        terminal_show();
+        screen->message.len = 0;
+    }
+    return !interrupted &&
+           (!screen || patience->pace.steps < STEPS_SEARCHED_AT_ONCE || !terminal_key_is_due());
+}
+
+bool cmd_path(Session *s, Args args) {
+    NodeRef node;
+    if (!find_subject(s, args, &node))
+        return false;
+    Arc to = exploring_arc_at(&s->exploring, node);
+    Patience patience = {{goes_on_searching, &patience}, s->screen};
+    Tracer tracer = {&s->exploring.calls, &patience.pace};
+    bool ok = args.count < 2 ? list_way_from_input(s, &tracer, to) : list_way(s, &tracer, args, to);
+    tracer_free(&tracer);
+    if (ok || !patience.pace.is_stopped)
+        return ok;
+    s->error.len = 0;
+    return session_fail_interrupted(s);
 }
 
 /* Calls. */

@@ -95,7 +95,8 @@ Key screen_await_key(Screen *screen) {
         show(screen);
     bool was_indexed = screen->index.is_complete;
     search_prepare(&screen->index, &screen->tree, &pace);
-    call_index_update(&screen->session->exploring.calls, session_module(screen->session), &pace);
+    call_index_find_model(&screen->session->exploring.calls, session_module(screen->session),
+                          &pace);
     if (pace.is_stopped)
         return work.key;
     if (!was_indexed)

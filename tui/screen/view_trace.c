@@ -19,8 +19,9 @@ static void item_text(Buf *out, void *items, size_t index) {
 
 /* Commands that take the cursor's node mean the selected one. */
 static void select_node(Screen *screen) {
-    NodeRef node = trace_of(screen)->rows.items[screen->pager.selected].arc.node;
-    screen_set_cursor(screen, tree_find(&screen->tree, node));
+    Trace *trace = trace_of(screen);
+    trace->arrival = trace->rows.items[screen->pager.selected].arc;
+    screen_set_cursor(screen, tree_find(&screen->tree, trace->arrival.node));
 }
 
 static void draw(Screen *screen, Box box) {
@@ -36,6 +37,7 @@ static void move(Screen *screen, long distance) {
 static void choose(Screen *screen) {
     const TraceRow *row = &trace_of(screen)->rows.items[screen->pager.selected];
     if (!row->listed) {
+        trace_of(screen)->arrival = row->arc;
         screen_jump(screen, row->arc.node);
         return;
     }

@@ -2,6 +2,7 @@
 
 #include "dialects/analysis/shapes/costs.h"
 #include "dialects/formats/document.h"
+#include "ir/symbols.h"
 #include "tui/session/shape_text.h"
 #include "tui/tree/detail.h"
 
@@ -61,25 +62,43 @@ void exploring_forget_module(Exploring *exploring) {
     arrangement_drop_filter(&exploring->arrangement);
     vec_free(&exploring->trace.rows);
     table_free(&exploring->trace.open_nodes);
+    tracer_free(&exploring->trace.tracer);
+    exploring->trace = (Trace){0};
     vec_free(&exploring->erased_cursors);
     call_index_free(&exploring->calls);
 }
 
 /* Traces. */
 
-static bool arcs_of(const Trace *trace, NodeRef node, Portion portion, Arcs *arcs) {
-    return (trace->is_downstream ? arcs_downstream : arcs_upstream)(node, portion, arcs);
+Arc exploring_arc_at(Exploring *exploring, NodeRef node) {
+    Trace *trace = &exploring->trace;
+    uint64_t version = op_module(node.op)->journal.version;
+    if (!trace->tracer.calls || trace->version != version) {
+        tracer_free(&trace->tracer);
+        trace->tracer.calls = &exploring->calls;
+        trace->version = version;
+        trace->arrival = (Arc){0};
+    }
+    if (op_function(trace->arrival.node.op) != op_function(node.op))
+        trace->arrival = (Arc){0};
+    return (Arc){node, .stack = trace->arrival.stack};
 }
 
-static TraceRow folded_row(const Trace *trace, Arc arc, uint32_t depth) {
-    bool has_arcs = arcs_of(trace, arc.node, (Portion){0, 0}, &(Arcs){0});
+static bool arcs_of(Trace *trace, Arc from, Portion portion, Arcs *arcs) {
+    return (trace->is_downstream ? arcs_downstream : arcs_upstream)(&trace->tracer, from, portion,
+                                                                    arcs);
+}
+
+static TraceRow folded_row(Trace *trace, Arc arc, uint32_t depth) {
+    bool has_arcs = arcs_of(trace, arc, (Portion){0, 0}, &(Arcs){0});
     return (TraceRow){arc, depth, .is_leaf = !has_arcs};
 }
 
 static uint32_t *open_count(Trace *trace, const TraceRow *row) {
-    Slot *slot = set_slot(&trace->open_nodes, node_identity(row->arc.node));
+    const void *identity = arc_identity(&trace->tracer, row->arc);
+    Slot *slot = set_slot(&trace->open_nodes, identity);
     slot->tag = slot->item ? slot->tag : 0;
-    table_put(&trace->open_nodes, slot, (void *)node_identity(row->arc.node));
+    table_put(&trace->open_nodes, slot, (void *)identity);
     return &slot->tag;
 }
 
@@ -101,7 +120,7 @@ static void append_unfolded(Trace *trace, TraceRow row, TraceRows *rows) {
         ++*open_count(trace, &row);
         vec_push(rows, row);
     }
-    bool has_more = arcs_of(trace, row.arc.node, (Portion){row.listed, trace->portion}, &arcs);
+    bool has_more = arcs_of(trace, row.arc, (Portion){row.listed, trace->portion}, &arcs);
     vec_each (arc, &arcs)
         vec_push(rows, folded_row(trace, *arc, depth));
     if (has_more)
@@ -122,11 +141,13 @@ static void replace_rows(Trace *trace, size_t start, size_t end, TraceRows *with
     vec_free(with);
 }
 
-void trace_start(Trace *trace, NodeRef node, bool is_downstream, size_t portion) {
+void trace_start(Trace *trace, Arc start, bool is_downstream, size_t portion) {
     vec_free(&trace->rows);
     table_free(&trace->open_nodes);
-    *trace = (Trace){.portion = portion, .is_downstream = is_downstream};
-    vec_push(&trace->rows, folded_row(trace, (Arc){node, ARC_DATA}, 0));
+    trace->open_nodes = (Table){0};
+    trace->portion = portion;
+    trace->is_downstream = is_downstream;
+    vec_push(&trace->rows, folded_row(trace, start, 0));
 }
 
 void trace_unfold_levels(Trace *trace, size_t enough) {
@@ -209,6 +230,13 @@ void write_arc(Buf *out, const Inference *inference, Arc arc) {
     if (node.value && !type_is_control(node.value->type)) {
         buf_puts(out, "  ");
         styled_inferred_type(out, inference, node.value);
+    }
+    const Op *function = arc.crosses ? op_function(node.op) : NULL;
+    if (function)
+        styledf(out, STYLE_FAINT, "  in @%.*s", STR_ARG(op_symbol(function)));
+    if (function && arc.stack) {
+        styled(out, STYLE_FAINT, STR(" by "));
+        styled_op(out, STYLE_FAINT, arc.stack->call);
     }
 }
 

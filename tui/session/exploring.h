@@ -51,10 +51,13 @@ typedef struct Trace {
     Table open_nodes; /* a slot's tag counts the node's open rows */
     size_t portion;   /* how many edges of a node are listed at a time */
     bool is_downstream;
+    Tracer tracer;    /* outlasts the rows, until the module changes */
+    uint64_t version; /* of the module */
+    Arc arrival;      /* the last one that was followed, which tells the caller of its function */
 } Trace;
 
 /* Begins with one folded row. */
-void trace_start(Trace *trace, NodeRef node, bool is_downstream, size_t portion);
+void trace_start(Trace *trace, Arc start, bool is_downstream, size_t portion);
 /* Unfolds level after level, while there are fewer rows than `enough`. */
 void trace_unfold_levels(Trace *trace, size_t enough);
 /* Unfolds each node where it first appears. Returns false if it stopped after `most` new rows. */
@@ -73,6 +76,8 @@ typedef struct Exploring {
     OpList erased_cursors; /* ops that were erased under the cursor, the latest last */
 } Exploring;
 
+/* Where a trace from a node begins: within the calls by which the user came to its function. */
+Arc exploring_arc_at(Exploring *exploring, NodeRef node);
 /* Frees all that refers to a module, and keeps the other choices. */
 void exploring_forget_module(Exploring *exploring);
 
