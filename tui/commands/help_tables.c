@@ -20,6 +20,8 @@ const Sign all_signs[] = {
     {"╌╌ ▽", IN_DRAWING, "A control edge."},
     {"══", IN_DRAWING, "A back edge, from a NextIteration to its Merge."},
     {"━━", IN_DRAWING, "The outline of a loop or a cond."},
+    {"━ ▾ dense ━", IN_DRAWING, "The outline of a box that is open."},
+    {"← →", IN_DRAWING, "At the window's edge: the picture goes on."},
     {"T F", IN_DRAWING, "The outputs of a Switch."},
     {"T: F:", IN_DRAWING, "The node is on the true side of its cond, or on the false side."},
     {"⋮", IN_DRAWING, "The node has inputs (above) or users (below) that are not drawn."},
