@@ -32,11 +32,15 @@ typedef struct Body {
     Table ends;        /* their nodes */
 } Body;
 
+static Block *node_block(const Op *function) {
+    const Op *graph = function_graph(function);
+    return op_regions(graph ? graph : function)->first;
+}
+
 Block *layers_node_block(const Op *function) {
     if (!function || !function_type(function) || !op_body(function) || op_body(function)->next)
         return NULL;
-    const Op *graph = function_graph(function);
-    Block *block = op_body(graph ? graph : function);
+    Block *block = node_block(function);
     return block && !block->next && block->first ? block : NULL;
 }
 
@@ -184,7 +188,7 @@ static void place_nodes(Body *body);
 /* Also makes the rows of its arguments, its graph and what ends them. */
 static Body begin_body(Builder *b, Op *function, Row *holder, Row *aside, const Op *call) {
     Tree *tree = b->tree;
-    Body body = {b, layers_node_block(function), {tree, holder}, .aside = aside};
+    Body body = {b, node_block(function), {tree, holder}, .aside = aside};
     Row *row = body.plumbing = row_add_op(tree, aside, function);
     row->is_built = true;
     row->of.call = call;
@@ -241,7 +245,7 @@ static void place_callees(Builder *b, Row *row, bool passes_weights) {
             holder->starts_open = call_kind(call) != CALL_WHILE || i;
             row_insert(row, holder, NULL);
         }
-        if (is_homeless(b, function))
+        if (function && is_homeless(b, function))
             place_function(b, function, holder, holder, passes_weights ? call : NULL,
                            op_node_name(call));
     }
@@ -380,7 +384,7 @@ static void fill_rest(Body *body, Row *rest) {
             place_by_name(body, node);
     }
     rest->of.layer->name = layers_name_rest(tree, has_training);
-    each_op_paced (op, op_body(tree->root->op), tree->pace)
+    each_op_paced (op, tree->main->block, tree->pace)
         if (!tree->by_op[op->id])
             row_add_op(tree, body->aside, op);
     row_insert(rest, body->aside, rest->first);
@@ -415,7 +419,7 @@ static void add_outputs(Tree *tree, Row *outputs, Row *last_input) {
 bool layers_build(Tree *tree) {
     Op *main = (Op *)tree->main;
     if (!layers_node_block(main) || op_parent(main) != tree->root->op ||
-        op_body(tree->root->op)->next)
+        main->block->region->first->next)
         return false;
     Ports inputs = {0}, outputs = {0};
     layers_find_ports(tree, &inputs, &outputs);
