@@ -21,6 +21,8 @@ typedef struct Stage {
     bool is_fragment;      /* an op without what is around it */
     bool has_bare_returns; /* for line ends; the module's source has line feeds in their place */
 
+    Str program; /* the Python that the module was compiled from, with line feeds; or empty */
+
     Container *container; /* if it is a GraphDef; the document owns it */
     size_t graph_index;
     GraphSource source;
