@@ -13,24 +13,23 @@ void out_of_memory(void) {
     abort();
 }
 
-/* Those that read or write files, or start an editor, are left out. */
-static bool character_is_printable(Str command) {
-    static const char *const others[] = {"convert", "reduce", "save",   "extract",
-                                         "script",  "editor", "errors", "lesson",
-                                         "recover", "limit",  "diff"};
+/* Besides what reaches outside, those are left out that read files or lift a limit. */
+static bool may_run(Str text) {
+    static const char *const others[] = {"errors", "lesson", "limit", "diff", "recipes"};
     Arena arena = {0};
-    Str name = command_take_word(&arena, &command);
-    bool is = true;
+    Str name = command_take_word(&arena, &text);
+    const Command *command = command_find(name);
+    bool may = command && !command_has(command, CMD_REACHES_OUTSIDE);
     for (size_t i = 0; i < COUNT_OF(others); i++)
-        is &= !str_starts(name, str_of(others[i]));
+        may &= !str_is(name, others[i]);
     arena_free(&arena);
-    return is;
+    return may;
 }
 
 static void run_all(Session *s, Str commands, bool is_trusted) {
     while (commands.len) {
         Str command = command_take(&commands);
-        if (is_trusted || character_is_printable(command))
+        if (is_trusted || may_run(command))
             command_run(s, command);
         listing_free(&s->results);
     }
