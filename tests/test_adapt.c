@@ -90,6 +90,13 @@ static void a_saved_model_needs_no_preparing(void **state) {
     assert_lacks(nodes_now(s), "VarHandleOp");
 }
 
+static void run_and_check_take_the_default_signature(void **state) {
+    Session *s = opened("docs/examples/gestures/saved");
+    assert_contains(perform(s, "shape serving_default_motion 1x20x6; run"),
+                    "StatefulPartitionedCall_1 = ");
+    assert_contains(perform(s, "stop; check"), "The outputs agree: 1 output");
+}
+
 static void written_variables_are_not_frozen_unasked(void **state) {
     Session *s = opened("docs/examples/training");
     perform(s, "add bump AssignAdd norm/mean [1,1]; outputs bump");
@@ -108,6 +115,7 @@ int main(void) {
         TEST(looking_for_cures_changes_nothing),
         TEST(what_converts_wrongly_gets_a_warning_with_a_cure),
         TEST(a_saved_model_needs_no_preparing),
+        TEST(run_and_check_take_the_default_signature),
         TEST(written_variables_are_not_frozen_unasked),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

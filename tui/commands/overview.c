@@ -1,5 +1,6 @@
 /* Commands that sum up the document: its interface, its costs and its ops. */
 #include "dialects/analysis/bodies.h"
+#include "dialects/analysis/likely_outputs.h"
 #include "dialects/builtin/func.h"
 #include "dialects/formats/formats.h"
 #include "dialects/formats/graphdef/meta_graph.h"
@@ -87,23 +88,7 @@ static void list_inputs(Session *s, const Op *function) {
     vec_free(&inputs);
 }
 
-/* A node that nothing uses, unless it is of a kind that is there for saving, training or its
- * effect. */
-static bool is_likely_output(const Op *node) {
-    const Op *inner = op_inner(node);
-    each_result (value, node)
-        if (value->uses)
-            return false;
-    return node->result_count > 1 && inner->operand_count &&
-           !str_starts(inner->kind->short_name, STR("Assign")) &&
-           !op_is(inner, "tf.VarIsInitializedOp") && !op_is(inner, "tf.ReadVariableOp") &&
-           !str_starts(op_node_name(node), STR("save")) &&
-           !str_starts(op_node_name(node), STR("gradients/")) &&
-           !str_ends(op_node_name(node), STR("/read"));
-}
-
 static void list_outputs(Session *s, const Op *function) {
-    const Flow *flow = session_flow(s);
     const Op *graph = function_graph(function), *end = op_body(graph ? graph : function)->last;
     NodeRefs nodes = {0};
     add_heading(&s->results,
@@ -111,11 +96,12 @@ static void list_outputs(Session *s, const Op *function) {
     for (uint32_t i = 0; end && i < end->operand_count; i++)
         if (node_of_value(op_operand(end, i)).op)
             vec_push(&nodes, node_of_value(op_operand(end, i)));
+    OpList likely = {0};
     if (graph && !end->operand_count)
-        each_op (node, op_body(graph))
-            if (executor_op(node) != EXEC_EXIT &&
-                flow_node(flow, node)->context->kind == CONTEXT_GRAPH && is_likely_output(node))
-                vec_push(&nodes, node_of_op(node));
+        list_likely_outputs(graph, &likely, NULL);
+    vec_each (node, &likely)
+        vec_push(&nodes, node_of_op(*node));
+    vec_free(&likely);
     list_some(s, &nodes);
 }
 

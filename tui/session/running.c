@@ -1,5 +1,6 @@
 #include "tui/session/running.h"
 
+#include "dialects/analysis/dependence.h"
 #include "dialects/tf/entry.h"
 #include "ir/naming.h"
 #include "ir/symbols.h"
@@ -37,7 +38,9 @@ void running_outputs(Session *s, const Run *run, Outputs *outputs) {
         vec_push(outputs, (Output){running->targets.items[i], running->target_words.items[i],
                                    run->targets.items[i]});
     ValueList results = {0};
-    if (!running->targets.count)
+    for (size_t i = 0; !running->targets.count && i < run->spec.target_count; i++)
+        vec_push(&results, run->targets.items[i].value);
+    if (!run->spec.target_count)
         function_targets(run->spec.function, &results);
     vec_each (result, &results) {
         Str name = running_name(s, node_of_value(*result));
@@ -76,6 +79,16 @@ static Op *function_to_run(Session *s, const RunPlan *plan) {
     return here && op_body(here) && (!main || symbol_is_public(here)) ? here : main;
 }
 
+static void add_usual_targets(const Op *function, RunPlan *plan) {
+    const Op *graph = function_graph(function);
+    if (!graph || !op_body(graph) || !op_body(graph)->last || !graph_lacks_outputs(graph))
+        return;
+    each_op (node, op_body(graph))
+        for (uint32_t i = 0; op_is_usual_output(node) && i < node->result_count; i++)
+            if (!type_is_control(node->results[i].type))
+                vec_push(&plan->targets, node_of_value(&node->results[i]));
+}
+
 bool run_plan_make(Session *s, const NameList *targets, const NamedFeeds *feeds, RunPlan *plan) {
     NodeRef node, outside = {main_function(session_module(s))};
     vec_each (name, targets) {
@@ -86,6 +99,8 @@ bool run_plan_make(Session *s, const NameList *targets, const NamedFeeds *feeds,
     Op *function = function_to_run(s, plan);
     if (!function || !op_body(function) || !op_body(function)->last)
         return fail(&s->error, "there is no function to run");
+    if (!plan->targets.count)
+        add_usual_targets(function, plan);
     vec_each (target, &plan->targets)
         if (op_function(target->op) != function || (target->op == function && !target->value))
             return fail(&s->error, "the nodes to run must be inside one function");
