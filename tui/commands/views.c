@@ -70,7 +70,9 @@ static bool draw_functional_construct(Session *s, NodeRef node, bool takes_any) 
 
 static bool draw(Session *s, Args args, bool wants_construct) {
     Screen *screen = s->screen;
-    if (screen && !args.count && screen->view == &graph_view && !wants_construct)
+    /* A lesson that asks for the drawing may find it open already. */
+    if (screen && !args.count && screen->view == &graph_view && !wants_construct &&
+        !s->untrusted_depth)
         return screen_close_view(screen);
     const Row *row = screen && !args.count && screen->view == &tree_view ? screen->cursor : NULL;
     bool is_on_construct = row && (row->kind == ROW_LOOP || row->kind == ROW_COND);

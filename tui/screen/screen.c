@@ -2,6 +2,7 @@
 #include "tui/screen/screen.h"
 
 #include "tui/commands/command.h"
+#include "tui/screen/panels.h"
 #include "tui/screen/views.h"
 #include "tui/session/node_changes.h"
 
@@ -34,25 +35,6 @@ static void write_problem_at_cursor(Buf *out, Screen *screen) {
         styledf(out, STYLE_FAINT, " (and %zu more here: p lists all)", count - 1);
 }
 
-/* Draws the lesson's step at the top of the box, and takes that part off it. */
-static void draw_lesson(const Lesson *lesson, Box *box) {
-    const LessonStep *step = &lesson->steps.items[lesson->current];
-    Buf text = {0};
-    styledf(&text, STYLE_STRUCTURE, "%.*s", STR_ARG(buf_str(&lesson->title)));
-    styledf(&text, STYLE_FAINT, "  part %zu of %zu%s{ previous  } %s", lesson->current + 1,
-            lesson->steps.count, step->solution.len ? "  ! show me  " : "  ",
-            step->goals.len ? "check" : "next");
-    draw_line(box->y, 1, box->width - 2, buf_str(&text), NO_HIGHLIGHT);
-    text.len = 0;
-    styled(&text, STYLE_PLAIN, buf_str(&step->text));
-    Box panel = {box->y + 1, 1, box->height / 2 - 1, box->width - 2};
-    int height = 1 + MIN(draw_wrapped(panel, buf_str(&text), NO_HIGHLIGHT), panel.height);
-    draw_rule((Box){box->y + height, 0, 1, box->width});
-    box->y += height + 1;
-    box->height -= height + 1;
-    buf_free(&text);
-}
-
 void screen_draw(Screen *screen) {
     Box all = terminal_size();
     terminal_clear();
@@ -70,9 +52,7 @@ void screen_draw(Screen *screen) {
     below.height = MIN(draw_wrapped(below, buf_str(&message), NO_HIGHLIGHT), MESSAGE_ROWS);
     below.y = all.height - 1 - below.height;
     Box view = {1, 0, below.y - 1, all.width};
-    if (screen->session->lesson.steps.count && screen_shows_nodes(screen) &&
-        view.height > SMALLEST_HEIGHT)
-        draw_lesson(&screen->session->lesson, &view);
+    lesson_panel_draw(screen, &view);
     screen->page = view.height;
     screen->area = view;
     screen->view->draw(screen, view);
@@ -99,6 +79,8 @@ int screen_ask(Screen *screen, const char *question, const char *answers) {
 }
 
 void screen_show(Screen *screen, const View *view) {
+    if (screen_shows_nodes(screen))
+        screen->has_left_drawing = screen->view == &graph_view;
     screen->view = view;
     screen->pager = (Pager){0};
 }
@@ -110,7 +92,17 @@ bool screen_close_view(Screen *screen) {
     return was_open;
 }
 
+/* A lesson goes on in the drawing, unless the student has left that for the tree. */
+static bool returns_to_drawing(const Screen *screen) {
+    return screen->session->lesson.steps.count && screen->has_left_drawing &&
+           !screen_shows_nodes(screen) && screen->view != &detail_view;
+}
+
 bool screen_go_back(Screen *screen) {
+    if (screen->view != &results_view && returns_to_drawing(screen)) {
+        screen->view = &graph_view;
+        return true;
+    }
     if (screen->view != &results_view)
         return screen_close_view(screen);
     screen->view = screen->covered.view;
@@ -170,6 +162,7 @@ void screen_execute(Screen *screen, Str line) {
         if (ok && journal_state(&module->journal) > version)
             show_change(screen, module);
         screen_sync(screen);
+        lesson_panel_follow(screen);
         show_outcome(screen, command, ok);
     }
 }
@@ -254,6 +247,7 @@ bool screen_run(Session *s, Str opening, Buf *error) {
     screen.is_untouched = !opening.len && s->document.stages.count == 1;
     screen_mark_if_small(&screen);
     screen_go_to_first_error(&screen);
+    lesson_panel_follow(&screen);
     show_outcome(&screen, STR(""), true);
     s->untrusted_depth = s->lesson.steps.count > 0; /* the opening holds the lesson's setup */
     screen_execute(&screen, !opening.len && s->document.stages.count > 1 ? STR("stages") : opening);

@@ -45,6 +45,7 @@ struct Screen {
     Buf search, list_search; /* what was last sought among the nodes, and in a list */
     SearchIndex index;
     bool last_key_was_in_view; /* and not in the tree */
+    bool has_left_drawing; /* and not the tree, for the view that is open */
     bool is_untouched; /* the cursor is still to go to the first error, once that is known */
 
     /* What is marked in the tree, and for which state of the module, the checks and the pass. */
@@ -74,6 +75,11 @@ struct Screen {
         bool shows_all;
         Vec(size_t) rows;
     } stages;
+
+    struct {
+        const Module *module;
+        size_t part;
+    } lesson; /* as it was when the screen last followed it */
 
     Listing change; /* what the last key changed, shown until the next */
     Buf message;    /* styled */

@@ -1,0 +1,13 @@
+/* What stays on screen beside the view: a lesson's text, and the program that a graph came from. */
+#ifndef TUI_SCREEN_PANELS_H
+#define TUI_SCREEN_PANELS_H
+
+#include "tui/screen/screen.h"
+
+/* These draw in a part of the box, if there is anything to show, and take that part off it. */
+void lesson_panel_draw(Screen *screen, Box *box);
+
+/* Opens the drawing for a lesson that has begun, and goes to what a new part speaks of. */
+void lesson_panel_follow(Screen *screen);
+
+#endif
