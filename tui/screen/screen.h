@@ -45,7 +45,7 @@ struct Screen {
     Buf search, list_search; /* what was last sought among the nodes, and in a list */
     SearchIndex index;
     bool last_key_was_in_view; /* and not in the tree */
-    bool has_left_drawing; /* and not the tree, for the view that is open */
+    bool has_left_drawing;     /* and not the tree, for the view that is open */
     bool is_untouched; /* the cursor is still to go to the first error, once that is known */
 
     /* What is marked in the tree, and for which state of the module, the checks and the pass. */
