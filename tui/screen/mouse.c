@@ -1,4 +1,5 @@
 /* What clicks and the wheel do. A click selects; a click on what is selected acts as Enter. */
+#include "tui/screen/panels.h"
 #include "tui/screen/views.h"
 
 enum { WHEEL_ROWS = 3 };
@@ -41,7 +42,8 @@ static void click_in_tree(Screen *screen, int y, int x) {
 }
 
 static void click(Screen *screen, int y, int x) {
-    if (y < screen->area.y || y >= screen->area.y + screen->area.height)
+    if (program_panel_click(screen, y, x) || y < screen->area.y ||
+        y >= screen->area.y + screen->area.height)
         return;
     if (screen->view->click)
         screen->view->click(screen, y, x);

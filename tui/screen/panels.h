@@ -6,8 +6,11 @@
 
 /* These draw in a part of the box, if there is anything to show, and take that part off it. */
 void lesson_panel_draw(Screen *screen, Box *box);
+void program_panel_draw(Screen *screen, Box *box);
 
 /* Opens the drawing for a lesson that has begun, and goes to what a new part speaks of. */
 void lesson_panel_follow(Screen *screen);
+/* Goes to the next node of the line at this place. Returns false if the program is not there. */
+bool program_panel_click(Screen *screen, int y, int x);
 
 #endif

@@ -51,7 +51,7 @@ static void draw(Prompt *prompt, Str before, Str after) {
     int column = (int)text_width(buf_str(&line));
     styled(&line, STYLE_PLAIN, after);
     screen_draw(prompt->screen);
-    int top = MAX(prompt->screen->area.y, 1); /* below a lesson's text */
+    int top = MAX(prompt->screen->below_lesson, 1);
     menu_draw(&prompt->menu, (Box){top, 0, all.height - 1 - top, all.width});
     draw_line(all.height - 1, 0, all.width, buf_str(&line), NO_HIGHLIGHT);
     terminal_place_cursor(all.height - 1, column);

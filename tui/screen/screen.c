@@ -53,6 +53,8 @@ void screen_draw(Screen *screen) {
     below.y = all.height - 1 - below.height;
     Box view = {1, 0, below.y - 1, all.width};
     lesson_panel_draw(screen, &view);
+    screen->below_lesson = view.y;
+    program_panel_draw(screen, &view);
     screen->page = view.height;
     screen->area = view;
     screen->view->draw(screen, view);

@@ -26,16 +26,23 @@ typedef struct View {
 
 extern const View tree_view, detail_view, results_view, problems_view, rewrites_view;
 
+typedef struct ProgramPanel {
+    Box box;    /* that it was last drawn in */
+    size_t top; /* among the lines that it shows */
+} ProgramPanel;
+
 struct Screen {
     Session *session;
     const View *view;
-    int page; /* rows in the view */
-    Box area; /* that the view was last drawn in */
+    int page;         /* rows in the view */
+    Box area;         /* that the view was last drawn in */
+    int below_lesson; /* the first row that a menu may cover */
     Prompt *prompt;
     struct GraphView *graph; /* these two are NULL until they are first shown */
     struct SourceView *source;
     struct Picker *picker; /* likewise */
 
+    ProgramPanel program;
     Header header;
     Tree tree;
     Flow outdated_flow; /* of a patched tree */

@@ -64,3 +64,32 @@ void styled_mlir(Buf *out, Str line) {
         line = str_skip(line, length);
     }
 }
+
+static Style python_word_style(Str word, Str rest) {
+    static const char *const keywords[] = {"and", "assert", "def", "elif", "else",   "for",  "if",
+                                           "in",  "not",    "or",  "pass", "return", "while"};
+    for (size_t i = 0; i < COUNT_OF(keywords); i++)
+        if (str_is(word, keywords[i]))
+            return STYLE_STRUCTURE;
+    return str_starts(rest, STR("(")) ? STYLE_KIND : STYLE_PLAIN;
+}
+
+void styled_python(Buf *out, Str line) {
+    while (line.len) {
+        size_t length = 1;
+        Style style = STYLE_PLAIN;
+        if (*line.ptr == '#') {
+            length = line.len;
+            style = STYLE_FAINT;
+        } else if (*line.ptr == '"') {
+            length = string_length(line);
+            style = STYLE_CONTROL;
+        } else if (is_word_byte(*line.ptr)) {
+            while (length < line.len && is_word_byte(line.ptr[length]) && line.ptr[length] != '#')
+                length++;
+            style = python_word_style((Str){line.ptr, length}, str_skip(line, length));
+        }
+        styled(out, style, *line.ptr == '\t' ? STR(" ") : (Str){line.ptr, length});
+        line = str_skip(line, length);
+    }
+}

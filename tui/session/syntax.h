@@ -1,10 +1,11 @@
-/* Colours for MLIR text. */
+/* Colours for MLIR and Python text. */
 #ifndef TUI_SESSION_SYNTAX_H
 #define TUI_SESSION_SYNTAX_H
 
 #include "tui/session/listing.h"
 
-/* Takes one line, which need not be valid or whole. */
+/* These take one line, which need not be valid or whole. */
 void styled_mlir(Buf *out, Str line);
+void styled_python(Buf *out, Str line);
 
 #endif
