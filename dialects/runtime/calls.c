@@ -117,7 +117,8 @@ void call_begin(Run *run, Call *call) {
         vec_push(&call->values, tensor_share(task->inputs[i]));
     CallKind kind = call_kind(op);
     if (kind == CALL_WHILE) {
-        call->tag = (Tag){loop_name(task->node), ++run->entries};
+        call->tag =
+            (Tag){loop_name(task->node), ++run->entries, .outer = keep_outer_tag(run, call->tag)};
         begin_function(run, call, CONDITION);
     } else if (kind == CALL_PLAIN || choose_way(run, op, task->inputs[0], callee_count(op),
                                                 kind == CALL_CASE, &task->way)) {

@@ -37,6 +37,7 @@ typedef struct Frame {
     Iteration *oldest, *newest;
     uint64_t most_iterations; /* at once */
     uint32_t missing_enters;
+    const Tag *outer;
     HeldList invariants, postponed, dead_exits;
 } Frame;
 
@@ -106,6 +107,8 @@ Activation *activation_create(Run *run, const Plan *plan, const Scope *scope);
 void activation_free(Activation *activation);
 /* Sends the outputs of a task that has fired, and frees it. */
 void finish_task(Activation *activation, Task *task);
+/* The `outer` of a frame that is entered under this tag. */
+const Tag *keep_outer_tag(Run *run, Tag tag);
 Task *task_create(Activation *activation, Node *node, Iteration *iteration);
 void task_free(Task *task);
 /* Adds an empty one after the frame's newest. */

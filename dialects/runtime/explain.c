@@ -93,9 +93,12 @@ static const char *sentence_for(const Node *node) {
 }
 
 static void say_when(Buf *out, Tag tag) {
-    if (tag.frame)
-        buf_printf(out, "Iteration %llu of %.*s: ", (unsigned long long)tag.iteration,
-                   STR_ARG(attr_to_str(tag.frame)));
+    if (!tag.frame)
+        return;
+    for (const Tag *each = &tag; each; each = each->outer)
+        buf_printf(out, "%s %llu of %.*s", each == &tag ? "Iteration" : ", in iteration",
+                   (unsigned long long)each->iteration, STR_ARG(attr_to_str(each->frame)));
+    buf_puts(out, ": ");
 }
 
 static void say_what_runs(Buf *out, const Run *run, const Call *call) {

@@ -61,6 +61,7 @@ typedef struct Tag {
     const Attr *frame; /* its name; NULL outside all loops */
     uint64_t entry;    /* tells apart the times that frames were entered */
     uint64_t iteration;
+    const struct Tag *outer; /* in which the frame was entered, if that is in a loop too */
 } Tag;
 
 typedef struct Firing {

@@ -57,6 +57,7 @@ static Frame *copy_frame(Activation *activation, const Frame *frame) {
                     frame->parent ? frame->parent->twin : NULL,
                     .most_iterations = frame->most_iterations,
                     .missing_enters = frame->missing_enters,
+                    .outer = frame->outer,
                     .invariants = copy_held(&frame->invariants),
                     .postponed = copy_held(&frame->postponed),
                     .dead_exits = copy_held(&frame->dead_exits)};

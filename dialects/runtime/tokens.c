@@ -26,9 +26,20 @@ void task_free(Task *task) {
     task->node->spare_tasks = task;
 }
 
+static Tag iteration_tag(const Iteration *iteration) {
+    const Frame *frame = iteration->frame;
+    return (Tag){frame->name, frame->entry, iteration->number, frame->outer};
+}
+
 Tag task_tag(const Task *task) {
-    const Frame *frame = task->iteration->frame;
-    return (Tag){frame->name, frame->entry, task->iteration->number};
+    return iteration_tag(task->iteration);
+}
+
+const Tag *keep_outer_tag(Run *run, Tag tag) {
+    if (!tag.frame)
+        return NULL;
+    run->has_released |= run->spec.releases_values;
+    return run->spec.releases_values ? NULL : arena_copy(&run->arena, &tag, sizeof tag);
 }
 
 static Task *waiting_task(Activation *activation, Node *node, Iteration *iteration) {
@@ -253,10 +264,12 @@ static Frame *entered_frame(Activation *activation, Iteration *from, const Node 
             return *child;
     int64_t most =
         attr_to_int(op_attr(enter->op, "parallel_iterations"), DEFAULT_PARALLEL_ITERATIONS);
-    vec_push(&from->children,
-             frame_create(activation, (Frame){name, ++activation->run->entries, from,
-                                              .most_iterations = (uint64_t)MAX(most, 1),
-                                              .missing_enters = enter->enter_count}));
+    const Tag *outer = keep_outer_tag(activation->run, iteration_tag(from));
+    vec_push(
+        &from->children,
+        frame_create(activation, (Frame){name, ++activation->run->entries, from,
+                                         .most_iterations = (uint64_t)MAX(most, 1),
+                                         .missing_enters = enter->enter_count, .outer = outer}));
     return vec_last(&from->children);
 }
 
@@ -351,7 +364,8 @@ Activation *activation_create(Run *run, const Plan *plan, const Scope *scope) {
     *activation =
         (Activation){run, plan, .waiting = mem_zeroed(plan->nodes.count + 1, sizeof(Task *))};
     activation->serial = run->activations++;
-    activation->root = frame_create(activation, (Frame){scope->tag.frame, scope->tag.entry});
+    activation->root = frame_create(
+        activation, (Frame){scope->tag.frame, scope->tag.entry, .outer = scope->tag.outer});
     activation->root->oldest->number = scope->tag.iteration;
     while (activation->results.count < plan->result_count)
         vec_push(&activation->results, NULL);

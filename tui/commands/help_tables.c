@@ -36,6 +36,8 @@ const Sign all_signs[] = {
     {"● †", IN_TREE, "In a run: it last fired live, or dead."},
     {"✓ †", IN_DRAWING, "On a box in a run: it last fired live, or dead."},
     {"○", IN_TREE, "In a run: it waits for more inputs."},
+    {"#2.0", IN_DRAWING,
+     "The tag of the tokens beside it: iteration 0 of a loop, in 2 of the outer."},
     {"●3 †", IN_DRAWING, "On an edge in a run: a live token with its value, a dead one."},
     {0},
 };

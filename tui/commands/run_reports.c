@@ -80,8 +80,8 @@ static void list_iteration(Listing *out, const Run *run, const Firing *first, si
                       : is_open ? "·"
                                 : " "));
     }
-    if (first->tag.frame)
-        styledf(&out->draft, STYLE_STRUCTURE, " #%llu", (unsigned long long)first->tag.iteration);
+    buf_puts(&out->draft, first->tag.frame ? " " : "");
+    write_run_tag(&out->draft, STYLE_STRUCTURE, first->tag);
     Buf moment = {0};
     write_run_moment(&moment, run, first->moment);
     listing_add(out, STYLE_PLAIN, " %.*s",

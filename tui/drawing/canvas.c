@@ -92,6 +92,22 @@ void canvas_text(Canvas *canvas, int y, int x, Str text) {
     }
 }
 
+static bool is_blank(const Cell *cell) {
+    return cell && !cell->length && !cell->arms;
+}
+
+int canvas_find_gap(const Canvas *canvas, int y, int from, int to, int width) {
+    for (int x = from;; x += from < to ? 1 : -1) {
+        int end = x - 1;
+        while (end < x + width && is_blank(cell_at(canvas, y, end)))
+            end++;
+        if (end == x + width)
+            return x;
+        if (x == to)
+            return NO_GAP;
+    }
+}
+
 void canvas_mark_cuts(Canvas *canvas) {
     Buf sign = {0};
     for (int row = 0; row < canvas->height; row++) {

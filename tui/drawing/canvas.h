@@ -4,6 +4,8 @@
 
 #include "tui/session/listing.h"
 
+enum { NO_GAP = INT32_MIN };
+
 typedef enum Stroke { STROKE_DATA, STROKE_CONTROL, STROKE_BACK, STROKE_FRAME } Stroke;
 
 /* Lines of one owner join where they meet. Those of two owners cross. */
@@ -28,6 +30,9 @@ void canvas_down(Canvas *canvas, Brush brush, int x, int from, int to);
 void canvas_rectangle(Canvas *canvas, Brush brush, int top, int left, int bottom, int right);
 /* Takes styled text. */
 void canvas_text(Canvas *canvas, int y, int x, Str text);
+/* The first column on the way from `from` to `to` where text of this width would have a blank
+ * before it and cover nothing; or NO_GAP. */
+int canvas_find_gap(const Canvas *canvas, int y, int from, int to, int width);
 /* Puts a sign at each end of a row beyond which there is text. */
 void canvas_mark_cuts(Canvas *canvas);
 /* Adds one row of the window as styled text, without the blanks at its end. */

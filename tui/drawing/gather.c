@@ -211,12 +211,16 @@ static const Block *block_of(NodeRef subject) {
     return graph && op_body(graph) ? op_body(graph) : value_block(subject.value);
 }
 
-bool block_is_small(const Block *block) {
+static bool has_at_most(const Block *block, size_t most) {
     size_t count = 0;
     each_op (op, block)
-        if (++count > MOST_NEARBY)
+        if (++count > most)
             return false;
     return true;
+}
+
+bool block_is_small(const Block *block) {
+    return has_at_most(block, MOST_NEARBY);
 }
 
 static int64_t position_of(NodeRef node) {
@@ -376,7 +380,7 @@ static void gather_construct(Gathering *g, NodeRef subject, const Context *const
 void diagram_gather(Diagram *d, const Flow *flow, NodeRef subject, const Context *construct,
                     int depth) {
     Gathering g = {d, flow, block_of(subject)};
-    d->omits_constants = !block_is_small(g.block);
+    d->omits_constants = !has_at_most(g.block, d->is_taught ? MOST_IN_FOLD : MOST_NEARBY);
     if (construct)
         gather_construct(&g, subject, construct, depth);
     if (!d->construct)

@@ -91,7 +91,7 @@ static NodeState state_of(const Run *run, const Figure *box) {
         [NOT_NEEDED] = 0, [WAITING] = 1, [DEAD] = 2, [FIRED] = 3, [READY] = 4};
     NodeState state = NOT_NEEDED;
     for (size_t i = 0; run && i < box->fold.count; i++) {
-        NodeState own = run_state(run, run_node(run, box->fold.nodes[i]));
+        NodeState own = shown_state(run, run_node(run, box->fold.nodes[i]));
         state = weights[own] > weights[state] ? own : state;
     }
     return state;
@@ -104,16 +104,18 @@ static bool has_mark(const Session *s, const Figure *box) {
     return false;
 }
 
+static Look flag_of(const Session *s, const Figure *box) {
+    if (has_error(s, box))
+        return (Look){"✗", STYLE_ERROR};
+    return (Look){has_mark(s, box) ? "*" : NULL, STYLE_STRONG};
+}
+
 static Look look_of(const Painter *p, const Figure *box) {
     static const Look by_state[] = {
         [NOT_NEEDED] = {NULL, STYLE_FAINT}, [WAITING] = {NULL, STYLE_FAINT},
         [READY] = {"►", STYLE_WARNING},     [FIRED] = {"✓", STYLE_ADDED},
         [DEAD] = {"†", STYLE_CONTROL},
     };
-    if (has_error(p->session, box))
-        return (Look){"✗", STYLE_ERROR};
-    if (has_mark(p->session, box))
-        return (Look){"*", STYLE_STRONG};
     return by_state[state_of(p->run, box)];
 }
 
@@ -121,7 +123,9 @@ static void paint_box(Painter *p, const Figure *box) {
     int top = top_of(p->d, box), half = p->d->box_height / 2, right = box->x + box->width - 1;
     if (top + p->d->box_height < p->canvas->y || top > p->canvas->y + p->canvas->height)
         return;
-    Look look = look_of(p, box);
+    Look look = look_of(p, box), flag = flag_of(p->session, box);
+    bool has_both = look.sign && flag.sign;
+    look = flag.sign && !has_both ? flag : look;
     look.style = box == p->selected && !look.sign ? STYLE_STRONG : look.style;
     if (half)
         canvas_rectangle(p->canvas, (Brush){STROKE_DATA, look.style, BORDER_OWNER}, top, box->x,
@@ -135,6 +139,8 @@ static void paint_box(Painter *p, const Figure *box) {
     int beside = !half;
     if (look.sign)
         put_sign(p, top + half, box->x - beside, look.style, look.sign);
+    if (has_both)
+        put_sign(p, top + half, right, flag.style, flag.sign);
     if (box->has_hidden_inputs)
         put_sign(p, top - 1, box->x, STYLE_FAINT, "⋮");
     if (box->has_hidden_users)
@@ -221,6 +227,30 @@ static void paint_arrival(Painter *p, const Link *link) {
     buf_free(&shown);
 }
 
+/* The tokens of one firing share their tag, so it stands once: after them, or else before. */
+static void paint_tag(Painter *p, const Figure *box) {
+    const Link *first = NULL, *last = NULL;
+    vec_each (link, &p->d->links) {
+        if (link->to == box && token_on(p->run, link)) {
+            first = first && first->x < link->x ? first : link;
+            last = last && last->x > link->x ? last : link;
+        }
+    }
+    const Node *node = last && !box->is_folded ? run_node(p->run, last->user) : NULL;
+    const Task *task = node ? next_task(p->run, node) : NULL;
+    if (!task || !task_tag(task).frame)
+        return;
+    write_run_tag(&p->text, STYLE_STRUCTURE, task_tag(task));
+    int y = top_of(p->d, box) - 1, width = (int)text_width(buf_str(&p->text));
+    int x = canvas_find_gap(p->canvas, y, last->x, MAX(box->x + box->width, last->x + TOKEN_WIDTH),
+                            width);
+    if (x == NO_GAP)
+        x = canvas_find_gap(p->canvas, y, first->x - width - 1, box->x - width, width);
+    if (x != NO_GAP)
+        put_text(p, y, x);
+    p->text.len = 0;
+}
+
 void diagram_paint(const Diagram *d, Canvas *canvas, const Session *s, const Figure *selected) {
     Painter p = {d, canvas, s, session_run(s), selected};
     vec_each (outline, &d->outlines)
@@ -233,5 +263,7 @@ void diagram_paint(const Diagram *d, Canvas *canvas, const Session *s, const Fig
         paint_port(&p, *net);
     vec_each (link, &d->links)
         paint_arrival(&p, link);
+    for (size_t i = 0; p.run && i < d->boxes.count; i++)
+        paint_tag(&p, d->boxes.items[i]);
     buf_free(&p.text);
 }

@@ -3,6 +3,7 @@
 #ifndef TUI_SESSION_RUNNING_H
 #define TUI_SESSION_RUNNING_H
 
+#include "tui/session/listing.h"
 #include "tui/session/nan_watch.h"
 
 typedef struct NumpyArray NumpyArray;
@@ -86,6 +87,10 @@ void write_run_moment(Buf *out, const Run *run, uint64_t moment);
 void write_run_stack(Buf *out, const Run *run, int width);
 /* The moment and the number of ready ops. */
 void write_run_progress(Buf *out, const Run *run);
+/* The iterations from the outermost loop on, as in #2.0; nothing outside all loops. */
+void write_run_tag(Buf *out, Style style, Tag tag);
+/* As run_state, except that a node waits again once the run has left its last iteration behind. */
+NodeState shown_state(const Run *run, const Node *node);
 void write_run_value(Buf *out, const Run *run, NodeRef ref);
 
 #endif

@@ -12,8 +12,37 @@ static const struct {
     [DEAD] = {"†", "dead", STYLE_CONTROL},
 };
 
+/* Whether one of the loops of `tag` has gone on to a later iteration, or been entered anew. */
+static bool supersedes(const Tag *later, const Tag *tag) {
+    for (; later; later = later->outer)
+        for (const Tag *each = tag; each; each = each->outer)
+            if (later->frame == each->frame &&
+                (later->entry == each->entry ? later->iteration > each->iteration
+                                             : later->entry > each->entry))
+                return true;
+    return false;
+}
+
+NodeState shown_state(const Run *run, const Node *node) {
+    NodeState state = run_state(run, node);
+    if ((state != FIRED && state != DEAD) || !node->last.tag.frame)
+        return state;
+    const FiringList *history = run_history(run);
+    for (size_t i = history->count; i-- && history->items[i].node != node;)
+        if (supersedes(&history->items[i].tag, &node->last.tag))
+            return WAITING;
+    return state;
+}
+
+void write_run_tag(Buf *out, Style style, Tag tag) {
+    if (tag.outer)
+        write_run_tag(out, style, *tag.outer);
+    if (tag.frame)
+        styledf(out, style, "%c%llu", tag.outer ? '.' : '#', (unsigned long long)tag.iteration);
+}
+
 void write_run_sign(Buf *out, const Session *s, NodeRef node) {
-    NodeState state = run_state(session_run(s), run_node(session_run(s), node));
+    NodeState state = shown_state(session_run(s), run_node(session_run(s), node));
     styledf(out, looks[state].style, " %s", looks[state].sign);
 }
 
@@ -75,8 +104,11 @@ void write_run_value(Buf *out, const Run *run, NodeRef ref) {
         if (node->which == EXEC_MERGE)
             break;
     }
-    if ((state == FIRED || state == DEAD) && node->last.tag.frame)
-        styledf(out, STYLE_FAINT, "#%llu ", (unsigned long long)node->last.tag.iteration);
+    if ((state == FIRED || state == DEAD) && node->last.tag.frame) {
+        write_run_tag(out, STYLE_FAINT, node->last.tag);
+        buf_char(out, ' ');
+    }
+    state = shown_state(run, node);
     styled(out, state == FIRED ? STYLE_STRONG : looks[state].style, buf_str(&text));
     buf_free(&text);
 }
