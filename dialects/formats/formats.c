@@ -28,6 +28,7 @@ static const Format formats[] = {
      PROTOBUF_READER,
      protobuf_save_graphdef,
      .rules = &graphdef_rules},
+    {"Python", {"*.py"}, program_sniff, program_open, program_load},
     {"DOT", {"*.dot"}, .save = dot_save, .save_selection = dot_save_selection},
     {"MLIR", {"*.mlir"}, is_anything, mlir_open, mlir_load, mlir_save},
 };
@@ -39,6 +40,8 @@ const Format *format_mlir(void) {
 const Format *format_of_contents(Str contents, const char *path) {
     if (str_ends(format_file_name(path), STR(".pbtxt")) && container_text_is_empty(contents))
         return format_named("GraphDef");
+    if (format_of_path(path) == format_named("Python"))
+        return format_named("Python");
     const Format *format = formats;
     while (!format->sniff || !format->sniff(contents))
         format++;

@@ -73,6 +73,10 @@ bool protobuf_load(Document *document, Stage *stage, Buf *contents, Buf *error);
 bool protobuf_save_graphdef(Save *save);
 bool protobuf_save_meta_graph(Save *save);
 bool protobuf_save_saved_model(Save *save);
+/* program/program.c */
+bool program_sniff(Str contents);
+bool program_open(Document *document, Stage stage, Buf *error);
+bool program_load(Document *document, Stage *stage, Buf *contents, Buf *error);
 /* dot.c */
 bool dot_save(Save *save);
 bool dot_save_selection(const char *path, const Selection *selection, Buf *error);

@@ -41,6 +41,9 @@ static bool save_stage(Document *document, const char *path, Purpose purpose, Bu
                  .error = error};
     save.as_folder = save.path != path;
     save.in_place = stage->home && file_same(save.path, stage->home);
+    if (stage->program.len && file_same(save.path, stage->path))
+        return fail(error, "not saved: %s is the program; give a name that ends in .mlir or .pb",
+                    save.path);
     if (would_overwrite_dump(document, save.path))
         return fail(error,
                     "not saved: %s is the dump that these stages come from; give another name",
