@@ -3,6 +3,7 @@
  *     screenshots PICTURE FILE COLUMNS ROWS KEYS   one of your own */
 #include "ir/support/file.h"
 #include "tests/support/terminal.h"
+#include "tui/drawing/svg.h"
 
 enum { QUIET_MS = 300, FRAME_MS = 1500 };
 
@@ -50,15 +51,11 @@ static const Shot shots[] = {
     {"source", EXAMPLE, 136, 31, ":goto loop/Switch\r@"},
 };
 
-/* A viewer that does not animate shows the first frame. */
 static void begin_frame(Buf *svg, size_t frame, size_t count) {
-    buf_printf(svg,
-               "<g visibility=\"%s\"><animate attributeName=\"visibility\" dur=\"%zums\" "
-               "repeatCount=\"indefinite\" calcMode=\"discrete\" values=\"",
-               frame ? "hidden" : "visible", count * FRAME_MS);
-    for (size_t i = 0; i < count; i++)
-        buf_printf(svg, "%s%s", i ? ";" : "", i == frame ? "visible" : "hidden");
-    buf_puts(svg, "\"/>\n");
+    bool *shows = mem_zeroed(count, sizeof *shows);
+    shows[frame] = true;
+    svg_begin_timed_group(svg, shows, count, FRAME_MS);
+    free(shows);
 }
 
 static void draw_frames(Buf *svg, Terminal *terminal, Str keys) {
@@ -81,9 +78,9 @@ static bool take(const Shot *shot, const char *path) {
         (Launch){shot->columns, shot->rows, (const char *[]){shot->file, shot->lesson, NULL}});
     see(terminal, " help");
     Buf svg = {0}, error = {0};
-    svg_begin(&svg, shot->columns, shot->rows);
+    terminal_begin_svg(&svg, shot->columns, shot->rows);
     draw_frames(&svg, terminal, str_of(shot->keys));
-    buf_puts(&svg, "</svg>\n");
+    svg_end(&svg);
     bool ok = file_write_bytes(path, str_of(kept(&svg)), &error);
     fprintf(stderr, "%s\n", ok ? path : kept(&error));
     end_test(NULL);

@@ -82,6 +82,20 @@ Run *run_create(const RunSpec *spec) {
     return run;
 }
 
+Run *run_create_like(const Run *model) {
+    RunSpec spec = model->spec;
+    spec.targets = model->targets.items;
+    spec.feeds = model->feeds.items;
+    spec.observer = NULL;
+    spec.releases_values = spec.takes_savepoints = false;
+    Run *run = run_create(&spec);
+    vec_each (pick, &model->picks)
+        vec_push(&run->picks, *pick);
+    vec_each (answer, &model->answers)
+        vec_push(&run->answers, *answer);
+    return run;
+}
+
 void run_free(Run *run) {
     if (!run)
         return;

@@ -175,6 +175,8 @@ typedef struct Run {
 
 /* Never NULL, but it may have failed already. */
 Run *run_create(const RunSpec *spec);
+/* A run at its start, that will make the same choices as this one. */
+Run *run_create_like(const Run *model);
 void run_free(Run *run);
 
 static inline bool run_has_failed(const Run *run) {

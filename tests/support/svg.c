@@ -1,7 +1,8 @@
 /* A terminal's cells as a picture. */
+#include "tui/drawing/svg.h"
 #include "tests/support/terminal.h"
 
-enum { CELL_WIDTH = 9, CELL_HEIGHT = 19, BASELINE = 14, MARGIN = 12 };
+enum { CELL_WIDTH = 9, CELL_HEIGHT = 19, FONT_SIZE = 15, BASELINE = 14, MARGIN = 12 };
 
 #define BACKGROUND "#1b1e24"
 #define FOREGROUND "#d7dae0"
@@ -14,13 +15,9 @@ static const char *colour_of(const VTermColor *colour) {
     return colour->indexed.idx < COUNT_OF(basic) ? basic[colour->indexed.idx] : "#868d99";
 }
 
-void svg_begin(Buf *out, int columns, int rows) {
-    buf_printf(
-        out,
-        "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"%d\" height=\"%d\" font-size=\"15\" "
-        "font-family=\"'DejaVu Sans Mono',Menlo,Consolas,monospace\">\n"
-        "<rect width=\"100%%\" height=\"100%%\" rx=\"8\" fill=\"" BACKGROUND "\"/>\n",
-        columns * CELL_WIDTH + 2 * MARGIN, rows * CELL_HEIGHT + 2 * MARGIN);
+void terminal_begin_svg(Buf *out, int columns, int rows) {
+    svg_begin(out, (SvgPage){0, 0, columns * CELL_WIDTH + 2 * MARGIN,
+                             rows * CELL_HEIGHT + 2 * MARGIN, FONT_SIZE, BACKGROUND});
 }
 
 static bool same_look(const VTermScreenCell *a, const VTermScreenCell *b) {
@@ -40,11 +37,8 @@ static void draw_word(Buf *out, const VTermScreenCell *cells, int from, int to, 
                first->attrs.reverse ? BACKGROUND : colour_of(&first->fg),
                first->attrs.bold ? " font-weight=\"bold\"" : "",
                first->attrs.underline ? " text-decoration=\"underline\"" : "");
-    for (int column = from; column < to; column++) {
-        uint32_t character = cells[column].chars[0];
-        buf_printf(out, character > '~' || strchr("<>&", (int)character) ? "&#%u;" : "%c",
-                   character);
-    }
+    for (int column = from; column < to; column++)
+        svg_character(out, cells[column].chars[0]);
     buf_puts(out, "</text>");
 }
 

@@ -63,6 +63,6 @@ void terminal_expect(Terminal *terminal, const char *(*view)(Terminal *), const 
 
 /* Adds the cells as SVG elements, for a picture of this size. */
 void terminal_draw_svg(Terminal *terminal, Buf *out);
-void svg_begin(Buf *out, int columns, int rows);
+void terminal_begin_svg(Buf *out, int columns, int rows);
 
 #endif

@@ -105,13 +105,16 @@ static bool save_what_is_meant(Session *s, const char *path, bool is_forced) {
 }
 
 bool cmd_save(Session *s, Args args) {
-    if (args.count > 1 && !str_is(args.words[1], "marked"))
-        return fail(&s->error, "usage: save [PATH] [marked]");
+    Str what = args.count > 1 ? args.words[1] : STR("");
+    bool is_picture = args.count && path_is_picture(args.words[0]);
+    if (args.count > 1 && !is_picture && !str_is(what, "marked"))
+        return fail(&s->error, "usage: save [PATH] [marked], or save PATH.svg [run|frames]");
     Buf typed = {0};
     const char *path =
         args.count ? path_argument(&typed, args.words[0]) : document_stage(&s->document)->home;
-    bool ok = args.count > 1 ? save_marked(s, path, args.is_forced)
-                             : save_what_is_meant(s, path, args.is_forced);
+    bool ok = is_picture       ? save_picture(s, path, what, args.is_forced)
+              : args.count > 1 ? save_marked(s, path, args.is_forced)
+                               : save_what_is_meant(s, path, args.is_forced);
     buf_free(&typed);
     return ok;
 }
@@ -124,6 +127,10 @@ static bool is_own_file(Session *s, const char *path) {
 
 bool may_write_copy(Session *s, const char *path) {
     return !is_own_file(s, path) && (!s->screen || !file_exists(path) || may_replace(s, path));
+}
+
+bool may_write_picture(Session *s, const char *path, bool is_forced) {
+    return is_forced ? !is_own_file(s, path) : may_write_copy(s, path);
 }
 
 /* An extract leaves the container behind, and with it all that only the container needs. */
@@ -255,6 +262,8 @@ bool cmd_quit(Session *s, Args args) {
 }
 
 bool cmd_save_and_quit(Session *s, Args args) {
+    if (args.count && path_is_picture(args.words[0]))
+        return fail(&s->error, "a picture does not keep the graph: use save for it");
     if ((args.count || stage_is_modified(document_stage(&s->document))) && !cmd_save(s, args))
         return false;
     s->quitting = args.is_forced || may_drop_other_stages(s);

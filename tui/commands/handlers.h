@@ -5,6 +5,7 @@
 #include "dialects/analysis/shapes/costs.h"
 #include "dialects/analysis/trace.h"
 #include "tui/commands/command.h"
+#include "tui/drawing/diagram.h"
 
 /* files.c */
 Handler cmd_print, cmd_save, cmd_extract, cmd_script, cmd_open, cmd_quit, cmd_save_and_quit;
@@ -106,6 +107,13 @@ size_t go_to_findings(Session *s);
 void list_refused_kinds(Session *s);
 /* It is not the file that is open, and on the screen the user agrees to replace it. */
 bool may_write_copy(Session *s, const char *path);
+bool may_write_picture(Session *s, const char *path, bool is_forced);
+bool path_is_picture(Str path);
+/* `what` is empty for the present moment, or else "run" or "frames". */
+bool save_picture(Session *s, const char *path, Str what, bool is_forced);
+/* Places what was last drawn without a screen, or else what `draw` would print. The caller frees
+ * the diagram and the parts. */
+bool draw_again(Session *s, Diagram *d, Parts *parts, bool is_for_run);
 bool go_to_stage(Session *s, size_t index);
 /* With the rewrites of `adapt`: those of one node, or of all if it is NULL. */
 bool cure_refusals(Session *s, Op *only);

@@ -27,23 +27,6 @@ Run *require_run(Session *s) {
     return session_run(s) || running_restart(s) ? s->running.run : NULL;
 }
 
-static void write_output(Buf *out, const Run *run, Str name, NodeRef node, size_t most) {
-    Tensor *value = run_value(run, node);
-    buf_printf(out, "%.*s = ", STR_ARG(name));
-    if (value && tensor_is_dense(value) && most == SIZE_MAX) {
-        buf_puts(out, "dense<");
-        tensor_print(out, value, most);
-        buf_puts(out, "> : tensor<");
-        tensor_print_type(out, value);
-        buf_char(out, '>');
-    } else if (value) {
-        tensor_print(out, value, most);
-    } else {
-        buf_puts(out, "stuck");
-    }
-    tensor_release(value);
-}
-
 /* On the screen the outputs are a remark, so that the tree stays in view. */
 static void report_outputs(Session *s, Run *run) {
     Outputs outputs = {0};
@@ -55,8 +38,8 @@ static void report_outputs(Session *s, Run *run) {
     Buf line = {0};
     vec_each (output, &outputs) {
         line.len = 0;
-        write_output(&line, run, output->name, output->node,
-                     s->screen ? ELEMENTS_AT_A_GLANCE : SIZE_MAX);
+        write_run_output(&line, run, output->name, output->node,
+                         s->screen ? ELEMENTS_AT_A_GLANCE : SIZE_MAX);
         if (s->screen)
             session_remark(s, " %s", buf_cstr(&line));
         else

@@ -398,10 +398,11 @@ static const Command learning[] = {
 };
 
 static const Command files[] = {
-    {"save", "[PATH] [marked]", "w", cmd_save,
+    {"save", "[PATH] [marked|run|frames]", "w", cmd_save,
      "Write the module as .mlir, or as a GraphDef in .pb or .pbtxt. A folder, saved_model.pb or "
      ".meta keeps the container that was opened. A .dot file is for Graphviz, and with `marked` "
-     "has only the marked nodes.",
+     "has only the marked nodes. An .svg file has the drawing with its tokens; with `run` a whole "
+     "run as an animation, and with `frames` as numbered files.",
      "save mended.mlir", COMPLETE_PATH, .flags = CMD_REACHES_OUTSIDE | CMD_MAY_BE_FORCED},
     {"extract", "PATH [NODE]", NULL, cmd_extract,
      "Save only what a node depends on, for a bug report.", "extract small.pbtxt loop/Less",

@@ -5,11 +5,15 @@
 #include "tui/drawing/diagram.h"
 #include "tui/drawing/opening.h"
 
+static void lay_out(Session *s, Diagram *d) {
+    diagram_stack(d);
+    diagram_label(d, session_shapes(s));
+    diagram_place(d, BORDERED);
+}
+
 /* Frees the diagram. */
 static void list_drawing(Session *s, Diagram d) {
-    diagram_stack(&d);
-    diagram_label(&d, session_shapes(s));
-    diagram_place(&d, BORDERED);
+    lay_out(s, &d);
     Canvas canvas = canvas_create(0, d.left, d.height, d.width);
     diagram_paint(&d, &canvas, s, NULL);
     for (int row = 0; row < d.height; row++) {
@@ -70,6 +74,8 @@ static bool draw_functional_construct(Session *s, NodeRef node, bool takes_any) 
 
 static bool draw(Session *s, Args args, bool wants_construct) {
     Screen *screen = s->screen;
+    if (!screen)
+        s->drawn = wants_construct ? DRAWN_CONSTRUCT : args.count ? DRAWN_NODE : DRAWN_DEFAULT;
     /* A lesson that asks for the drawing may find it open already. */
     if (screen && !args.count && screen->view == &graph_view && !wants_construct &&
         !s->untrusted_depth)
@@ -100,6 +106,25 @@ static bool draw(Session *s, Args args, bool wants_construct) {
         return true;
     }
     graph_view_open(screen, wants_construct || is_on_construct);
+    return true;
+}
+
+bool draw_again(Session *s, Diagram *d, Parts *parts, bool is_for_run) {
+    bool has_parts = s->drawn == DRAWN_DEFAULT && !is_for_run && !session_run(s) &&
+                     parts_start_at_layers(parts, s, s->cursor);
+    NodeRef subject = {0};
+    if (!has_parts && !find_subject(s, (Args){0}, &subject))
+        return false;
+    const Context *construct = NULL;
+    if (s->drawn == DRAWN_CONSTRUCT) {
+        construct = construct_around(session_flow(s), subject);
+        has_parts = !construct && parts_start_at_construct(parts, s, subject, false);
+    }
+    if (has_parts)
+        diagram_gather_parts(d, parts, session_shapes(s));
+    else
+        diagram_gather(d, session_flow(s), subject, construct, 0);
+    lay_out(s, d);
     return true;
 }
 

@@ -60,6 +60,8 @@ void canvas_down(Canvas *canvas, Brush brush, int x, int from, int to) {
 }
 
 void canvas_rectangle(Canvas *canvas, Brush brush, int top, int left, int bottom, int right) {
+    if (canvas->listener.user)
+        canvas->listener.rectangle(canvas->listener.user, brush, top, left, bottom, right);
     canvas_down(canvas, brush, left, top, bottom);
     canvas_down(canvas, brush, right, top, bottom);
     canvas_across(canvas, brush, top, left, right);
@@ -77,6 +79,8 @@ static int take_character(Str *text, Style *style, Str *bytes) {
 }
 
 void canvas_text(Canvas *canvas, int y, int x, Str text) {
+    if (canvas->listener.user)
+        canvas->listener.text(canvas->listener.user, y, x, text);
     Style style = STYLE_PLAIN;
     for (Str bytes; text.len;) {
         int width = take_character(&text, &style, &bytes);

@@ -15,10 +15,18 @@ typedef struct Brush {
     int owner;
 } Brush;
 
+/* Is told of the rectangles and the text as they are painted. */
+typedef struct CanvasListener {
+    void (*rectangle)(void *user, Brush brush, int top, int left, int bottom, int right);
+    void (*text)(void *user, int y, int x, Str text);
+    void *user; /* NULL if nothing listens */
+} CanvasListener;
+
 typedef struct Canvas {
     int y, x, height, width;
     struct Cell *cells;
     uint8_t *cut_sides; /* by row: where text was dropped */
+    CanvasListener listener;
 } Canvas;
 
 Canvas canvas_create(int y, int x, int height, int width);

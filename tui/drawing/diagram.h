@@ -157,6 +157,12 @@ static inline int hop_end(const Hop *hop) {
     return hop->link ? hop->link->x : hop->to->x;
 }
 
+/* The row at which a hop meets a figure. Two hops meet in the middle of a passage. */
+static inline int hop_row(const Diagram *d, const Hop *hop, const Figure *figure) {
+    int inset = figure->net ? d->box_height / 2 : figure->layer < hop->gap ? d->box_height - 1 : 0;
+    return d->layers.items[figure->layer].y + inset;
+}
+
 static inline bool figure_leads_back(const Figure *figure) {
     return figure->net && figure->net->stroke == STROKE_BACK;
 }

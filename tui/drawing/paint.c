@@ -38,17 +38,11 @@ static Brush brush_of(const Net *net) {
     return (Brush){net->stroke, styles[net->stroke], net->id};
 }
 
-/* The row at which a hop meets a figure. Two hops meet in the middle of a passage. */
-static int end_row(const Diagram *d, const Hop *hop, const Figure *figure) {
-    int inset = figure->net ? d->box_height / 2 : figure->layer < hop->gap ? d->box_height - 1 : 0;
-    return top_of(d, figure) + inset;
-}
-
 static void paint_hop(Painter *p, const Hop *hop) {
     Brush brush = brush_of(hop->net);
     int y = p->d->layers.items[hop->gap].track_y + hop->track;
-    canvas_down(p->canvas, brush, hop_start(hop), end_row(p->d, hop, hop->from), y);
-    canvas_down(p->canvas, brush, hop_end(hop), y, end_row(p->d, hop, hop->to));
+    canvas_down(p->canvas, brush, hop_start(hop), hop_row(p->d, hop, hop->from), y);
+    canvas_down(p->canvas, brush, hop_end(hop), y, hop_row(p->d, hop, hop->to));
     if (hop_start(hop) != hop_end(hop))
         canvas_across(p->canvas, brush, y, hop_start(hop), hop_end(hop));
 }

@@ -145,6 +145,14 @@ static void follow_session(GraphView *view, Session *s) {
     }
 }
 
+Diagram *graph_view_diagram(Screen *screen) {
+    bool is_covered = screen->view == &results_view && screen->covered.view == &graph_view;
+    if (screen->view != &graph_view && !is_covered)
+        return NULL;
+    follow_session(screen->graph, screen->session);
+    return screen->graph->selected ? &screen->graph->diagram : NULL;
+}
+
 static int label_row(const Diagram *d, const Figure *box) {
     return d->layers.items[box->layer].y + d->box_height / 2;
 }

@@ -2,7 +2,7 @@
 #ifndef TUI_SCREEN_VIEWS_H
 #define TUI_SCREEN_VIEWS_H
 
-#include "tui/drawing/parts.h"
+#include "tui/drawing/diagram.h"
 #include "tui/screen/screen.h"
 
 extern const View graph_view, source_view, picker_view;
@@ -12,6 +12,8 @@ void graph_view_open(Screen *screen, bool wants_construct);
 /* Draws a model's parts, and takes them over. `focus` is the one to select. */
 void graph_view_open_parts(Screen *screen, Parts *parts, Part *focus);
 bool graph_view_shows_construct(const Screen *screen);
+/* What the view has drawn; NULL if it is not shown, or empty. */
+Diagram *graph_view_diagram(Screen *screen);
 void graph_view_free(Screen *screen);
 void source_view_free(Screen *screen);
 void picker_free(Screen *screen);

@@ -92,5 +92,7 @@ void write_run_tag(Buf *out, Style style, Tag tag);
 /* As run_state, except that a node waits again once the run has left its last iteration behind. */
 NodeState shown_state(const Run *run, const Node *node);
 void write_run_value(Buf *out, const Run *run, NodeRef ref);
+/* Plain text: NAME = VALUE, with at most so many elements. */
+void write_run_output(Buf *out, const Run *run, Str name, NodeRef node, size_t most);
 
 #endif

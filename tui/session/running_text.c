@@ -112,3 +112,20 @@ void write_run_value(Buf *out, const Run *run, NodeRef ref) {
     styled(out, state == FIRED ? STYLE_STRONG : looks[state].style, buf_str(&text));
     buf_free(&text);
 }
+
+void write_run_output(Buf *out, const Run *run, Str name, NodeRef node, size_t most) {
+    Tensor *value = run_value(run, node);
+    buf_printf(out, "%.*s = ", STR_ARG(name));
+    if (value && tensor_is_dense(value) && most == SIZE_MAX) {
+        buf_puts(out, "dense<");
+        tensor_print(out, value, most);
+        buf_puts(out, "> : tensor<");
+        tensor_print_type(out, value);
+        buf_char(out, '>');
+    } else if (value) {
+        tensor_print(out, value, most);
+    } else {
+        buf_puts(out, "stuck");
+    }
+    tensor_release(value);
+}

@@ -23,6 +23,8 @@ typedef struct ChosenTarget {
     struct ChosenTarget *earlier;
 } ChosenTarget;
 
+typedef enum Drawn { DRAWN_DEFAULT, DRAWN_NODE, DRAWN_CONSTRUCT } Drawn;
+
 typedef struct Session {
     Document document;
     Document retired; /* the one before, kept because the command that replaced it still uses it */
@@ -31,6 +33,7 @@ typedef struct Session {
     Exploring exploring;
     StageHistory history;
     NodeRef cursor;
+    Drawn drawn;      /* what was last asked for without a screen, at the cursor */
     const Pass *pass; /* that `step` takes its rewrites from */
     RecipeBook recipes;
     Flow flow;
