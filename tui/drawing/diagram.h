@@ -99,7 +99,7 @@ typedef struct Diagram {
     Vec(Outline) outlines;
     const Context *construct; /* that it shows, or NULL for a neighbourhood */
     Buf trail;                /* styled: the construct and the folds that were opened in it */
-    bool is_taught;           /* set before gathering: a larger graph is drawn whole */
+    bool is_for_learning;     /* set before gathering: a larger graph is drawn whole */
     bool omits_constants;     /* in a large graph they would crowd out all else */
     bool has_partial_folds;   /* not all their nodes were found */
     int box_height;

@@ -380,7 +380,7 @@ static void gather_construct(Gathering *g, NodeRef subject, const Context *const
 void diagram_gather(Diagram *d, const Flow *flow, NodeRef subject, const Context *construct,
                     int depth) {
     Gathering g = {d, flow, block_of(subject)};
-    d->omits_constants = !has_at_most(g.block, d->is_taught ? MOST_IN_FOLD : MOST_NEARBY);
+    d->omits_constants = !has_at_most(g.block, d->is_for_learning ? MOST_IN_FOLD : MOST_NEARBY);
     if (construct)
         gather_construct(&g, subject, construct, depth);
     if (!d->construct)

@@ -18,6 +18,10 @@ static bool is_in_lesson(const Screen *screen) {
     return screen->session->lesson.steps.count;
 }
 
+static bool is_for_learning(const Screen *screen) {
+    return session_is_for_learning(screen->session);
+}
+
 static bool is_on_curable_problem(const Screen *screen) {
     const Diagnostic *problem = NULL;
     for (size_t i = 0; (problem = problem_at_cursor(screen, i)); i++)
@@ -73,7 +77,7 @@ static const struct {
     {is_inside_call, ") out"},
     {is_running, ". fire  , unfire  x continue  Z stop  y why  t iteration  > wave  P pick  "
                  "T timeline  * break"},
-    {is_in_lesson, "R run"},
+    {is_for_learning, "R run  . fire"},
     {has_problems, "e next problem", true},
     {is_modified, "u undo  w save", true},
     {is_on_constant, "c change value", true},

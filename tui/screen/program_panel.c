@@ -1,13 +1,15 @@
 /* The Python that the graph came from, with the line of the cursor's node lit. */
 #include "dialects/formats/program/program.h"
+#include "dialects/tf/entry.h"
+#include "ir/naming.h"
 #include "tui/screen/panels.h"
 #include "tui/screen/views.h"
 #include "tui/session/syntax.h"
 
 enum {
-    GUTTER = 6, /* two signs and a line's number */
     LONGEST_LINE = 600,
     LEAST_ROWS = 3,
+    WIDTH_FOR_BOTH = 110, /* the drawing and a short program */
     LEAST_TREE_WIDTH = 44,
     LEAST_DRAWING_WIDTH = 72,
 };
@@ -15,24 +17,36 @@ enum {
 typedef struct ProgramLine {
     Str text;
     uint32_t number;
-    bool has_error;
+    bool is_prose, has_error;
 } ProgramLine;
 
 typedef Vec(ProgramLine) ProgramLines;
 
-static Str program_of(const Session *s) {
-    return document_stage(&s->document)->program;
+typedef struct Light {
+    const char *sign;
+    Style style;
+} Light;
+
+/* Whether a line is part of a docstring. `is_open` carries that from line to line. */
+static bool is_in_docstring(Str code, bool *is_open) {
+    const Str quotes = STR("\"\"\"");
+    bool opens = !*is_open && str_starts(code, quotes), is_inside = *is_open || opens;
+    *is_open = is_inside && !str_find(str_skip(code, opens ? quotes.len : 0), quotes);
+    return is_inside;
 }
 
-/* A lesson's comments hold its text and its answers. Runs of blank lines become one. */
+/* Runs of blank lines become one, since a lesson's comments leave many. */
 static void list_lines(ProgramLines *lines, const Session *s) {
     uint32_t number = 0;
-    for (Str rest = program_of(s); rest.len;) {
+    bool has_open_docstring = false;
+    for (Str rest = session_program(s); rest.len;) {
         Str text = str_cut(&rest, '\n'), code = str_trim(text);
         bool follows_gap = !lines->count || !str_trim(vec_last(lines).text).len;
+        bool is_prose = is_in_docstring(code, &has_open_docstring);
         number++;
-        if (code.len ? code.ptr[0] != '#' || !s->lesson.steps.count : !follows_gap)
-            vec_push(lines, (ProgramLine){{text.ptr, MIN(text.len, LONGEST_LINE)}, number});
+        if (code.len || !follows_gap)
+            vec_push(lines,
+                     (ProgramLine){{text.ptr, MIN(text.len, LONGEST_LINE)}, number, is_prose});
     }
     if (lines->count && !str_trim(vec_last(lines).text).len)
         lines->count--;
@@ -62,33 +76,41 @@ static void mark_errors(const ProgramLines *lines, const Session *s) {
         failed->has_error = true;
 }
 
-static void write_line(Buf *out, const ProgramLine *line, bool is_lit) {
+/* An op that passes a dead token on does not execute its line. */
+static Light light_at_cursor(const Session *s) {
+    const Run *run = session_run(s);
+    bool is_dead = run && s->cursor.op && shown_state(run, run_node(run, s->cursor)) == DEAD;
+    return is_dead ? (Light){"†", STYLE_CONTROL} : (Light){"→", STYLE_WARNING};
+}
+
+/* `light` is NULL unless the line is lit. */
+static void write_line(Buf *out, const ProgramLine *line, const Light *light) {
     styled(out, STYLE_ERROR, str_of(line->has_error ? "✗" : " "));
-    styled(out, STYLE_WARNING, str_of(is_lit ? "→" : " "));
-    styledf(out, is_lit ? STYLE_WARNING : STYLE_FAINT, "%3u ", line->number);
+    styledf(out, light ? light->style : STYLE_FAINT, "%s%3u ", light ? light->sign : " ",
+            line->number);
     Str text = line->text;
     for (; text.len && text.ptr[0] == '\t'; text = str_skip(text, 1))
         buf_spaces(out, 4);
-    if (is_lit)
-        styled(out, STYLE_WARNING, text);
+    if (light || line->is_prose)
+        styled(out, light ? light->style : STYLE_FAINT, text);
     else
         styled_python(out, text);
 }
 
-/* Comments do not count, as they matter less than the room. */
+/* Comments and docstrings do not count, as they matter less than the room. */
 static int width_of(const ProgramLines *lines) {
     size_t width = 0;
+    Buf text = {0};
     vec_each (line, lines) {
-        Str text = line->text, code = str_cut(&text, '#');
-        size_t tabs = 0;
-        while (tabs < code.len && code.ptr[tabs] == '\t')
-            tabs++;
-        code = str_trim(code);
-        if (code.len)
-            width = MAX(width,
-                        4 * tabs + (size_t)(code.ptr - line->text.ptr) - tabs + text_width(code));
+        Str rest = line->text, code = str_trim(str_cut(&rest, '#'));
+        if (line->is_prose || !code.len)
+            continue;
+        text.len = 0;
+        write_line(&text, &(ProgramLine){str_between(line->text.ptr, str_end(code))}, NULL);
+        width = MAX(width, text_width(buf_str(&text)));
     }
-    return GUTTER + (int)width + 1;
+    buf_free(&text);
+    return (int)width + 1;
 }
 
 /* To the right of the view if that leaves it room, and else above it. */
@@ -103,14 +125,17 @@ static Box take_room(const Screen *screen, const ProgramLines *lines, Box *box) 
     }
     if (box->height < 3 * LEAST_ROWS)
         return (Box){0};
-    Box above = {box->y, 0, MIN((int)lines->count, MAX(box->height / 4, LEAST_ROWS)), box->width};
+    int most = MAX(box->height / (screen->view == &source_view ? 2 : 4), LEAST_ROWS);
+    Box above = {box->y, 0, MIN((int)lines->count, most), box->width};
     draw_rule((Box){box->y + above.height, 0, 1, box->width});
     box->y += above.height + 1;
     box->height -= above.height + 1;
     return above;
 }
 
-static void draw_lines(ProgramPanel *panel, const ProgramLines *lines, const ProgramLine *lit) {
+static void draw_lines(ProgramPanel *panel, const ProgramLines *lines, const Session *s) {
+    const ProgramLine *lit = line_of(lines, s->cursor.op);
+    Light light = light_at_cursor(s);
     Box box = panel->box;
     size_t height = MIN((size_t)box.height, lines->count);
     if (lit && height) {
@@ -122,7 +147,7 @@ static void draw_lines(ProgramPanel *panel, const ProgramLines *lines, const Pro
     Buf text = {0};
     for (size_t row = 0; row < height; row++, text.len = 0) {
         const ProgramLine *line = &lines->items[panel->top + row];
-        write_line(&text, line, line == lit);
+        write_line(&text, line, line == lit ? &light : NULL);
         draw_line(box.y + (int)row, box.x, box.width, buf_str(&text), NO_HIGHLIGHT);
     }
     buf_free(&text);
@@ -137,9 +162,29 @@ void program_panel_draw(Screen *screen, Box *box) {
     if (lines.count) {
         mark_errors(&lines, s);
         screen->program.box = take_room(screen, &lines, box);
-        draw_lines(&screen->program, &lines, line_of(&lines, s->cursor.op));
+        draw_lines(&screen->program, &lines, s);
     }
     vec_free(&lines);
+}
+
+void program_panel_welcome(Screen *screen) {
+    const Session *s = screen->session;
+    Op *function = session_program(s).len ? main_function(session_module(s)) : NULL;
+    if (!function || s->lesson.steps.count)
+        return;
+    if (terminal_size().width >= WIDTH_FOR_BOTH)
+        graph_view_open(screen, false);
+    const Block *body = op_body(function);
+    Buf feeds = {0};
+    for (uint32_t i = 0; i < body->head->arg_count; i++) {
+        const Value *parameter = &body->head->args[i];
+        buf_puts(&feeds, i ? " " : "Give it input, as in :feed ");
+        value_label(&feeds, session_module(s), parameter);
+        buf_puts(&feeds, dtype_of(parameter->type) == DTYPE_BOOL ? "=true" : "=6");
+    }
+    styledf(&screen->message, STYLE_PLAIN, "%s%s . fires one op, and R runs all.", buf_cstr(&feeds),
+            feeds.len ? ", and then" : "The key");
+    buf_free(&feeds);
 }
 
 /* The next row after the cursor's that comes from the line, going round the end; or NULL. */

@@ -19,7 +19,7 @@ static void problem_text(Buf *out, void *problems, size_t index) {
 /* Unless the details tell it. */
 static void write_problem_at_cursor(Buf *out, Screen *screen) {
     const Row *row = screen->cursor;
-    bool lacks_details = screen->change.lines.count || screen->session->lesson.steps.count;
+    bool lacks_details = screen->change.lines.count || session_is_for_learning(screen->session);
     bool follows_cursor = (!screen->view->title && lacks_details) || screen->view == &graph_view ||
                           screen->view == &source_view;
     if (!follows_cursor || !screen->is_marked || !row || !row->own_problems ||
@@ -250,6 +250,7 @@ bool screen_run(Session *s, Str opening, Buf *error) {
     screen_mark_if_small(&screen);
     screen_go_to_first_error(&screen);
     lesson_panel_follow(&screen);
+    program_panel_welcome(&screen);
     show_outcome(&screen, STR(""), true);
     s->untrusted_depth = s->lesson.steps.count > 0; /* the opening holds the lesson's setup */
     screen_execute(&screen, !opening.len && s->document.stages.count > 1 ? STR("stages") : opening);

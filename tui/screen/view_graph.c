@@ -71,7 +71,7 @@ static void gather(GraphView *view, Session *s, NodeRef subject, const Context *
     view->placed_for = 0;
     if (!subject.op)
         return;
-    view->diagram.is_taught = s->lesson.steps.count || document_stage(&s->document)->program.len;
+    view->diagram.is_for_learning = session_is_for_learning(s);
     diagram_gather(&view->diagram, session_flow(s), subject, construct, depth);
     view->shows_construct = view->diagram.construct != NULL;
     view->anchor = subject;

@@ -78,8 +78,8 @@ static void draw(Screen *screen, Box box) {
         return;
     }
     bool focused = screen->view == &detail_view;
-    /* In a narrow window, a lesson's text takes the place of the details. */
-    if (screen->session->lesson.steps.count && !focused && box.width < SIDE_BY_SIDE_WIDTH) {
+    /* In a narrow window, a lesson's text or a program takes the place of the details. */
+    if (session_is_for_learning(screen->session) && !focused && box.width < SIDE_BY_SIDE_WIDTH) {
         draw_rows(screen, box);
         return;
     }

@@ -83,6 +83,16 @@ static inline Module *session_module(const Session *s) {
     return document_stage(&s->document)->module;
 }
 
+/* The Python that the module was compiled from, or nothing. */
+static inline Str session_program(const Session *s) {
+    return document_stage(&s->document)->program;
+}
+
+/* Whether a lesson or a program is open, whose reader may be new to dataflow. */
+static inline bool session_is_for_learning(const Session *s) {
+    return s->lesson.steps.count || session_program(s).len;
+}
+
 /* The file's name for messages. */
 const char *session_file(const Session *s);
 /* For when another stage becomes the current one. */
