@@ -34,7 +34,8 @@ NAVIGATION = {
     "problems": "e e E p j G \x1b",
 }
 OTHER_KEYS = {
-    "editing": "g j j j j j j B j D u u U u m m",
+    "editing": "g j j j j j j :bypass\r j :delete\r u u U u m m",
+    "picker": "\x10 n 1 2 3 \x7f \x1b",
     # These go over the whole graph. No node has a q in its name, so a search for one finds none.
     "search": "/q\r /n1q\r /Negq\r /%q\r /out\r n N",
     "path and grouping": "G k k O \x1b H H # # # # #",
@@ -74,6 +75,7 @@ WORK: list[tuple[Callable[[int], str], str, list[str]]] = [
     (shapes.chain, ".mlir", [*LOOKING, *EDITS, *EDITS_OF_ALL, *REWRITES, *RUNS, *SAVES]),
     (shapes.chain, ".pb", ["verify", "print generic", "coarsen", "bypass n5; save {}.out.pb"]),
     (shapes.chain, ".pbtxt", ["verify", "bypass n5; save {}.out.pbtxt"]),
+    (shapes.layers, ".pb", ["group layers; tree", "draw", "verify tflite", "adapt tflite"]),
     (shapes.chain, "/saved_model.pbtxt", ["tags serve; signature main"]),
     (shapes.fan, ".mlir", [*EVERYDAY, "bypass n0", "downstream n0", "delete n*", RUN]),
     (shapes.join, ".mlir", [*EVERYDAY, "show sum", "bypass n*", "delete n*", "wait n*1 n0", RUN]),

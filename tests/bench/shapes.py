@@ -33,6 +33,15 @@ def chain(size: int) -> str:
     return function((op(f"n{i + 1}", "Neg", f"%n{i}") for i in range(size)), f"%n{size}")
 
 
+def layers(size: int) -> str:
+    """A chain in scopes of ten nodes, and those in scopes of a hundred."""
+    return re.sub(
+        r'loc\("n(\d+)"\)',
+        lambda n: f'loc("net/block{int(n[1]) // 1000}/layer{int(n[1]) // 10}/n{n[1]}")',
+        chain(size),
+    )
+
+
 def fan(size: int) -> str:
     return function((op(f"n{i + 1}", "Neg", "%n0") for i in range(size)), "%n1")
 
