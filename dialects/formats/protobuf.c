@@ -181,16 +181,9 @@ static bool write_message(Save *save, const Message *message) {
     return saved_model_write(&file, save->remarks, save->error);
 }
 
-static bool has_variables(const Module *module) {
-    each_nested (op, module->root)
-        if (is_variable(op))
-            return true;
-    return false;
-}
-
 bool protobuf_save_graphdef(Save *save) {
     const Format *opened = save->stage->format;
-    if (opened->wraps_graph && !save->is_extract && has_variables(save->stage->module))
+    if (opened->wraps_graph && !save->is_extract && module_has_variables(save->stage->module))
         buf_printf(save->remarks,
                    " It is a bare GraphDef, without the signatures and variables of the %s.",
                    opened->name);

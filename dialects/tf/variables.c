@@ -23,6 +23,13 @@ static const Type *held_type_of(const Op *op) {
     return type_element(type)->part_count ? type_element(type)->parts[0] : NULL;
 }
 
+bool module_has_variables(const Module *module) {
+    each_nested (op, module->root)
+        if (is_variable(op))
+            return true;
+    return false;
+}
+
 Dtype variable_declared_dtype(const Op *op) {
     return op_attr(op, "dtype") ? ctx_dtype(&(OpContext){op}, "dtype") : dtype_of(held_type_of(op));
 }

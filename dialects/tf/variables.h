@@ -9,6 +9,8 @@
 /* In a frozen graph, the output `v/next` is what the variable `v` would hold after the run. */
 #define NEXT_VALUE "next"
 
+bool module_has_variables(const Module *module);
+
 /* These take the op itself, not its island. */
 
 /* A ref variable or a VarHandleOp. */

@@ -1,7 +1,7 @@
 /* `adapt TARGET`: the pass, a check of its result, and what to do about the rest. */
 #include "dialects/analysis/dependence.h"
 #include "dialects/builtin/func.h"
-#include "dialects/tf/ops/row.h"
+#include "dialects/tf/variables.h"
 #include "ir/tryout.h"
 #include "rewrite/graph/surgery.h"
 #include "rewrite/passes/adapt/cuts.h"
@@ -13,10 +13,6 @@ enum { LONGEST_CUT = 8 };
 static void offer(Session *s, const char *command, const char *reason) {
     listing_add(&s->results, STYLE_PLAIN, "Next: `%s`, %s.", command, reason)->command =
         arena_str(&s->results.arena, str_of(command)).ptr;
-}
-
-static bool holds_variable(const Op *op) {
-    return row_has(op_row(op), TFOP_VARIABLE);
 }
 
 static bool is_other_float(const Type *type) {
@@ -35,7 +31,7 @@ static void offer_general_steps(Session *s) {
     bool freezes = false, narrows = false;
     vec_each (problem, &s->problems.list) {
         const Op *op = op_inner((*problem)->op);
-        freezes |= refusal_of(*problem) && holds_variable(op);
+        freezes |= refusal_of(*problem) && is_variable(op);
         narrows |= refusal_of(*problem) && reads_other_float(op);
     }
     if (freezes)
@@ -93,10 +89,7 @@ static void freeze_if_plain(Session *s, const Op *graph) {
     Module *module = session_module(s);
     Tryout tryout = tryout_begin(module);
     size_t outputs = op_body(graph)->last->operand_count, said = s->remark.len;
-    bool has_variables = false;
-    each_nested (op, module->root)
-        has_variables |= holds_variable(op);
-    if (!has_variables || !module->saved_resources)
+    if (!module->saved_resources || !module_has_variables(module))
         return;
     if (cmd_freeze(s, (Args){0}) &&
         op_body(function_graph(main_function(module)))->last->operand_count <= outputs)

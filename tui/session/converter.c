@@ -96,13 +96,6 @@ static Str suffix_as_opened(const Stage *stage) {
     return stage->container && stage->container->text.len ? STR(".pbtxt") : STR(".pb");
 }
 
-static bool has_variables(const Module *module) {
-    each_nested (op, module->root)
-        if (is_variable(op))
-            return true;
-    return false;
-}
-
 static bool make_folder(Conversion *conversion, Buf *error) {
     const char *parent = getenv("TMPDIR");
     parent = parent && *parent ? parent : "/tmp";
@@ -147,7 +140,7 @@ static bool save_frozen_copy(Session *s, Conversion *conversion) {
     bool has_outputs = conversion->outputs.len || declare_usual_signature(s);
     note_interface(s, conversion);
     size_t unfrozen = journal_mark(&module->journal);
-    if (has_outputs && module->saved_resources && has_variables(module) &&
+    if (has_outputs && module->saved_resources && module_has_variables(module) &&
         !cmd_freeze(s, (Args){0}))
         journal_rollback(&module->journal, unfrozen);
     s->error.len = 0;
@@ -165,7 +158,7 @@ static bool save_frozen_copy(Session *s, Conversion *conversion) {
  * cannot be saved in one. */
 static bool prepare_script(Session *s, Str target, Conversion *conversion) {
     bool wants_saved_model = is_saved_model(document_stage(&s->document)) &&
-                             (!conversion->outputs.len || has_variables(session_module(s)));
+                             (!conversion->outputs.len || module_has_variables(session_module(s)));
     buf_printf(&conversion->line,
                "exec \"${ISLET_PYTHON:-python3}\" \"$ISLET_FOLDER/converter.py\" %.*s",
                STR_ARG(target));
