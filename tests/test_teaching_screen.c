@@ -63,6 +63,12 @@ static void a_failure_is_marked_on_its_line(void **state) {
     see(t, "✗→  2     m = 1 // n");
 }
 
+static void an_error_s_sign_leaves_the_state_in_sight(void **state) {
+    Terminal *t = terminal_open("docs/examples/wrong-type.mlir", 160, 50);
+    terminal_type(t, ":start\r");
+    see(t, "✗○");
+}
+
 static void a_tag_has_the_iteration_of_each_loop(void **state) {
     const char *path = scratch_file("count.py", nested_loops);
     Terminal *t = terminal_open(path, 160, 50);
@@ -87,6 +93,7 @@ int main(void) {
         TEST(a_program_opens_with_its_text_and_a_way_to_run_it),
         TEST(the_line_of_a_dead_firing_is_not_shown_as_executed),
         TEST(a_failure_is_marked_on_its_line),
+        TEST(an_error_s_sign_leaves_the_state_in_sight),
         TEST(a_tag_has_the_iteration_of_each_loop),
         TEST(the_marks_of_an_old_iteration_go),
     };

@@ -23,14 +23,16 @@ static int width_of(const Buf *text) {
 
 static void write_gutter(Buf *out, const Screen *screen, const Row *row) {
     bool hides = row_can_fold(row) && !row_is_open(&screen->tree, row);
-    if (session_run(screen->session) && row->kind <= ROW_ARGUMENT && !row->has_error)
+    if (session_run(screen->session) && row->kind <= ROW_ARGUMENT) {
+        styled(out, STYLE_ERROR, str_of(row->has_error ? "✗" : " "));
         write_run_sign(out, screen->session, row_node(row));
-    else if (row->has_error || (hides && row->errors))
+    } else if (row->has_error || (hides && row->errors)) {
         styled(out, STYLE_ERROR, STR(" ✗"));
-    else if (row->has_warning || (hides && row->warnings))
+    } else if (row->has_warning || (hides && row->warnings)) {
         styled(out, STYLE_WARNING, STR(" !"));
-    else if (row->has_rewrite)
+    } else if (row->has_rewrite) {
         styled(out, STYLE_ADDED, STR(" »"));
+    }
     if (row->kind == ROW_OP && session_is_marked(screen->session, row->op))
         styled(out, STYLE_STRONG, str_of(out->len ? "*" : "  *"));
 }
@@ -117,10 +119,11 @@ static int least_rest(const ShownRow *shown) {
 
 /* Names get what the rest leaves, and at least their share if they need it. */
 static int room_for_names(const Page *page, int width) {
+    enum { NARROW = 48 }; /* as beside a program, whose text tells what the ops do */
     int rest = 0;
     vec_each (shown, page)
         rest = MAX(rest, least_rest(shown));
-    return MAX(width - rest, width * 45 / 100);
+    return MAX(width - rest, width * (width < NARROW ? 62 : 45) / 100);
 }
 
 static void add_siblings(Rivals *names, const Page *page, const Row *row) {

@@ -43,7 +43,7 @@ void write_run_tag(Buf *out, Style style, Tag tag) {
 
 void write_run_sign(Buf *out, const Session *s, NodeRef node) {
     NodeState state = shown_state(session_run(s), run_node(session_run(s), node));
-    styledf(out, looks[state].style, " %s", looks[state].sign);
+    styled(out, looks[state].style, str_of(looks[state].sign));
 }
 
 void write_run_moment(Buf *out, const Run *run, uint64_t moment) {
