@@ -71,7 +71,8 @@ static void write_cond_title(Buf *out, const Context *cond) {
     value_label(&predicate, op_module(cond->opener), cond->predicate);
     Style style = construct_style(cond);
     styled(out, style, STR("◇ "));
-    add_name(out, style, cond->name.len ? name_last_part(cond->name) : STR("cond"), NAME_WIDTH);
+    Str name = cond->name.len ? name_last_part(cond->name) : STR("cond");
+    add_name(out, style, str_is(name, "if") ? STR("cond") : name, NAME_WIDTH);
     styled(out, STYLE_FAINT,
            executor_op(cond->opener) == EXEC_SWITCH ? STR(" if ") : STR(" case "));
     add_name(out, STYLE_STRONG, name_last_part(buf_str(&predicate)), NAME_WIDTH);

@@ -221,25 +221,23 @@ static void paint_arrival(Painter *p, const Link *link) {
     buf_free(&shown);
 }
 
-/* The tokens of one firing share their tag, so it stands once: after them, or else before. */
+/* The tokens of one firing share their tag, so it stands once: after the last, or else before it.
+ */
 static void paint_tag(Painter *p, const Figure *box) {
-    const Link *first = NULL, *last = NULL;
-    vec_each (link, &p->d->links) {
-        if (link->to == box && token_on(p->run, link)) {
-            first = first && first->x < link->x ? first : link;
-            last = last && last->x > link->x ? last : link;
-        }
-    }
+    const Link *last = NULL;
+    vec_each (link, &p->d->links)
+        if (link->to == box && (!last || link->x > last->x) && token_on(p->run, link))
+            last = link;
     const Node *node = last && !box->is_folded ? run_node(p->run, last->user) : NULL;
     const Task *task = node ? next_task(p->run, node) : NULL;
     if (!task || !task_tag(task).frame)
         return;
     write_run_tag(&p->text, STYLE_STRUCTURE, task_tag(task));
     int y = top_of(p->d, box) - 1, width = (int)text_width(buf_str(&p->text));
-    int x = canvas_find_gap(p->canvas, y, last->x, MAX(box->x + box->width, last->x + TOKEN_WIDTH),
-                            width);
+    int end = MAX(box->x + box->width - 1, last->x + TOKEN_WIDTH / 2);
+    int x = canvas_find_gap(p->canvas, y, last->x, end, width);
     if (x == NO_GAP)
-        x = canvas_find_gap(p->canvas, y, first->x - width - 1, box->x - width, width);
+        x = canvas_find_gap(p->canvas, y, last->x, box->x - width, width);
     if (x != NO_GAP)
         put_text(p, y, x);
     p->text.len = 0;

@@ -118,12 +118,13 @@ static int least_rest(const ShownRow *shown) {
 }
 
 /* Names get what the rest leaves, and at least their share if they need it. */
-static int room_for_names(const Page *page, int width) {
-    enum { NARROW = 48 }; /* as beside a program, whose text tells what the ops do */
+static int room_for_names(const Screen *screen, const Page *page, int width) {
+    /* A program's text tells what its ops do, and its types are short. */
+    int percent = session_program(screen->session).len ? 62 : 45;
     int rest = 0;
     vec_each (shown, page)
         rest = MAX(rest, least_rest(shown));
-    return MAX(width - rest, width * (width < NARROW ? 62 : 45) / 100);
+    return MAX(width - rest, width * percent / 100);
 }
 
 static void add_siblings(Rivals *names, const Page *page, const Row *row) {
@@ -241,7 +242,8 @@ void draw_page(Screen *screen, Box box) {
         box.width -= SCROLL_BAR;
     }
     indent_rows(&page, screen->cursor, box.width - GUTTER);
-    int x = GUTTER + shorten_names(&page, &around, room_for_names(&page, box.width - GUTTER)) + GAP;
+    int x = GUTTER +
+            shorten_names(&page, &around, room_for_names(screen, &page, box.width - GUTTER)) + GAP;
     vec_each (shown, &page) {
         draw_name_column(screen, box, shown);
         draw_other_columns((Box){box.y++, x, 1, box.width - x}, &shown->text,
