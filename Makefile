@@ -143,7 +143,7 @@ format:
 
 screenshots: $(BUILD)/islet $(BUILD)/tests/screenshots
 	ISLET=$(BUILD)/islet $(BUILD)/tests/screenshots screenshots
-	$< -c 'feed n=2; save screenshots/slides.svg run' docs/examples/collatz.mlir
+	$< -c 'feed n=2; save screenshots/slides.svg run' docs/examples/collatz.py
 
 bench: $(BUILD)/islet
 	python3 -B tests/bench/bench.py $< --only '$(ONLY)' $(SIZES)

@@ -114,6 +114,7 @@ static void the_run_stays_where_it_was(void **state) {
 static void a_run_goes_into_calls(void **state) {
     assert_contains(saved("functionalize; feed n=2; draw-loop loop/cond/add", "run", EXAMPLE),
                     " in loop #0");
+    assert_contains(saved("info", "run", "docs/examples/gestures/saved"), ">filters_1<");
 }
 
 static void a_long_or_failing_run_says_so(void **state) {

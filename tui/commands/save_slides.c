@@ -99,7 +99,7 @@ static bool add_run(Slides *slides, Session *s, Buf *remarks) {
     if (run_has_failed(run))
         buf_printf(remarks, "In the last, the run fails: %s", buf_cstr(&run->error));
     else if (run_ready_count(run))
-        buf_puts(remarks, "The run is too long, so these are only its start: feed it less.");
+        buf_puts(remarks, "The run is too long, so these are only its start.");
     run_free(run);
     return !interrupted || session_fail_interrupted(s);
 }

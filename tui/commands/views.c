@@ -100,7 +100,7 @@ static bool draw(Session *s, Args args, bool wants_construct) {
     if (wants_construct && !construct)
         return fail(&s->error, "this node is in no loop or cond; info lists them");
     if (!screen) {
-        Diagram d = {0};
+        Diagram d = {.is_for_learning = session_is_for_learning(s)};
         diagram_gather(&d, session_flow(s), subject, wants_construct ? construct : NULL, 0);
         list_drawing(s, d);
         return true;
@@ -110,8 +110,9 @@ static bool draw(Session *s, Args args, bool wants_construct) {
 }
 
 bool draw_again(Session *s, Diagram *d, Parts *parts, bool is_for_run) {
-    bool has_parts = s->drawn == DRAWN_DEFAULT && !is_for_run && !session_run(s) &&
-                     parts_start_at_layers(parts, s, s->cursor);
+    bool shows_tokens = session_run(s) || (is_for_run && session_is_for_learning(s));
+    bool has_parts =
+        s->drawn == DRAWN_DEFAULT && !shows_tokens && parts_start_at_layers(parts, s, s->cursor);
     NodeRef subject = {0};
     if (!has_parts && !find_subject(s, (Args){0}, &subject))
         return false;
@@ -120,6 +121,7 @@ bool draw_again(Session *s, Diagram *d, Parts *parts, bool is_for_run) {
         construct = construct_around(session_flow(s), subject);
         has_parts = !construct && parts_start_at_construct(parts, s, subject, false);
     }
+    d->is_for_learning = session_is_for_learning(s);
     if (has_parts)
         diagram_gather_parts(d, parts, session_shapes(s));
     else
