@@ -75,11 +75,11 @@ $(BUILD)/%.o: %.c $(SCHEMAS:=.h)
 # Each lesson, file of recipes or script as a name and a string. A lesson's number only orders the files.
 EMBEDDED := $(BUILD)/lessons.inc $(BUILD)/recipes.inc $(BUILD)/converter.inc
 $(BUILD)/converter.inc: tui/session/converter.py
-$(BUILD)/lessons.inc: $(sort $(wildcard tui/lessons/*.mlir))
+$(BUILD)/lessons.inc: $(sort $(wildcard tui/lessons/*.mlir tui/lessons/*.py)))
 $(BUILD)/recipes.inc: $(sort $(wildcard rewrite/recipes/*.mlir))
 $(EMBEDDED):
 	@mkdir -p $(BUILD)
-	$(call step,embed) for file in $^; do name=$${file#*-}; echo "{\"$${name%.mlir}\", (const char[]){"; \
+	$(call step,embed) for file in $^; do name=$${file#*-}; echo "{\"$${name%.*}\", (const char[]){"; \
 		od -An -v -tx1 $$file | sed "s/ \(..\)/'\\\\x\1',/g"; echo "0}},"; done > $@
 
 $(BUILD)/tui/lessons/lesson.o: $(BUILD)/lessons.inc

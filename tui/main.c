@@ -122,17 +122,20 @@ static bool open_session(Session *s, Options *options, Buf *error) {
     if (!options->learns)
         return document_open(&s->document, options->file, error);
     bool ok = open_lesson(&s->document, &s->lesson, options->file ? options->file : "1", error);
-    buf_add(&options->opening, buf_str(&s->lesson.setup));
-    buf_puts(&options->opening, options->file ? "" : "\nlessons");
+    buf_puts(&options->opening, options->file ? "lesson" : "lesson\nlessons");
     options->has_commands |= !options->file && !isatty(STDOUT_FILENO);
     return ok;
 }
 
 static enum Status run_script(Session *s, const Options *options) {
-    s->untrusted_depth = options->learns; /* the opening holds the lesson's setup */
+    /* A mistake in a lesson is an error like one in a graph: the commands still run. */
+    bool is_sound = !s->lesson.mistakes.len;
+    if (!is_sound)
+        write_outcome(s, require_sound_lesson(s));
     enum Status status = run_commands(s, buf_str(&options->opening));
-    s->untrusted_depth = 0;
-    return status == STATUS_OK ? run_commands(s, buf_str(&options->commands)) : status;
+    if (status == STATUS_OK)
+        status = run_commands(s, buf_str(&options->commands));
+    return is_sound ? status : STATUS_FAILED;
 }
 
 static enum Status run(Options *options) {

@@ -48,6 +48,8 @@ typedef enum CommandFlag {
     CMD_REACHES_OUTSIDE = 1 << 6,
     /* As in vi, a '!' after its name has it replace a file or drop changes without asking. */
     CMD_MAY_BE_FORCED = 1 << 7,
+    /* It opens a lesson or goes through one, so it is left out when solutions are replayed. */
+    CMD_LEADS_LESSON = 1 << 8,
 } CommandFlag;
 
 /* Down the screen, or along the edges; and the opposite. */

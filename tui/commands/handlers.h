@@ -61,7 +61,13 @@ Handler cmd_counts, cmd_ready, cmd_timeline;
 /* check.c */
 Handler cmd_check;
 /* lessons.c */
-Handler cmd_lessons, cmd_lesson, cmd_show_me, cmd_next_step, cmd_previous_step;
+Handler cmd_lessons, cmd_lesson, cmd_restart;
+/* lesson_parts.c */
+Handler cmd_next_step, cmd_previous_step, cmd_answer, cmd_hint;
+/* show_me.c */
+Handler cmd_show_me;
+/* grade.c */
+Handler cmd_grade;
 /* find.c */
 Handler cmd_find, cmd_select, cmd_filter, cmd_group, cmd_trivia;
 /* trace.c */
@@ -139,6 +145,17 @@ Run *existing_run(Session *s);
 void list_causes(Listing *out, const Run *run, NodeRef ref);
 /* By name, number or path. Both must be freed even if it fails. */
 bool open_lesson(Document *document, Lesson *lesson, const char *name, Buf *error);
+/* Opens it in place of the session's, where the student left off. */
+bool go_to_lesson(Session *s, const char *name);
+bool require_lesson(Session *s);
+/* Fails with the mistakes of the lesson's author. */
+bool require_sound_lesson(Session *s);
+/* NULL, with an error, if no lesson is open. */
+LessonStep *current_part(Session *s);
+/* Whether the graph meets its goals, if it has any. */
+bool part_is_solved(Session *s, const LessonStep *step);
+/* A remark on the screen, and a line of output without one. */
+void lesson_say(Session *s, const char *start, Str text);
 
 /* islet numbers what has no name as it goes, so such a number may mean another op next time. */
 bool has_made_up_number(const Module *module, const char *command);

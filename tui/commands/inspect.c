@@ -16,6 +16,8 @@ static bool choose_checks(Session *s, Args args) {
 }
 
 void write_problems(const Session *s, const Diagnostics *problems, const char *check) {
+    if (s->is_quiet)
+        return;
     Buf out = {.sink = stderr};
     fflush(stdout);
     vec_each (problem, &problems->list)

@@ -389,11 +389,22 @@ static const Command running[] = {
 
 static const Command learning[] = {
     {"lessons", "", NULL, cmd_lessons, "List the built-in lessons."},
-    {"lesson", "NAME|PATH", NULL, cmd_lesson, "Under --learn, change to another lesson.", NULL,
-     COMPLETE_PATH},
-    {"next-step", "", "}", cmd_next_step, "Check this part's goal, if it has one, and go on."},
-    {"previous-step", "", "{", cmd_previous_step, "Read the part before."},
-    {"show-me", "", "!", cmd_show_me, "Let islet do this part."},
+    {"lesson", "[NAME|PATH]", NULL, cmd_lesson,
+     "Under --learn, change to another lesson. Alone, print this part's text.", NULL, COMPLETE_PATH,
+     CMD_LEADS_LESSON},
+    {"restart", "", NULL, cmd_restart, "Begin this lesson again, with its own graph.",
+     .flags = CMD_LEADS_LESSON},
+    {"next-step", "", "}", cmd_next_step,
+     "Check this part, or take the answer to its question, and go on.", .flags = CMD_LEADS_LESSON},
+    {"previous-step", "", "{", cmd_previous_step, "Read the part before.",
+     .flags = CMD_LEADS_LESSON},
+    {"answer", "[TEXT...]", NULL, cmd_answer, "Answer this part's question.",
+     .flags = CMD_LEADS_LESSON},
+    {"hint", "", NULL, cmd_hint, "Give this part's next hint.", .flags = CMD_LEADS_LESSON},
+    {"show-me", "", "!", cmd_show_me, "Let islet do this part.", .flags = CMD_LEADS_LESSON},
+    {"grade", "PATH...", NULL, cmd_grade,
+     "Mark students' saved graphs against this lesson's exercises.", NULL, COMPLETE_PATH,
+     CMD_REACHES_OUTSIDE},
     {0},
 };
 

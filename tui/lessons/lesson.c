@@ -1,56 +1,184 @@
 #include "tui/lessons/lesson.h"
 
+#include "ir/support/suggest.h"
+
+#include <ctype.h>
+
 const BuiltInLesson built_in_lessons[] = {
 #include "lessons.inc"
     {0},
 };
 
-/* Where the text after a keyword goes; NULL if it is no keyword, or comes before any step. */
-static Buf *field_for(Lesson *lesson, Str keyword) {
-    if (str_is(keyword, "step"))
-        vec_push(&lesson->steps, (LessonStep){0});
-    LessonStep *step = lesson->steps.count ? &vec_last(&lesson->steps) : NULL;
-    const struct {
-        const char *keyword;
-        Buf *field;
-    } fields[] = {{"lesson", &lesson->title},
-                  {"setup", &lesson->setup},
-                  {"step", step ? &step->text : NULL},
-                  {"show", step ? &step->solution : NULL},
-                  {"goal", step ? &step->goals : NULL}};
-    for (size_t i = 0; i < COUNT_OF(fields); i++)
-        if (str_is(keyword, fields[i].keyword))
-            return fields[i].field;
+const BuiltInLesson *lesson_built_in(Str name) {
+    uint32_t number = 0;
+    bool is_number = str_to_count(name, &number);
+    for (const BuiltInLesson *each = built_in_lessons; each->name; each++)
+        if (is_number ? each - built_in_lessons + 1 == number : str_is(name, each->name))
+            return each;
     return NULL;
 }
 
-bool lesson_parse(Lesson *lesson, Str text, Buf *error) {
-    Buf *field = NULL;
-    for (text = str_without_bom(text); text.len;) {
-        Str line = str_trim(str_cut(&text, '\n'));
-        if (!str_starts(line, STR("//"))) {
-            field = NULL;
-            continue;
-        }
-        Str comment = str_trim(str_skip(line, 2)), rest = comment;
-        Buf *named = str_find(comment, STR(":")) ? field_for(lesson, str_cut(&rest, ':')) : NULL;
-        field = named || !comment.len ? named : field;
-        if (!field)
-            continue;
-        buf_puts(field, !field->len ? "" : named ? "\n" : " ");
-        buf_add(field, named ? str_trim(rest) : comment);
+Str lesson_take_word(Str *words) {
+    Str all = str_trim(*words), word = {all.ptr, 0};
+    while (word.len < all.len && !isspace((unsigned char)all.ptr[word.len]))
+        word.len++;
+    *words = str_trim(str_skip(all, word.len));
+    return word;
+}
+
+bool milestone_parse(Str text, Milestone *milestone) {
+    Str first = lesson_take_word(&text), second = lesson_take_word(&text);
+    *milestone = (Milestone){UNTIL_FIRED, first, 1};
+    if (str_is(second, "fired"))
+        return !text.len || str_to_count(text, &milestone->count);
+    if (str_is(second, "dead")) {
+        milestone->kind = UNTIL_DEAD;
+        return !text.len;
     }
-    return lesson->steps.count || fail(error, "this is not a lesson: no comment begins with step:");
+    *milestone = (Milestone){second.len ? UNTIL_ITERATION : UNTIL_DONE};
+    if (!second.len)
+        return str_is(first, "done");
+    return str_is(first, "iteration") && !text.len && str_to_count(second, &milestone->count);
+}
+
+typedef struct Reader {
+    Lesson *lesson;
+    size_t line_number;
+    Buf *field;     /* that the next comment continues, or NULL */
+    bool is_hiding; /* the comments that go on from a misspelt keyword */
+} Reader;
+
+typedef struct Keyword {
+    const char *word;
+    Buf *field;        /* NULL where it has no meaning */
+    bool at_any_depth; /* the others are plain words on an indented line */
+} Keyword;
+
+static void note_mistake(Reader *reader, Str sentence) {
+    buf_printf(&reader->lesson->mistakes, "line %zu: %.*s\n", reader->line_number,
+               STR_ARG(sentence));
+}
+
+static void note_misspelling(Reader *reader, Str word, Suggestion *nearest) {
+    Buf sentence = {0};
+    fail(&sentence, "there is no keyword %.*s", STR_ARG(word));
+    suggestion_offer(nearest, &sentence);
+    note_mistake(reader, buf_str(&sentence));
+    buf_free(&sentence);
+    reader->field = NULL;
+    reader->is_hiding = true;
+}
+
+/* Where the text after `word:` goes; NULL if that is no keyword here. */
+static Buf *field_for(Reader *reader, Str word, Str text, bool is_indented) {
+    Lesson *lesson = reader->lesson;
+    if (str_is(word, "step"))
+        vec_push(&lesson->steps, (LessonStep){0});
+    LessonStep *step = lesson->steps.count ? &vec_last(&lesson->steps) : NULL;
+    bool asks = step && step->question.len;
+    Milestone milestone;
+    const Keyword keywords[] = {
+        {"lesson", &lesson->title, true},
+        {"setup", &lesson->setup, true},
+        {"step", step ? &step->text : NULL, true},
+        {"show", step ? &step->solution : NULL, true},
+        {"goal", step ? &step->goals : NULL, true},
+        {"hint", step ? &step->hints : NULL},
+        {"focus", step ? &step->focus : NULL},
+        {"keep", step ? &step->kept : &lesson->kept},
+        {"until", step && milestone_parse(text, &milestone) ? &step->until : NULL},
+        {"ask", step ? &step->question : NULL},
+        {"answer", asks ? &step->answers : NULL},
+        {"because", asks ? &step->reason : NULL},
+    };
+    Suggestion nearest = {.typed = word};
+    for (const Keyword *each = keywords; each < keywords + COUNT_OF(keywords); each++) {
+        if (str_is(word, each->word))
+            return each->at_any_depth || !is_indented ? each->field : NULL;
+        suggestion_consider(&nearest, str_of(each->word));
+    }
+    if (!is_indented && nearest.best.len && lesson_misspells(word, nearest.best, text))
+        note_misspelling(reader, word, &nearest);
+    return NULL;
+}
+
+/* Takes what follows the comment's mark, and returns whether it belongs to the lesson. */
+static bool read_comment(Reader *reader, Str comment) {
+    bool is_indented = str_starts(comment, STR("  ")) || str_starts(comment, STR(" \t"));
+    Str text = comment = str_trim(comment), word = str_cut(&text, ':');
+    Buf *named =
+        word.len < comment.len ? field_for(reader, word, str_trim(text), is_indented) : NULL;
+    if (named || !comment.len) {
+        reader->field = named;
+        reader->is_hiding = false;
+    }
+    if (reader->field) {
+        buf_puts(reader->field, !reader->field->len ? "" : named ? "\n" : " ");
+        buf_add(reader->field, named ? str_trim(text) : comment);
+    }
+    return reader->field || reader->is_hiding;
+}
+
+static void read_comments(Lesson *lesson, Str text, Str mark) {
+    Reader reader = {lesson};
+    for (bool is_ours = false; text.len;) {
+        const char *start = text.ptr;
+        Str line = str_cut(&text, '\n'), trimmed = str_trim(line);
+        reader.line_number++;
+        if (str_starts(trimmed, mark)) {
+            is_ours = read_comment(&reader, str_skip(trimmed, mark.len)) ||
+                      (is_ours && trimmed.len == mark.len);
+        } else {
+            reader.field = NULL;
+            is_ours = reader.is_hiding = false;
+        }
+        buf_add(&lesson->graph, is_ours ? STR("") : line);
+        buf_puts(&lesson->graph, start + line.len < text.ptr ? "\n" : "");
+    }
+}
+
+/* With nothing to answer, a question is only more of the text. */
+static void settle_question(LessonStep *step) {
+    if (!step->question.len || step->answers.len)
+        return;
+    buf_printf(&step->text, " %s", buf_cstr(&step->question));
+    step->question.len = 0;
+}
+
+static bool has_part(Str text, Str mark) {
+    while (text.len) {
+        Str line = str_trim(str_cut(&text, '\n'));
+        if (str_starts(line, mark) && str_starts(str_trim(str_skip(line, mark.len)), STR("step:")))
+            return true;
+    }
+    return false;
+}
+
+bool lesson_parse(Lesson *lesson, Str text, Buf *error) {
+    text = str_without_bom(text);
+    buf_add(&lesson->text, text);
+    lesson->is_program = !has_part(text, STR("//")) && has_part(text, STR("#"));
+    read_comments(lesson, text, lesson->is_program ? STR("#") : STR("//"));
+    vec_each (step, &lesson->steps)
+        settle_question(step);
+    Str mistakes = buf_str(&lesson->mistakes), first = str_cut(&mistakes, '\n');
+    return lesson->steps.count ||
+           fail(error, "this is not a lesson: no comment begins with step:%s%.*s",
+                first.len ? " In " : "", STR_ARG(first));
+}
+
+static void free_all(Buf *const *buffers) {
+    while (*buffers)
+        buf_free(*buffers++);
 }
 
 void lesson_free(Lesson *lesson) {
-    vec_each (step, &lesson->steps) {
-        buf_free(&step->text);
-        buf_free(&step->solution);
-        buf_free(&step->goals);
-    }
+    vec_each (step, &lesson->steps)
+        free_all((Buf *[]){&step->text, &step->hints, &step->focus, &step->solution, &step->goals,
+                           &step->kept, &step->until, &step->question, &step->answers,
+                           &step->reason, NULL});
     vec_free(&lesson->steps);
-    buf_free(&lesson->title);
-    buf_free(&lesson->setup);
-    lesson->current = 0;
+    free_all((Buf *[]){&lesson->name, &lesson->text, &lesson->graph, &lesson->title, &lesson->setup,
+                       &lesson->kept, &lesson->mistakes, NULL});
+    *lesson = (Lesson){0};
 }

@@ -252,9 +252,7 @@ bool screen_run(Session *s, Str opening, Buf *error) {
     lesson_panel_follow(&screen);
     program_panel_welcome(&screen);
     show_outcome(&screen, STR(""), true);
-    s->untrusted_depth = s->lesson.steps.count > 0; /* the opening holds the lesson's setup */
     screen_execute(&screen, !opening.len && s->document.stages.count > 1 ? STR("stages") : opening);
-    s->untrusted_depth = 0;
     while (!s->quitting) {
         Key key = screen_await_key(&screen);
         if (key.kind == KEY_IS_HANGUP)

@@ -70,6 +70,7 @@ typedef struct Session {
 
     Screen *screen; /* NULL under -c and -x */
     bool json;
+    bool is_quiet;     /* a lesson is being replayed, so problems are not written out */
     bool found_errors; /* some `verify` has found errors */
     bool knows_file_is_stale;
     bool quitting;
