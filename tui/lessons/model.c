@@ -1,9 +1,23 @@
+#include "dialects/formats/program/program.h"
 #include "rewrite/passes/passes.h"
 #include "tui/commands/command.h"
 #include "tui/lessons/exercise.h"
 
 bool lesson_open_graph(const Lesson *lesson, Document *document, Buf *error) {
-    return document_open_text(document, lesson->name.data, buf_str(&lesson->graph), error);
+    Str whole = buf_str(&lesson->graph), text = whole;
+    while (str_starts(text, STR("\n")))
+        text = str_skip(text, 1);
+    if (lesson->is_program) {
+        /* An error must name the line of the lesson's file. */
+        if (!document_open_program(document, lesson->name.data, whole, error))
+            return false;
+        document_close(document);
+        return document_open_program(document, lesson->name.data, text, error);
+    }
+    if (!document_open_text(document, lesson->name.data, text, error))
+        return false;
+    document_stage(document)->module->first_line += (uint32_t)(whole.len - text.len);
+    return true;
 }
 
 /* Some commands need the screen, and some are there to show an error. */
