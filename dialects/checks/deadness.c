@@ -1,6 +1,7 @@
 /* `verify flow`: values that can be dead where they must not be. */
 #include "dialects/analysis/evaluate.h"
 #include "dialects/checks/flow.h"
+#include "dialects/tf/ops/row.h"
 #include "ir/naming.h"
 
 enum { LONGEST_PATH = 6, MOST_COMPARED = 64 };
@@ -168,11 +169,13 @@ static void verify_can_run(Diagnostics *d, const Flow *flow, const Op *graph, Op
 
 void verify_deadness(Diagnostics *d, const Flow *flow, const Op *graph) {
     UseList inputs = {0};
+    bool has_received = false; /* a Recv may be dead, by a Switch on another device */
     each_op_paced (node, op_body(graph), d->pace) {
         ExecutorOp which = executor_op(node);
+        has_received = has_received || row_has(op_row(op_inner(node)), TFOP_RECEIVES);
         if (which == EXEC_FETCH)
             verify_outputs(d, flow, graph, node);
-        else if (which == EXEC_MERGE && !is_loop_merge(node))
+        else if (which == EXEC_MERGE && !is_loop_merge(node) && !has_received)
             verify_merge(d, flow, graph, node);
         else if (which != EXEC_MERGE && which != EXEC_CONTROL_TRIGGER &&
                  flow_node(flow, node)->context->depth)
