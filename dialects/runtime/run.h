@@ -148,6 +148,7 @@ typedef struct Run {
     size_t picks_used, answers_used;
     uint64_t moment;  /* firings in the function itself */
     uint64_t firings; /* those in called functions too */
+    uint64_t overlap; /* the most iterations of one frame that were under way at once */
     uint64_t random, entries, activations;
     uint64_t work, next_savepoint; /* in firings, with more for large results */
     Vec(struct Savepoint *) savepoints;

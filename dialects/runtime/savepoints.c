@@ -162,6 +162,7 @@ static void restore_numbers(Run *run, const Run *earlier) {
     run->answers_used = earlier->answers_used;
     run->moment = earlier->moment;
     run->firings = earlier->firings;
+    run->overlap = earlier->overlap;
     run->random = earlier->random;
     run->entries = earlier->entries;
     run->work = earlier->work;

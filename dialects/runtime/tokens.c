@@ -293,6 +293,10 @@ static void send_out_of_frame(Activation *activation, Iteration *from, Held held
         hold(&frame->dead_exits, held);
 }
 
+static uint64_t under_way(const Frame *frame) {
+    return frame->newest->number - frame->oldest->number + 1;
+}
+
 /* A dead token goes no further, which is what ends a loop. */
 static void send_to_next_iteration(Activation *activation, Iteration *from, Held held) {
     Frame *frame = from->frame;
@@ -302,10 +306,12 @@ static void send_to_next_iteration(Activation *activation, Iteration *from, Held
         run_fail(activation->run, held.node->op, "got a token that is in no frame");
     else if (from->next)
         send_held(activation, from->next, held);
-    else if (from->number - frame->oldest->number + 1 >= frame->most_iterations)
+    else if (under_way(frame) >= frame->most_iterations)
         hold(&frame->postponed, held);
-    else
+    else {
         send_held(activation, add_iteration(activation, frame), held);
+        activation->run->overlap = MAX(activation->run->overlap, under_way(frame));
+    }
 }
 
 static void release_outputs(Run *run, Node *node) {

@@ -33,6 +33,9 @@ bool cmd_counts(Session *s, Args args) {
         listing_add(&s->results, STYLE_STRONG, " %llu", (unsigned long long)node->live_count)
             ->node = node_ref(node);
     }
+    if (run->overlap)
+        session_remark(s, "Up to %llu iterations of a loop were under way at once.",
+                       (unsigned long long)run->overlap);
     return true;
 }
 
