@@ -54,3 +54,17 @@ void *map_value(Table *table, Str key) {
     Pair *pair = map_get(table, key);
     return pair ? pair->value : NULL;
 }
+
+typedef struct TakenName {
+    Str name;
+    uint32_t last_number; /* that was added to it */
+} TakenName;
+
+Str name_pool_take(Table *pool, Arena *arena, Str name) {
+    TakenName *first = map_get(pool, name), *taken = arena_new(arena, TakenName);
+    taken->name = arena_str(arena, name);
+    while (first && map_get(pool, taken->name))
+        taken->name = arena_printf(arena, "%.*s_%u", STR_ARG(name), ++first->last_number);
+    table_put(pool, map_slot(pool, taken->name), taken);
+    return taken->name;
+}

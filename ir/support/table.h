@@ -92,4 +92,7 @@ Pair *map_pair(Table *table, Arena *arena, Str key);
 /* The value of the key's pair, or NULL. */
 void *map_value(Table *table, Str key);
 
+/* For a table of names alone: adds the first of name, name_1, name_2, ... that is not in it. */
+Str name_pool_take(Table *pool, Arena *arena, Str name);
+
 #endif

@@ -248,9 +248,15 @@ static void choose_nodes(const Splice *splice, const Op *graph, ValueList *loose
     }
 }
 
+static void keep_value_name(const Splice *splice, Op *copy, const Op *op) {
+    if (splice->splicer->names && op->result_count)
+        value_names_give(splice->splicer->names, copy, value_chosen_name(op->results));
+}
+
 static void copy_node(Splice *splice, const Op *node) {
     Op *copy = op_clone(node, &splice->map);
     adopt(splice, copy);
+    keep_value_name(splice, copy, node);
     if (!mask_of(&splice->splicer->unconfined, node))
         return;
     *vec_reach(&splice->splicer->unconfined, copy->id) = 1;
@@ -283,6 +289,7 @@ static void splice_ops_as_nodes(Splice *splice, const Block *body) {
         each_result (value, op)
             value_map_set(&splice->map, value, &island->results[value->index]);
         adopt(splice, island);
+        keep_value_name(splice, island, op);
         last_effect = is_ordered ? control_result(island) : last_effect;
     }
     if (last_effect)

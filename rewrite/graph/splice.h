@@ -6,11 +6,13 @@
 #include "dialects/analysis/recursion.h"
 #include "ir/clone.h"
 #include "rewrite/graph/surgery.h"
+#include "rewrite/graph/value_names.h"
 
 /* What the copies of one pass share. */
 typedef struct Splicer {
     Recursion recursion;
     Table ends_in_branch; /* functions of which something that must run is in a branch or a loop */
+    ValueNames *names;    /* for copies to keep the names of their values; or NULL */
     Masks needs;
     Masks
         unconfined; /* lazy calls that are in no branch or frame but that of their control inputs */

@@ -12,6 +12,7 @@
 typedef struct State {
     Table copied; /* functions */
     Splicer splicer;
+    ValueNames names;
 } State;
 
 typedef struct Lowering {
@@ -22,6 +23,7 @@ typedef struct Lowering {
     Str name;
     ValueList controls; /* that its parts wait for to start */
     ValueList results, ends;
+    uint32_t first_id; /* of its parts */
 } Lowering;
 
 static bool is_control_flow(const Op *op) {
@@ -46,12 +48,44 @@ static Str part_name(const Lowering *l, const char *role, size_t index) {
     return numbered_name(l->module, l->name, role, index);
 }
 
+/* What the author calls the value that a part handles: a loop's variable as its body names it, or
+ * a cond's operand or result. Empty if it has no name of its own. */
+static Str subject_of(const Lowering *l, ExecutorOp which, size_t index) {
+    if (call_kind(l->op) == CALL_WHILE)
+        return value_chosen_name(&op_body(callee_of(l->op, 1))->head->args[index]);
+    if (which != EXEC_MERGE)
+        return value_chosen_name(op_operand(l->op, (uint32_t)index));
+    return index < l->op->result_count ? value_chosen_name(&l->node->results[index]) : (Str){0};
+}
+
+static Op *named_after(const Lowering *l, Op *part, Str subject, const char *suffix) {
+    if (subject.len && part->result_count)
+        value_names_give(l->splicer->names, part,
+                         arena_printf(&l->module->arena, "%.*s%s", STR_ARG(subject), suffix));
+    return part;
+}
+
+/* "loop/Merge_sum", or without a subject "loop/Merge_1". */
+static Str subject_name(const Lowering *l, const char *role, Str subject, size_t index) {
+    if (!subject.len || !l->name.len || str_find(subject, STR("$")))
+        return part_name(l, role, index);
+    return arena_printf(&l->module->arena, "%.*s/%s_%.*s", STR_ARG(l->name), role,
+                        STR_ARG(subject));
+}
+
 static Op *add_node(const Lowering *l, ExecutorOp which, const char *role, size_t index,
                     Value *const *operands, size_t count, const Attr *attrs) {
+    static const char *const suffixes[] = {
+        [EXEC_SWITCH] = "_switch", [EXEC_SWITCH_N] = "_switch", [EXEC_MERGE] = "_merge",
+        [EXEC_ENTER] = "_enter",   [EXEC_SOURCE] = "_next",     [EXEC_SINK] = "_next",
+        [EXEC_EXIT] = "_exit"};
+    Str subject = subject_of(l, which, index);
     const Attr *device = op_attr(l->op, "device");
     if (attr_to_str(device).len)
         attrs = dict_with(l->module, attrs, (Entry){STR("device"), device});
-    return insert_executor_op(l->node, which, part_name(l, role, index), operands, count, attrs);
+    Op *part = insert_executor_op(l->node, which, subject_name(l, role, subject, index), operands,
+                                  count, attrs);
+    return named_after(l, part, subject, suffixes[which]);
 }
 
 static void add_controls(Op *node, const ValueList *controls) {
@@ -185,11 +219,19 @@ static Carried carry(const Lowering *l, uint32_t index, Str frame) {
     return c;
 }
 
+/* The node that a function's copy reads a variable from. The gate may be NULL. */
+static Op *add_input(const Lowering *l, const char *role, size_t index, Value *value, Value *gate) {
+    Str subject = subject_of(l, EXEC_ENTER, index);
+    return named_after(
+        l,
+        insert_identity(l->node, subject_name(l, role, subject, index), value, &gate, gate != NULL),
+        subject, "");
+}
+
 /* An op that read only invariants would not know of the iteration, nor of the loop's end. */
 static Value *gated(const Lowering *l, const char *role, size_t index, const Carried *c,
                     Value *gate) {
-    return insert_identity(l->node, part_name(l, role, index), c->enter->results, &gate, 1)
-        ->results;
+    return add_input(l, role, index, c->enter->results, gate)->results;
 }
 
 static Value *add_condition(const Lowering *l, const Carried *carried) {
@@ -216,8 +258,7 @@ static Op *add_switch(const Lowering *l, Carried *c, uint32_t index, Value *test
     Op *choice =
         add_node(l, EXEC_SWITCH, "Switch", index, (Value *[]){c->merge->results, test}, 2, NULL);
     c->exit = add_node(l, EXEC_EXIT, "Exit", index, (Value *[]){choice->results}, 1, NULL);
-    return insert_identity(l->node, part_name(l, "body_input", index), &choice->results[1], NULL,
-                           0);
+    return add_input(l, "body_input", index, &choice->results[1], NULL);
 }
 
 static void add_body(const Lowering *l, Carried *carried, Value *test) {
@@ -281,15 +322,34 @@ static bool is_lowerable_node(Rewriter *rewriter, const Op *op) {
            !is_spent(rewriter->state, op_function(op));
 }
 
+static void replace_keeping_names(const Lowering *l) {
+    Vec(const Use *) readers = {0};
+    for (size_t i = 0; i < l->results.count; i++)
+        vec_push(&readers, l->node->results[i].uses);
+    replace_node_with_values(l->node, &l->results, &l->ends);
+    for (size_t i = 0; i < readers.count; i++) {
+        const Value *old = &l->node->results[i];
+        Op *heir = readers.items[i] ? value_op(readers.items[i]->value) : NULL;
+        if (!heir || heir->id < l->first_id || heir->results->name)
+            continue;
+        if (old->pack > 1)
+            value_names_give(l->splicer->names, heir, value_chosen_name(old));
+        else
+            value_names_hand_over(heir, value_chosen_name(old));
+    }
+    vec_free(&readers);
+}
+
 static void lower_node(Rewriter *rewriter, Op *node) {
     State *state = rewriter->state;
     Lowering l = {rewriter->module, &state->splicer, node, op_wrapped(node), op_node_name(node)};
+    l.first_id = l.module->op_count;
     list_start_controls(&state->splicer, node, &l.controls);
     for (uint32_t i = 0; i < callee_count(l.op); i++)
         if (!symbol_is_public(callee_of(l.op, i)) && !op_is_pinned(callee_of(l.op, i)))
             set_add(&state->copied, callee_of(l.op, i));
     (call_kind(l.op) == CALL_WHILE ? lower_loop : lower_branches)(&l);
-    replace_node_with_values(node, &l.results, &l.ends);
+    replace_keeping_names(&l);
     vec_free(&l.controls);
     vec_free(&l.results);
     vec_free(&l.ends);
@@ -322,6 +382,7 @@ static void wrap(Rewriter *rewriter, Op *function) {
 static void begin(Rewriter *rewriter) {
     State *state = rewriter->state = mem_zeroed(1, sizeof(State));
     splicer_start(&state->splicer, rewriter->module);
+    state->splicer.names = &state->names;
 }
 
 static void end(Rewriter *rewriter) {
@@ -329,6 +390,7 @@ static void end(Rewriter *rewriter) {
     symbols_erase_unreferenced(rewriter->module, &state->copied);
     table_free(&state->copied);
     splicer_free(&state->splicer);
+    value_names_free(&state->names);
     free(state);
 }
 

@@ -9,11 +9,6 @@ typedef struct Crossing {
     Part *part;
 } Crossing;
 
-typedef struct TakenName {
-    Str name;
-    uint32_t last_number;
-} TakenName;
-
 static Arena *arena_of(const ProgramGraph *g) {
     return &g->program->arena;
 }
@@ -22,12 +17,7 @@ static Str free_name(ProgramGraph *g, Table *taken, Str wanted) {
     /* TensorFlow keeps names that begin with an underscore for itself. */
     if (str_starts(wanted, STR("_")))
         wanted = arena_printf(arena_of(g), "v%.*s", STR_ARG(wanted));
-    Str name = wanted;
-    for (TakenName *first = map_get(taken, wanted); first && map_get(taken, name);)
-        name = arena_printf(arena_of(g), "%.*s_%u", STR_ARG(wanted), ++first->last_number);
-    table_put(taken, map_slot(taken, name),
-              arena_copy(arena_of(g), &(TakenName){name}, sizeof(TakenName)));
-    return name;
+    return name_pool_take(taken, arena_of(g), wanted);
 }
 
 void part_claim_name(ProgramGraph *g, Part *part, Str name) {
