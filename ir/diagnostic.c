@@ -142,13 +142,36 @@ void diagnostics_free(Diagnostics *d) {
     *d = (Diagnostics){0};
 }
 
+/* The line in text that ends as loc("name"("file":LINE:COLUMN)) does; or 0. */
+static uint32_t line_at_end(Str text) {
+    const char *quote = str_ends(text, STR("))")) ? memrchr(text.ptr, '"', text.len) : NULL;
+    Str rest = quote && quote[1] == ':' ? str_between(quote + 2, str_end(text)) : (Str){0};
+    uint32_t line = 0;
+    return str_to_count(str_cut(&rest, ':'), &line) ? line : 0;
+}
+
+/* A copy has only its location, and a renamed op only its old text. */
+static Position generated_position(const Op *op) {
+    const Op *outer = op_outer(op);
+    const char *source = op_module(op)->source.data;
+    Str texts[] = {op_location(op_inner(op)), op_location(outer),
+                   outer->end ? str_between(source + outer->start, source + outer->end) : (Str){0}};
+    for (size_t i = 0; i < COUNT_OF(texts); i++)
+        if (line_at_end(texts[i]))
+            return (Position){line_at_end(texts[i]), 1};
+    return (Position){0};
+}
+
 Position op_position(const Op *op) {
+    if (op && op_module(op)->is_generated)
+        return generated_position(op);
     op = nearest_with_text(op);
     return op ? module_position(op_module(op), op->start) : (Position){0};
 }
 
 static Position position_of(const Op *op, uint32_t offset) {
-    return offset ? module_position(op_module(op), offset) : op_position(op);
+    return offset && !op_module(op)->is_generated ? module_position(op_module(op), offset)
+                                                  : op_position(op);
 }
 
 static void write_line(Buf *out, const char *file, const Op *op, uint32_t offset, const char *kind,

@@ -67,6 +67,7 @@ struct Module {
     bool is_excerpt;      /* a part cut from a larger module, so symbols may be missing */
     bool is_dump;         /* of a pass, so an excerpt surely had a module around it */
     bool is_fragment;     /* one op cut from a function, so values and its parent are missing too */
+    bool is_generated;    /* the user wrote another file, whose lines the locations give */
     bool has_duplicate_names; /* two values may have one name, so moving one may make them clash */
     bool may_be_unsorted;     /* some op has been seen to use a value that is defined later */
     Spelling spelling;

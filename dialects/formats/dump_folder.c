@@ -132,7 +132,8 @@ static int by_pass_order(const void *a, const void *b) {
 
 static bool is_dump(const char *path) {
     const Format *format = format_of_path(path);
-    return format && format->load && file_base_name(path)[0] != '.';
+    return format && format->load && format != format_named("Python") &&
+           file_base_name(path)[0] != '.';
 }
 
 bool stages_find_in_folder(Document *document, Buf *error) {

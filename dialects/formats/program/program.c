@@ -2,6 +2,7 @@
 #include "dialects/formats/program/program.h"
 
 #include "dialects/formats/formats.h"
+#include "ir/diagnostic.h"
 #include "ir/text/scan.h"
 
 bool program_sniff(Str contents) {
@@ -22,6 +23,7 @@ bool program_load(Document *document, Stage *stage, Buf *contents, Buf *error) {
         return false;
     stage->program = program_plain_text(&document->arena, buf_str(contents));
     stage->module->is_dump = stage->module->is_excerpt = false;
+    stage->module->is_generated = true;
     return true;
 }
 
@@ -39,15 +41,6 @@ bool document_open_program(Document *document, const char *name, Str text, Buf *
     return program_open(document, stage, error);
 }
 
-/* A location reads loc("name"("file":LINE:COLUMN)). */
-static uint32_t line_in_location(Str location) {
-    const char *file_end = str_find(location, STR("\":"));
-    Str rest = file_end ? str_between(file_end + 2, str_end(location)) : (Str){0};
-    uint32_t line = 0;
-    return str_to_count(str_cut(&rest, ':'), &line) ? line : 0;
-}
-
 uint32_t program_line(const Op *op) {
-    uint32_t line = line_in_location(op_location(op_inner(op)));
-    return line ? line : line_in_location(op_location(op_outer(op)));
+    return op_module(op)->is_generated ? op_position(op).line : 0;
 }

@@ -39,6 +39,17 @@ static bool print(OpContext *ctx) {
     return !ctx->op->result_count || ctx_give(ctx, 0, tensor_share(ctx->in[0]));
 }
 
+static bool print_text(OpContext *ctx) {
+    const Tensor *text = ctx->in[0];
+    if (text->dtype != DTYPE_STRING || text->count != 1)
+        return print(ctx);
+    if (!has_printed_enough(ctx)) {
+        buf_add(&ctx->store->printed, *tensor_string(text, 0));
+        buf_char(&ctx->store->printed, '\n');
+    }
+    return true;
+}
+
 /* Checkpoints. A run neither reads nor writes one. */
 
 static bool names_rule(OpContext *ctx, int64_t count) {
@@ -95,7 +106,7 @@ static bool merge_rule(OpContext *ctx) {
 const OpRow reports_rows[] = {
     {"Assert", assertion_rule, check_assertion, ON_HANDLE | TFOP_ASSERTS},
     {"Print", rule_like_input, print, ON_HANDLE},
-    {"PrintV2", NULL, print, ON_HANDLE},
+    {"PrintV2", NULL, print_text, ON_HANDLE},
     {"SaveV2", save_rule},
     {"SaveSlices", save_rule},
     {"RestoreV2", restore_rule},
