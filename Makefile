@@ -75,7 +75,7 @@ $(BUILD)/%.o: %.c $(SCHEMAS:=.h)
 # Each lesson, file of recipes or script as a name and a string. A lesson's number only orders the files.
 EMBEDDED := $(BUILD)/lessons.inc $(BUILD)/recipes.inc $(BUILD)/converter.inc
 $(BUILD)/converter.inc: tui/session/converter.py
-$(BUILD)/lessons.inc: $(sort $(wildcard tui/lessons/*.mlir tui/lessons/*.py)))
+$(BUILD)/lessons.inc: $(sort $(wildcard tui/lessons/*.mlir tui/lessons/*.py))
 $(BUILD)/recipes.inc: $(sort $(wildcard rewrite/recipes/*.mlir))
 $(EMBEDDED):
 	@mkdir -p $(BUILD)
