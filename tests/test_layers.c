@@ -55,13 +55,13 @@ static void assert_each_op_has_one_row(Session *s) {
 
 static void every_op_has_one_row(void **state) {
     static const char *const paths[] = {
-        GESTURES, TRAINING, RECURSIVE, EXAMPLE, COND, FROZEN, MIXED, "tui/lessons/09-nested.mlir"};
+        GESTURES, TRAINING, RECURSIVE, EXAMPLE, COND, FROZEN, MIXED, "tui/lessons/10-nested.mlir"};
     for (size_t i = 0; i < COUNT_OF(paths); i++)
         assert_each_op_has_one_row(opened(paths[i]));
 }
 
 static void every_op_has_one_row_after_any_edit(void **state) {
-    static const char *const paths[] = {RECURSIVE, EXAMPLE, COND, "tui/lessons/09-nested.mlir"};
+    static const char *const paths[] = {RECURSIVE, EXAMPLE, COND, "tui/lessons/10-nested.mlir"};
     for (uint64_t seed = 0; seed < 120; seed++) {
         Random random = {seed};
         Session *s = opened(paths[seed % COUNT_OF(paths)]);

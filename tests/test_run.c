@@ -43,8 +43,9 @@ static void an_op_without_a_kernel_does_not_stop_the_run(void **state) {
 }
 
 static void an_endless_loop_stops_at_the_limit(void **state) {
-    Session *s = opened(LESSON("06-frames"));
-    assert_contains(attempt(s, "fix all; feed x=0 y=0; limit 5000; run"), "after 5000 firings");
+    Session *s = opened(LESSON("08-frames"));
+    assert_contains(attempt(s, "fix all; set stride value=0; feed x=0; limit 5000; run"),
+                    "after 5000 firings");
     assert_contains(attempt(s, "functionalize; run"), "endless");
 }
 
@@ -81,7 +82,7 @@ static void breakpoints_stop_a_run(void **state) {
 }
 
 static void parallel_iterations_bound_the_overlap(void **state) {
-    Session *s = opened(LESSON("08-invariants"));
+    Session *s = opened(LESSON("09-invariants"));
     perform(s, "set factor is_constant=true; feed n=6 x=2");
     for (uint64_t most = 1; most <= 2; most++) {
         perform(s, text_of("set *_enter,limit,factor parallel_iterations=%d; run", (int)most));
@@ -95,7 +96,7 @@ static void parallel_iterations_bound_the_overlap(void **state) {
 }
 
 static void a_stuck_loop_is_traced_to_its_enter(void **state) {
-    Session *s = opened(LESSON("08-invariants"));
+    Session *s = opened(LESSON("09-invariants"));
     assert_string_equal(perform(s, "feed n=3 x=2; run"), "out = stuck\n");
     assert_contains(perform(s, "why out"), "in iteration 1, times got no token from factor");
 }
@@ -161,7 +162,7 @@ static void an_output_behind_a_constant_predicate_is_dead_or_not(void **state) {
 }
 
 static void check_notices_a_changed_result(void **state) {
-    Session *s = opened(LESSON("07-loop"));
+    Session *s = opened("tests/inputs/sum-loop.mlir");
     assert_contains(attempt(s, "kind test LessEqual; feed n=3; check"),
                     "the outputs differ: out was 3 and is now 6, with n=3");
     assert_contains(perform(opened(COLLATZ), "bind n=6; fold; check"), "agree");
@@ -172,10 +173,12 @@ static const char *obstacles_in(const char *path) {
 }
 
 static void functionalize_says_what_prevents_it(void **state) {
-    assert_contains(obstacles_in(LESSON("08-invariants")),
+    assert_contains(obstacles_in(LESSON("09-invariants")),
                     "times keeps the loop loop from being converted: this Enter is not constant");
-    assert_contains(obstacles_in(LESSON("06-frames")), "without an Enter");
-    assert_contains(obstacles_in(LESSON("04-switch")), "leaves a branch without a Merge");
+    assert_contains(obstacles_in(LESSON("08-frames")), "without an Enter");
+    assert_contains(
+        run_islet("-c", "outputs doubled squared; functionalize", LESSON("04-switch")).err,
+        "leaves a branch without a Merge");
 }
 
 static void functionalize_can_be_confined_to_one_construct(void **state) {
@@ -225,7 +228,7 @@ static void every_lesson_plays_through(void **state) {
     size_t count = 0, with_repair = 0;
     for (const BuiltInLesson *each = built_in_lessons; each->name; each++, count++) {
         const char *commands = "";
-        for (size_t i = occurrences(each->text, "// step:"); i; i--)
+        for (size_t i = occurrences(each->text, " step:"); i; i--)
             commands = text_of("%sshow-me; next-step; ", commands);
         Outcome played = run_islet("--learn", each->name, "-c", commands);
         assert_string_equal(played.err, "");
@@ -235,7 +238,7 @@ static void every_lesson_plays_through(void **state) {
         with_repair += strstr(skipped.err, "Not yet") != NULL;
     }
     assert_true(count >= 10);
-    assert_int_equal(with_repair, 8);
+    assert_int_equal(with_repair, count);
 }
 
 static void a_teacher_s_file_is_a_lesson(void **state) {

@@ -106,7 +106,7 @@ static size_t patch_after_random_edits(Random *random, Session *s) {
 
 static void a_patched_tree_has_a_row_for_the_same_ops_as_a_new_one(void **state) {
     enum { SEEDS = 80 };
-    static const char *const paths[] = {EXAMPLE, COND, MIXED, "tui/lessons/08-invariants.mlir"};
+    static const char *const paths[] = {EXAMPLE, COND, MIXED, "tui/lessons/09-invariants.mlir"};
     size_t patches = 0;
     for (uint64_t seed = 0; seed < SEEDS; seed++) {
         patches += patch_after_random_edits(&(Random){seed}, opened(paths[seed % COUNT_OF(paths)]));

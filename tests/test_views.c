@@ -1,7 +1,7 @@
 /* The drawn graph, the source, DOT, the mouse and the clipboard. */
 #include "tests/support/terminal.h"
 
-#define LOOP "tui/lessons/07-loop.mlir"
+#define LOOP "tests/inputs/sum-loop.mlir"
 
 static const char *graph_file(const char *lines) {
     return scratch_file("graph.mlir", graph_with(lines));
@@ -32,7 +32,7 @@ static void each_kind_of_edge_has_its_own_line(void **state) {
     assert_true(strstr(picture, "zero") < strstr(picture, "┏"));
     assert_true(strstr(picture, "Exit") < strstr(picture, "┗"));
     assert_true(strstr(picture, "┗") < strstr(picture, "fetch"));
-    assert_int_equal(occurrences(output_of("draw", "tui/lessons/09-nested.mlir"), "┏"), 2);
+    assert_int_equal(occurrences(output_of("draw", "tui/lessons/10-nested.mlir"), "┏"), 2);
 }
 
 static void a_cond_is_drawn_with_only_its_rim(void **state) {

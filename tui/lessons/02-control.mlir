@@ -1,19 +1,40 @@
 // lesson: Control edges
 // setup: feed x=4; start
+// keep: *
 //
-// step: A variable is set by one op and read by another. No value flows between the two, so a
-//   data edge cannot put them in order. A control edge (┄) does: it carries a token that only
-//   says "done". Press . a few times and watch out wait for store.
-// show: fire 2
+// step: total is a variable. store writes x to it, and out reads it. No value goes from store to
+//   out, so a data edge cannot put them in order. A control edge (╌╌ ▽) does: its token only says
+//   "done".
+// focus: store out
 //
-// step: Only what the outputs need is run. Nothing depends on bump, so it has no mark and never
-//   fires. Press x to finish: out is 4.
+// step: Press . twice. out gets the variable's token at once, but is ready only after store. If it
+//   read too early, TensorFlow would say "Could not find variable total".
+// focus: out store
+// until: store fired 1
+// show: pick total; pick store
+//
+// step: bump adds 1 to the variable, and has a control edge from store too. But a run fires only
+//   the nodes that its result, out, depends on.
+// focus: bump out
+// ask: x is 4. What will out give?
+// answer: value of out
+// hint: Does any edge lead from bump to out?
+// because: No edge leads from bump to out, so bump never fires.
+//
+// step: Press x to finish the run. bump gets no ✓, and nor does the constant that only it needs.
+// focus: bump out
+// until: done
 // show: continue
 //
-// step: Make out wait for bump, so that the 1 is added before the variable is read. The command
-//   is :wait NODE SOURCE.
+// step: Make out give x + 1, with one more control edge. :wait A B makes the node A wait for the
+//   node B.
+// focus: out bump
+// hint: The variable must be read after the 1 is added.
+// hint: Type :wait out bump
 // show: wait out bump
 // goal: x=4 -> out=5
+// goal: x=20 -> out=21
+// goal: at most 5 nodes
 
 func.func @main(%x: tensor<i32>) -> tensor<i32> attributes {tf.entry_function = {inputs = "x", outputs = "out"}} {
   %result = tf_executor.graph {

@@ -1,18 +1,37 @@
 // lesson: Islands
 // setup: feed x=3; start
 //
-// step: Every ordinary op sits in an island. Between islands the firing rule holds; inside one,
-//   ops run from top to bottom as in any program. So an island of two ops is one node, and
-//   fires once. Press . to see it.
-// show: fire
+// step: So far each node has held one op. In MLIR such a node is called an island, and it can hold
+//   more. Inside it, ops run in order, as in any program. The island pair computes twice = x + x,
+//   then thrice = twice + x.
+// focus: pair
+// ask: How many firings will the whole run take?
+// answer: 2 | two | twice
+// hint: The firing rule is about nodes, whatever they hold.
+// because: An island fires as one node, so pair fires once and out once.
 //
-// step: Type :split to give each op an island of its own, as a GraphDef needs. Then press R to
-//   run: the result is still 81.
-// show: split; run
+// step: Press . twice. pair does both additions in one firing, and out squares the 9.
+// focus: pair out
+// until: done
+// show: continue
 //
-// step: Type :coarsen to merge all that can be merged. With one island left, this is no longer
-//   dataflow at all, and :unwrap turns it into a plain function.
-// show: coarsen; unwrap; run
+// step: TensorFlow's own graph format, the GraphDef, has one op in each node. Give each op here an
+//   island of its own, by typing :split
+// focus: pair
+// hint: Type :split and Enter. Then R shows that the result is still 81.
+// show: split
+// goal: x=3 -> out=81
+// goal: x=1 -> out=9
+// goal: no name=pair
+// goal: has name=twice
+//
+// step: Compilers want the opposite: plain code with no tokens. :coarsen merges islands, and
+//   :unwrap turns a graph of islands into a plain function. Make this a plain function.
+// hint: Type :coarsen, look at the result, and then type :unwrap
+// show: coarsen; unwrap
+// goal: x=3 -> out=81
+// goal: x=1 -> out=9
+// goal: no dialect=tf_executor
 
 func.func @main(%x: tensor<i32>) -> tensor<i32> attributes {tf.entry_function = {inputs = "x", outputs = "out"}} {
   %result = tf_executor.graph {

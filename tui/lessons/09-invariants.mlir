@@ -1,23 +1,46 @@
 // lesson: Invariants and parallel iterations
 // setup: feed n=4 x=2; start
+// keep: *
 //
-// step: This loop should multiply by x, n times. Press x to run it, then y on out. It is stuck
-//   in iteration 1, because a plain Enter feeds only iteration 0.
-// show: continue; why out
+// step: This loop should multiply by x, n times. n and x never change: they are invariants, each
+//   with an Enter but no ring. The one for x is called factor. It is a plain Enter, which sends one
+//   token, tagged #0.
+// focus: factor times
+// ask: n is 4. How often will the Mul called times fire?
+// answer: 1 | one | once
+// hint: times needs a token from factor with the tag of each iteration.
+// because: From iteration #1 on, times has no token from factor.
 //
-// step: A constant Enter hands its value to every iteration. Type :set factor is_constant=true
-//   and check.
+// step: Press x: out is stuck, as :why out explains. TensorFlow does not notice until the run ends
+//   without a result, and says only "Retval[0] does not have value".
+// focus: out
+// until: done
+// show: continue
+//
+// step: limit, the Enter for n, has the attribute is_constant=true, so every iteration gets its
+//   token. Mend the loop with :set NODE ATTRIBUTE=VALUE.
+// focus: factor limit
+// hint: Type :set factor is_constant=true
 // show: set factor is_constant=true
 // goal: n=4 x=2 -> out=16
+// goal: n=3 x=5 -> out=125
+// goal: at most 4 op=Enter
 //
-// step: Iterations are not in lockstep: the counter runs ahead while the slow chain of the
-//   product catches up. Press R, then T to see them overlap. An Enter's parallel_iterations
-//   limits how many are under way.
+// step: Tags keep iterations apart, so they can overlap: the counter i runs ahead of the slow chain
+//   after the Mul. Press R, and then T for a timeline with a row for each iteration. q closes it.
+// focus: i times
 // show: run; timeline
 //
-// step: Type :set *_enter,limit,factor parallel_iterations=1 and look again with R and T. Now
-//   each iteration ends before the next begins.
-// show: set *_enter,limit,factor parallel_iterations=1; run; timeline
+// step: The attribute parallel_iterations of a frame's Enters limits how many iterations are under
+//   way. It is 10 here. Make each one end before the next begins, and look again with R and T.
+// focus: i_enter product_enter limit factor
+// hint: All four Enters must agree. :select op=Enter marks them, and :set then takes the word
+//   marked for NODE.
+// hint: Type :select op=Enter; set marked parallel_iterations=1
+// show: select op=Enter; set marked parallel_iterations=1; unmark; run; timeline
+// goal: n=4 x=2 -> out=16
+// goal: n=3 x=5 -> out=125
+// goal: no op=Enter !parallel_iterations=1
 
 func.func @main(%n: tensor<i32>, %x: tensor<i32>) -> tensor<i32> attributes {tf.entry_function = {inputs = "n,x", outputs = "out"}} {
   %result = tf_executor.graph {

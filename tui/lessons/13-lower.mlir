@@ -1,19 +1,39 @@
 // lesson: From While to dataflow, and back
-// setup: feed n=4
+// setup: feed n=4; start
+// keep: zero out
 //
-// step: Here a loop is written the readable way: one While op, with a function for its
-//   condition and one for its body. It adds up n down to 1. Press R.
-// show: run
+// step: TensorFlow 2 writes a loop as one While op, which calls a function for its condition and
+//   one for its body. This one adds up n, n - 1 and so on down to 1.
+// focus: loop
+// ask: n is 4. What will out give?
+// answer: value of out
+// hint: Add 4, 3, 2 and 1.
+// because: 4 + 3 + 2 + 1 is 10.
 //
-// step: Type :lower. The functions are copied into a frame, and each value that the loop
-//   carries gets its ring of Enter, Merge, Switch, NextIteration and Exit. Fire through it with
-//   . and t.
-// show: lower; run
+// step: Press . three times. The whole loop is a single firing, so its iterations cannot overlap.
+// focus: loop
+// until: done
+// show: continue
 //
-// step: Many converters refuse this form. Type :functionalize to turn it back into a While, and
-//   :check to see that the results agree.
+// step: To let them overlap, TensorFlow lowers a While: it copies the functions into a frame, and
+//   gives each loop variable its ring of Enter, Merge, Switch and NextIteration. Do that with
+//   :lower, and run it with R.
+// focus: loop
+// hint: Type :lower and Enter.
+// show: lower
+// goal: n=4 -> out=10
+// goal: n=6 -> out=21
+// goal: no op=While
+// goal: has op=NextIteration*
+//
+// step: Compilers and converters want a While, so they have to functionalize such a frame: the
+//   reverse of lowering. Do that, and then :check that the results still agree.
+// hint: Type :functionalize and Enter.
 // show: functionalize; check
 // goal: n=4 -> out=10
+// goal: n=6 -> out=21
+// goal: has op=While
+// goal: no op=Switch
 
 func.func @main(%n: tensor<i32>) -> tensor<i32> attributes {tf.entry_function = {inputs = "n", outputs = "out"}} {
   %result = tf_executor.graph {

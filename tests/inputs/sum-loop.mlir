@@ -1,21 +1,4 @@
-// lesson: A loop
-// setup: feed n=3; start
-//
-// step: A loop variable is a ring of nodes. Enter brings the first value and Merge lets it in.
-//   Switch sends it to the body or to Exit. NextIteration takes the new value back to Merge,
-//   with the next iteration in its tag. Press . until #1 appears.
-// show: iterate; iterate
-//
-// step: Press t to go on by one iteration at a time. In the last one the test is false: the
-//   body gets dead tokens, NextIteration drops them, and Exit gets the live value.
-// show: iterate; continue
-//
-// step: The loop adds up 0 to n - 1. Make it add up 0 to n. Only the node called test has to
-//   change: see :help kind.
-// show: kind test LessEqual
-// goal: n=3 -> out=6
-// goal: n=10 -> out=55
-
+// A loop of two variables that adds up 0 to n - 1.
 func.func @main(%n: tensor<i32>) -> tensor<i32> attributes {tf.entry_function = {inputs = "n", outputs = "out"}} {
   %result = tf_executor.graph {
     %zero, %zero_done = tf_executor.island wraps "tf.Const"() {value = dense<0> : tensor<i32>} : () -> tensor<i32> loc("zero")

@@ -1,21 +1,43 @@
 // lesson: Nested loops
 // setup: feed n=3; start
+// keep: *
 //
-// step: Each iteration of the outer loop enters the inner frame anew, so a tag is really a
-//   path: outer #2, inner #0. Here the inner loop counts i steps. Type :break iteration 1 and
-//   press x a few times.
-// show: break iteration 1; continue; continue
+// step: The outer loop counts i from 0 to n - 1. Its body holds an inner loop, which counts j from
+//   0 up to i with j_plus. The outer loop adds up those counts.
+// focus: j_plus j
+// ask: n is 3. How many times will j_plus fire live?
+// answer: firings of j_plus
+// hint: The inner body runs i times, and i is 0, then 1, then 2.
+// because: 0 + 1 + 2 is 3.
 //
-// step: Type :unbreak and press x, then T. In the last outer iteration the whole inner loop is
-//   dead: its Enters are dead, so its Merges are, and a dead token leaves through its Exit.
-// show: unbreak; continue; timeline
+// step: Each outer iteration enters a new inner frame, so a tag is a path, with an iteration for
+//   each loop. Type :break j_plus to stop where that fires, and press x. The tag is #1.0: outer
+//   iteration 1, inner iteration 0.
+// focus: j_plus
+// until: j_plus fired 1
+// show: break j_plus; continue
 //
-// step: The result is 0 + 1 + 2. Make the inner loop take n steps each time, for n * n in all.
-//   Its bound is input 0 of the node bound, and the outer loop has n in the node limit: use
-//   :rewire.
-// show: rewire bound 0 limit; wait bound body
+// step: Press x twice more. j_plus fires with #2.0 and #2.1: the inner count has started again.
+//   Only the outer number keeps the tokens of #2.0 apart from those of #1.0.
+// focus: j_plus
+// until: j_plus fired 3
+// show: continue; continue
+//
+// step: Type :unbreak, and press x to finish. In outer iteration 3 the test is false, so the inner
+//   loop gets only dead tokens, and one leaves by its Exit, steps.
+// focus: j_plus steps
+// until: done
+// show: unbreak; continue
+//
+// step: Make the inner loop count up to n each time, so that out is n * n. One :rewire does it. An
+//   Enter goes only one frame deeper, so n must come through both loops' Enters.
+// focus: bound limit
+// hint: bound brings the inner loop its limit. Which node holds n in the outer frame?
+// hint: Type :rewire bound 0 limit
+// show: rewire bound 0 limit
 // goal: n=3 -> out=9
 // goal: n=4 -> out=16
+// goal: at most 6 op=Enter
 
 func.func @main(%n: tensor<i32>) -> tensor<i32> attributes {tf.entry_function = {inputs = "n", outputs = "out"}} {
   %result = tf_executor.graph {

@@ -1,18 +1,35 @@
 // lesson: A race
 // setup: feed x=10; start
+// keep: *
 //
-// step: Two ops write to one variable: reset stores x, and bump adds 1. Both must be done
-//   before out reads it, but nothing orders them. Press R and note the result.
+// step: init sets the variable total to 0. Then reset writes x to it, and bump adds 1. out waits
+//   for both, and reads it. Press R to run: with x = 10, out is 11.
+// focus: reset bump out
+// until: done
 // show: run
 //
-// step: Any order of ready ops is allowed. Press < and fire with . until both are ready, then
-//   use P to fire bump first, and x. Or type :shuffle and press R, several times over.
+// step: But no edge puts reset and bump in order, and ready nodes may fire in any order.
+// focus: bump reset
+// ask: What will out give if bump fires before reset?
+// answer: 10 | ten
+// hint: reset overwrites whatever the variable holds.
+// because: bump makes it 1, and then reset overwrites that with 10.
+//
+// step: Try it. Press < to start again, and . until bump is ready (►). Then type :pick bump, and
+//   press x. This is a race. TensorFlow gives no error for one, and may pick the same order for a
+//   long time.
+// focus: bump reset
 // show: moment 0; fire 4; pick bump; continue
 //
-// step: The result should always be x + 1. Add the control edge that makes it so. The check
-//   tries many schedules.
+// step: Make out always x + 1, with one control edge. The check tries many orders. So can you, with
+//   :shuffle and then R.
+// focus: bump reset
+// hint: Which of the two must come second? That one has to wait.
+// hint: Type :wait bump reset
 // show: wait bump reset
 // goal: x=10 -> out=11
+// goal: x=3 -> out=4
+// goal: at most 7 nodes
 
 func.func @main(%x: tensor<i32>) -> tensor<i32> attributes {tf.entry_function = {inputs = "x", outputs = "out"}} {
   %result = tf_executor.graph {
