@@ -6,6 +6,7 @@ typedef struct LoopVariable {
     Str name;
     Wire **place;           /* where the compiler keeps its current value */
     const Binding *binding; /* if it is a variable of the program */
+    Scalar type;
     Wire *source, *exit;
 } LoopVariable;
 
@@ -86,8 +87,8 @@ static void choose_carried(Compiler *c, LoopBuilder *loop, const Syntax *stateme
 
 static Part loop_part(Compiler *c, const LoopBuilder *loop, const LoopVariable *variable,
                       PartKind kind, const char *role) {
-    return (Part){kind, .type = wire_type(variable->source ? variable->source : *variable->place),
-                  .attrs = loop->context->frame, .scope = loop->context->scope,
+    return (Part){kind, .type = variable->type, .attrs = loop->context->frame,
+                  .scope = loop->context->scope,
                   .name = part_role(&c->graph, variable->name, role)};
 }
 
@@ -99,6 +100,7 @@ static void begin_loop(Compiler *c, LoopBuilder *loop, const Syntax *statement, 
     vec_each (variable, &loop->carried) {
         Wire **place = variable->place;
         *place = wire_as_data(g, *place);
+        variable->type = wire_type(*place);
         Wire *enter =
             part_add_inside(g, loop_part(c, loop, variable, PART_ENTER, "enter"), place, 1);
         variable->source = part_add(g, loop_part(c, loop, variable, PART_SOURCE, "next"), NULL, 0);
@@ -131,12 +133,11 @@ static void send_back(Compiler *c, LoopBuilder *loop, const LoopVariable *variab
     if (binding && !next)
         program_fail(c->program, binding->line, "`%.*s` %s", STR_ARG(variable->name),
                      binding->doubt);
-    else if (binding && wire_type(next) != wire_type(variable->source))
+    else if (binding && wire_type(next) != variable->type)
         program_fail(
             c->program, binding->line,
             "`%.*s` is %s before the loop and %s here; a loop's variable keeps one type%s",
-            STR_ARG(variable->name), scalar_name(wire_type(variable->source)),
-            scalar_name(wire_type(next)),
+            STR_ARG(variable->name), scalar_name(variable->type), scalar_name(wire_type(next)),
             wire_type(next) == SCALAR_FLOAT ? ", so annotate it `float`, or divide with `//`" : "");
     else
         part_add(&c->graph, loop_part(c, loop, variable, PART_SINK, "next"),

@@ -42,7 +42,7 @@ Wire *part_add(ProgramGraph *g, Part model, Wire *const *inputs, size_t count) {
     part->scope = model.scope.ptr ? model.scope : g->scope;
     part->line = model.line ? model.line : g->line;
     part->is_named = model.name.len;
-    if (!part->is_named)
+    if (!part->is_named && model.op)
         part->name = str_of(model.op);
     for (uint32_t i = 0; i < COUNT_OF(part->outputs); i++)
         part->outputs[i] = (Wire){part, i, g->context};

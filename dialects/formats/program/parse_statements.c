@@ -163,9 +163,14 @@ static Syntax *parse_statement(Program *p) {
     uint32_t line = p->token->line;
     if (syntax_accept(p, "if"))
         return parse_if(p, line);
-    if (syntax_accept(p, "while"))
-        return syntax_new(p, *parse_guarded(p, &(Syntax){SYNTAX_WHILE, line}));
-    return syntax_accept(p, "for") ? parse_for(p, line) : parse_simple_line(p);
+    if (!syntax_at(p, "while for"))
+        return parse_simple_line(p);
+    Syntax *loop = str_is(p->token++->text, "for")
+                       ? parse_for(p, line)
+                       : syntax_new(p, *parse_guarded(p, &(Syntax){SYNTAX_WHILE, line}));
+    if (syntax_at(p, "else"))
+        program_fail(p, p->token->line, "a loop's `else` is not in islet's subset of Python");
+    return loop;
 }
 
 static Syntax *parse_block(Program *p) {
