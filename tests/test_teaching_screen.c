@@ -34,6 +34,31 @@ static void a_lesson_s_text_stays_in_every_view(void **state) {
     }
 }
 
+static void a_part_scrolls_to_what_it_speaks_of(void **state) {
+    Terminal *t = learn("// step: First.\n// step: Second.\n// focus: loop/cond/Merge\n");
+    see(t, "First.");
+    see_no(t, "cond/Merge");
+    terminal_type(t, "}");
+    see(t, " loop/cond/Merge  i32");
+}
+
+static void questions_hints_and_verdicts_outlast_a_key(void **state) {
+    Terminal *t = learn("// step: Think.\n// ask: How many?\n// answer: 3\n// hint: Count.\n"
+                        "// because: One each.\n// step: Do.\n// goal: n=4 -> steps=3\n");
+    terminal_type(t, ":hint\r?");
+    see(t, "  help  ");
+    see(t, "? How many?");
+    see(t, "Hint 1 of 1: Count.");
+    terminal_type(t, "q:answer 3\r@");
+    see(t, "  source  ");
+    see(t, "✓ One each.");
+    terminal_type(t, "q}");
+    see(t, "══ back");
+    terminal_type(t, "}@");
+    see(t, "  source  ");
+    see(t, "steps should be 3");
+}
+
 static void a_program_opens_with_its_text_and_a_way_to_run_it(void **state) {
     Terminal *t = NULL;
     each_size (t, PROGRAM) {
@@ -90,6 +115,8 @@ static void the_marks_of_an_old_iteration_go(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         TEST(a_lesson_s_text_stays_in_every_view),
+        TEST(a_part_scrolls_to_what_it_speaks_of),
+        TEST(questions_hints_and_verdicts_outlast_a_key),
         TEST(a_program_opens_with_its_text_and_a_way_to_run_it),
         TEST(the_line_of_a_dead_firing_is_not_shown_as_executed),
         TEST(a_failure_is_marked_on_its_line),

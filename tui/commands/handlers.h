@@ -156,6 +156,8 @@ LessonStep *current_part(Session *s);
 bool part_is_solved(Session *s, const LessonStep *step);
 /* A remark on the screen, and a line of output without one. */
 void lesson_say(Session *s, const char *start, Str text);
+/* Nothing on the screen, which keeps the reason for an answer with the part's text. */
+Str lesson_reason_to_say(const Session *s, const LessonStep *step);
 
 /* islet numbers what has no name as it goes, so such a number may mean another op next time. */
 bool has_made_up_number(const Module *module, const char *command);

@@ -14,17 +14,21 @@ void lesson_say(Session *s, const char *start, Str text) {
         listing_add(&s->results, STYLE_PLAIN, "%s%.*s", start, STR_ARG(text));
 }
 
+Str lesson_reason_to_say(const Session *s, const LessonStep *step) {
+    return s->screen ? STR("") : buf_str(&step->reason);
+}
+
 bool cmd_hint(Session *s, Args args) {
     LessonStep *step = current_part(s);
     if (!step || !step->hints.len)
         return step && fail(&s->error, "this part has no hint");
-    NameList hints = {0};
-    for (Str rest = buf_str(&step->hints); rest.len;)
-        vec_push(&hints, str_cut(&rest, '\n'));
-    size_t index = step->hints_given++ % hints.count;
-    lesson_say(s, arena_printf(&s->running.arena, "Hint %zu of %zu: ", index + 1, hints.count).ptr,
-               hints.items[index]);
-    vec_free(&hints);
+    Buf hint = {0};
+    step->hints_given++;
+    lesson_write_hint(&hint, step);
+    /* The screen keeps it with the part's text. */
+    if (!s->screen)
+        lesson_say(s, "", buf_str(&hint));
+    buf_free(&hint);
     return true;
 }
 
@@ -58,9 +62,10 @@ bool cmd_answer(Session *s, Args args) {
                fail(&s->error, "Not yet: the answer is not %.*s.%s", STR_ARG(args.typed),
                     step->hints.len ? " There is a :hint." : ""));
     step->is_answered |= ok;
+    step->hints_given = ok ? 0 : step->hints_given; /* they have done their work */
+    Str reason = lesson_reason_to_say(s, step);
     if (ok)
-        lesson_say(s, step->reason.len ? "That is right. " : "That is right.",
-                   buf_str(&step->reason));
+        lesson_say(s, reason.len ? "That is right. " : "That is right.", reason);
     buf_free(&answers);
     return ok;
 }

@@ -80,8 +80,8 @@ static bool reveal_answer(Session *s, LessonStep *step, Buf *sentence) {
     Buf answers = {0};
     step->is_answered = question_answers(s, step, &answers);
     Str rest = buf_str(&answers), first = str_cut(&rest, '\n');
-    buf_printf(sentence, "%.*s.%s%.*s", STR_ARG(first), step->reason.len ? " " : "",
-               STR_ARG(buf_str(&step->reason)));
+    Str reason = lesson_reason_to_say(s, step);
+    buf_printf(sentence, "%.*s.%s%.*s", STR_ARG(first), reason.len ? " " : "", STR_ARG(reason));
     buf_free(&answers);
     return step->is_answered;
 }

@@ -18,6 +18,18 @@ const BuiltInLesson *lesson_built_in(Str name) {
     return NULL;
 }
 
+void lesson_write_hint(Buf *out, const LessonStep *step) {
+    Vec(Str) hints = {0};
+    for (Str rest = buf_str(&step->hints); rest.len;)
+        vec_push(&hints, str_cut(&rest, '\n'));
+    if (hints.count && step->hints_given) {
+        size_t index = (step->hints_given - 1) % hints.count;
+        buf_printf(out, "Hint %zu of %zu: %.*s", index + 1, hints.count,
+                   STR_ARG(hints.items[index]));
+    }
+    vec_free(&hints);
+}
+
 Str lesson_take_word(Str *words) {
     Str all = str_trim(*words), word = {all.ptr, 0};
     while (word.len < all.len && !isspace((unsigned char)all.ptr[word.len]))

@@ -53,6 +53,8 @@ static inline bool lesson_step_is_exercise(const LessonStep *step) {
     return step->goals.len > 0;
 }
 
+/* The one that was last asked for, with its number; nothing before the first. */
+void lesson_write_hint(Buf *out, const LessonStep *step);
 /* Takes the first word off a list of nodes. */
 Str lesson_take_word(Str *words);
 

@@ -48,6 +48,8 @@ void screen_draw(Screen *screen) {
     buf_add(&message, buf_str(&screen->message));
     if (!message.len)
         write_problem_at_cursor(&message, screen);
+    if (!message.len)
+        buf_add(&message, buf_str(&screen->lesson.verdict));
     Box below = {.x = 1, .width = all.width - 2};
     below.height = MIN(draw_wrapped(below, buf_str(&message), NO_HIGHLIGHT), MESSAGE_ROWS);
     below.y = all.height - 1 - below.height;
@@ -222,6 +224,7 @@ static void free_screen(Screen *screen) {
     header_free(&screen->header);
     picker_free(screen);
     buf_free(&screen->list_search);
+    buf_free(&screen->lesson.verdict);
     tree_free(&screen->tree);
     flow_free(&screen->outdated_flow);
     search_free(&screen->index);
@@ -249,7 +252,6 @@ bool screen_run(Session *s, Str opening, Buf *error) {
     screen.is_untouched = !opening.len && s->document.stages.count == 1;
     screen_mark_if_small(&screen);
     screen_go_to_first_error(&screen);
-    lesson_panel_follow(&screen);
     program_panel_welcome(&screen);
     show_outcome(&screen, STR(""), true);
     screen_execute(&screen, !opening.len && s->document.stages.count > 1 ? STR("stages") : opening);

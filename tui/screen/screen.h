@@ -85,8 +85,10 @@ struct Screen {
 
     struct {
         const Module *module;
+        uint64_t version;
         size_t part;
-    } lesson; /* as it was when the screen last followed it */
+        Buf verdict; /* styled */
+    } lesson;        /* as it was when the screen last followed it */
 
     Listing change; /* what the last key changed, shown until the next */
     Buf message;    /* styled */

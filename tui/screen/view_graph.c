@@ -23,6 +23,7 @@ typedef struct GraphView {
     bool has_inferred_shapes;
     Figure *selected; /* NULL if there is nothing to draw */
     NodeRef cursor;   /* the session's, when `selected` was set */
+    NodeRefs wanted;  /* in sight, at the next drawing */
     Box box;
     int y, x; /* the diagram's cell at the top left of the box */
 } GraphView;
@@ -31,6 +32,7 @@ void graph_view_free(Screen *screen) {
     if (screen->graph) {
         diagram_free(&screen->graph->diagram);
         parts_free(&screen->graph->parts);
+        vec_free(&screen->graph->wanted);
     }
     free(screen->graph);
     screen->graph = NULL;
@@ -43,6 +45,13 @@ void graph_view_open(Screen *screen, bool wants_construct) {
     *screen->graph =
         (GraphView){.shows_construct = wants_construct, .chosen_height = chosen_height};
     screen_show(screen, &graph_view);
+}
+
+void graph_view_bring_into_sight(Screen *screen, const NodeRefs *nodes) {
+    GraphView *view = screen->graph;
+    view->wanted.count = 0;
+    for (size_t i = 0; screen->view == &graph_view && i < nodes->count; i++)
+        vec_push(&view->wanted, diagram_subject(nodes->items[i]));
 }
 
 bool graph_view_shows_construct(const Screen *screen) {
@@ -181,12 +190,40 @@ static int scroll(int at, int window, int from, int to, int start, int end) {
     return MIN(MAX(at, start), end - window);
 }
 
+static bool hides_wanted(const GraphView *view) {
+    vec_each (node, &view->wanted) {
+        const Figure *box = diagram_find(&view->diagram, *node);
+        if (!box || box->is_folded)
+            return true;
+    }
+    return false;
+}
+
+static void scroll_to_wanted(GraphView *view) {
+    int top = INT_MAX, bottom = INT_MIN, left = INT_MAX, right = INT_MIN;
+    vec_each (node, &view->wanted) {
+        const Figure *box = diagram_find(&view->diagram, *node);
+        if (!box)
+            continue;
+        top = MIN(top, label_row(&view->diagram, box));
+        bottom = MAX(bottom, label_row(&view->diagram, box));
+        left = MIN(left, box->x);
+        right = MAX(right, box->x + box->width);
+    }
+    if (top <= bottom) {
+        view->y = (top + bottom - view->box.height + 1) / 2;
+        view->x = (left + right - view->box.width) / 2;
+    }
+    view->wanted.count = 0;
+}
+
 static void draw_picture(GraphView *view, const Session *s) {
     const Diagram *d = &view->diagram;
     const Figure *selected = view->selected;
     Box box = view->box;
     int row = label_row(d, selected);
-    view->y = scroll(view->y, box.height, row - MARGIN_ROWS, row + MARGIN_ROWS + 1, 0, d->height);
+    int margin = MIN(MARGIN_ROWS, box.height / 6);
+    view->y = scroll(view->y, box.height, row - margin, row + margin + 1, 0, d->height);
     view->x = scroll(view->x, box.width, selected->x - MARGIN_COLUMNS,
                      selected->x + selected->width + MARGIN_COLUMNS, d->left, d->left + d->width);
     Canvas canvas = canvas_create(view->y, view->x, box.height, box.width);
@@ -235,6 +272,8 @@ static void draw_trail(const Diagram *d, Box *box) {
 static void draw(Screen *screen, Box box) {
     GraphView *view = screen->graph;
     follow_session(view, screen->session);
+    if (view->shows_construct && hides_wanted(view))
+        gather(view, screen->session, diagram_subject(screen->session->cursor), NULL, 0);
     if (!view->selected) {
         draw_line(box.y, 1, box.width - 1, STR("There is nothing to draw here."), NO_HIGHLIGHT);
         return;
@@ -243,6 +282,7 @@ static void draw(Screen *screen, Box box) {
         draw_trail(&view->diagram, &box);
     view->box = (Box){box.y, box.x, MAX(box.height - 1, 1), box.width};
     place(view, &screen->session->inference);
+    scroll_to_wanted(view);
     draw_picture(view, screen->session);
     draw_caption(view, screen->session, box.y + box.height - 1);
 }

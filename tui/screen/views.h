@@ -11,6 +11,8 @@ extern const View graph_view, source_view, picker_view;
 void graph_view_open(Screen *screen, bool wants_construct);
 /* Draws a model's parts, and takes them over. `focus` is the one to select. */
 void graph_view_open_parts(Screen *screen, Parts *parts, Part *focus);
+/* At the next drawing, opens what hides these nodes, and scrolls to as many of them as fit. */
+void graph_view_bring_into_sight(Screen *screen, const NodeRefs *nodes);
 bool graph_view_shows_construct(const Screen *screen);
 /* What the view has drawn; NULL if it is not shown, or empty. */
 Diagram *graph_view_diagram(Screen *screen);
