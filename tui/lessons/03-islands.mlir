@@ -22,8 +22,8 @@
 // show: split
 // goal: x=3 -> out=81
 // goal: x=1 -> out=9
-// goal: no name=pair
-// goal: has name=twice
+// goal: exactly 3 nodes
+// goal: has dialect=tf_executor
 //
 // step: Compilers want the opposite: plain code with no tokens. :coarsen merges islands, and
 //   :unwrap turns a graph of islands into a plain function. Make this a plain function.

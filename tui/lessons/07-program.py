@@ -16,7 +16,7 @@
 #
 # step: The if line became a Switch for each variable that the branch uses, and
 #   a Merge for total, which it may change. Only the true branch has work: the
-#   AddV2 called if/total.
+#   AddV2 called total.
 # focus: while/if/total while/if/total_merge
 # ask: n starts at 4. How many times will that AddV2 fire live?
 # answer: firings of while/if/total

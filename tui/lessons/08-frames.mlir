@@ -9,12 +9,12 @@
 // until: x_merge fired 1
 // show: fire 3
 //
-// step: A node fires only on tokens with equal tags. This loop should be: while x < 10: x = x + 4.
-//   But limit has no inputs, so it fired once, outside the frame.
+// step: A node fires only on tokens with equal tags. This loop should add 4 to x while x < 10. But
+//   the constant limit has no inputs, so it fired once, outside the frame.
 // focus: limit test
 // ask: How many times will test fire?
 // answer: 0 | zero | never | none
-// hint: Compare the tags of the two tokens that test will get.
+// hint: Compare the tag of the token from x_merge with that of the one from limit.
 // because: One token is tagged #0 in the loop and the other is from outside, so they never meet.
 //
 // step: Press x: test is stuck, as :why test explains. islet runs this graph only to show you that.

@@ -1,4 +1,4 @@
-// lesson: Invariants and parallel iterations
+// lesson: Invariants and overlap
 // setup: feed n=4 x=2; start
 // keep: *
 //
@@ -6,7 +6,7 @@
 //   with an Enter but no ring. The one for x is called factor. It is a plain Enter, which sends one
 //   token, tagged #0.
 // focus: factor times
-// ask: n is 4. How often will the Mul called times fire?
+// ask: n is 4. How often will the Mul called times fire live?
 // answer: 1 | one | once
 // hint: times needs a token from factor with the tag of each iteration.
 // because: From iteration #1 on, times has no token from factor.
@@ -20,6 +20,7 @@
 // step: limit, the Enter for n, has the attribute is_constant=true, so every iteration gets its
 //   token. Mend the loop with :set NODE ATTRIBUTE=VALUE.
 // focus: factor limit
+// hint: Give factor the attribute that limit has.
 // hint: Type :set factor is_constant=true
 // show: set factor is_constant=true
 // goal: n=4 x=2 -> out=16

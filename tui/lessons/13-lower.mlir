@@ -1,4 +1,4 @@
-// lesson: From While to dataflow, and back
+// lesson: To dataflow, and back
 // setup: feed n=4; start
 // keep: zero out
 //
@@ -33,6 +33,7 @@
 // goal: n=4 -> out=10
 // goal: n=6 -> out=21
 // goal: has op=While
+// goal: has name=loop/Exit*
 // goal: no op=Switch
 
 func.func @main(%n: tensor<i32>) -> tensor<i32> attributes {tf.entry_function = {inputs = "n", outputs = "out"}} {
