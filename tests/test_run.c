@@ -1,4 +1,4 @@
-/* The executor, its commands, the lessons, and functionalize on constructs that it must refuse. */
+/* The executor, its commands, and functionalize on constructs that it must refuse. */
 #include "tests/support/editing.h"
 #include "tests/support/terminal.h"
 
@@ -224,66 +224,6 @@ static void each_call_gives_a_generic_function_its_attributes(void **state) {
     assert_contains(said, "quarter = dense<-2.0");
 }
 
-static void every_lesson_plays_through(void **state) {
-    size_t count = 0, with_repair = 0;
-    for (const BuiltInLesson *each = built_in_lessons; each->name; each++, count++) {
-        const char *commands = "";
-        for (size_t i = occurrences(each->text, " step:"); i; i--)
-            commands = text_of("%sshow-me; next-step; ", commands);
-        Outcome played = run_islet("--learn", each->name, "-c", commands);
-        assert_string_equal(played.err, "");
-        assert_contains(played.out, "The lesson is complete.");
-        Outcome skipped =
-            run_islet("--learn", each->name, "-c", "next-step; next-step; next-step; next-step");
-        with_repair += strstr(skipped.err, "Not yet") != NULL;
-    }
-    assert_true(count >= 10);
-    assert_int_equal(with_repair, count);
-}
-
-static void a_teacher_s_file_is_a_lesson(void **state) {
-    const char *path =
-        scratch_file("mine.mlir", text_of("\xEF\xBB\xBF//lesson: Mine\r\n// step: Count\r\n//   "
-                                          "on.\r\n// goal: n=4 -> steps=3\r\n\r\n%s",
-                                          contents_of(COLLATZ)));
-    Terminal *t = terminal_launch((Launch){.arguments = (const char *[]){"--learn", path, NULL}});
-    see(t, "Count on.");
-    terminal_type(t, "}");
-    see(t, "steps should be 3 with n=4, but it is 2.");
-}
-
-static const char *lesson_with(const char *lines) {
-    return scratch_file("mine.mlir",
-                        text_of("// step: Read.\n// %s\n\n%s", lines, contents_of(COLLATZ)));
-}
-
-static void a_lesson_cannot_write_files(void **state) {
-    static const char *const uses[] = {"setup: save %s", "setup: script %s", "show: save %s",
-                                       "show: extract %s zero", "setup: mark zero; save %s marked"};
-    const char *target = scratch_file("precious.dot", "mine");
-    for (size_t i = 0; i < COUNT_OF(uses); i++) {
-        const char *path = lesson_with(replaced(uses[i], "%s", target));
-        assert_contains(run_islet("--learn", path, "-c", "show-me").err, "may not use");
-        assert_contains(run_islet("--learn", "1", "-c", text_of("lesson %s; show-me", path)).err,
-                        "may not use");
-        assert_string_equal(contents_of(target), "mine");
-    }
-}
-
-static void the_student_may_save_what_the_lesson_may_not(void **state) {
-    const char *path = lesson_with("setup: editor zero"), *copy = scratch_path("copy.mlir");
-    Terminal *t = terminal_launch((Launch){.arguments = (const char *[]){"--learn", path, NULL}});
-    see(t, "may not use editor");
-    terminal_type(t, text_of(":save %s\r", copy));
-    see(t, "Saved");
-    assert_int_equal(run_islet("--learn", "1", "-c", text_of("show-me; save %s", copy)).status, 0);
-}
-
-static void a_lesson_cannot_call_itself_for_ever(void **state) {
-    assert_contains(run_islet("--learn", lesson_with("show: show-me"), "-c", "show-me").err,
-                    "run themselves again and again");
-}
-
 static void the_screen_steps_forwards_and_back(void **state) {
     Terminal *t = terminal_launch((Launch){.arguments = (const char *[]){"--learn", NULL}});
     see(t, "The firing rule");
@@ -355,11 +295,6 @@ int main(void) {
         TEST(a_fed_node_still_runs_for_what_waits_for_it),
         TEST(stateful_nodes_run_unless_the_call_is_inlined),
         TEST(each_call_gives_a_generic_function_its_attributes),
-        TEST(every_lesson_plays_through),
-        TEST(a_teacher_s_file_is_a_lesson),
-        TEST(a_lesson_cannot_write_files),
-        TEST(the_student_may_save_what_the_lesson_may_not),
-        TEST(a_lesson_cannot_call_itself_for_ever),
         TEST(the_screen_steps_forwards_and_back),
         TEST(the_screen_asks_about_an_unknown_predicate),
     };

@@ -250,7 +250,11 @@ static bool may_drop_other_stages(Session *s) {
 
 bool cmd_quit(Session *s, Args args) {
     s->quitting = args.is_forced;
-    if (args.is_forced || (s->screen && screen_go_back(s->screen)) || !may_drop_other_stages(s))
+    bool is_in_lesson = s->screen && s->lesson.steps.count;
+    if (!args.is_forced && is_in_lesson && screen_shows_nodes(s->screen))
+        return cmd_lessons(s, args);
+    bool is_last_view = !s->screen || (is_in_lesson && screen_shows_lesson_list(s->screen));
+    if (args.is_forced || (!is_last_view && screen_go_back(s->screen)) || !may_drop_other_stages(s))
         return true;
     const Stage *stage = document_stage(&s->document);
     int answer =

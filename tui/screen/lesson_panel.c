@@ -6,7 +6,7 @@
 enum { LONGEST_LINE = 110, LEAST_ROWS_OF_VIEW = 4 };
 
 /* The list is for choosing a lesson, so none is open as far as the student knows. */
-static bool shows_lesson_list(const Screen *screen) {
+bool screen_shows_lesson_list(const Screen *screen) {
     const Listing *list = &screen->results;
     const char *command = list->lines.count ? list->lines.items[0].command : NULL;
     return screen->view == &results_view && command && str_starts(str_of(command), STR("lesson "));
@@ -60,7 +60,7 @@ static void list_paragraphs(Listing *out, const LessonStep *step) {
 void lesson_panel_draw(Screen *screen, Box *box) {
     const Lesson *lesson = &screen->session->lesson;
     int room = box->height - LEAST_ROWS_OF_VIEW - 2;
-    if (!lesson->steps.count || shows_lesson_list(screen) || room < 1)
+    if (!lesson->steps.count || screen_shows_lesson_list(screen) || room < 1)
         return;
     draw_title(lesson, (Box){box->y, 1, 1, box->width - 2});
     Listing paragraphs = {0};

@@ -173,7 +173,7 @@ void screen_execute(Screen *screen, Str line) {
 
 /* Whether q in the tree may be meant for something else: a view just left, a run or a filter. */
 static bool quitting_may_surprise(const Screen *screen) {
-    return screen->view == &tree_view &&
+    return screen->view == &tree_view && !screen->session->lesson.steps.count &&
            (screen->last_key_was_in_view || session_run(screen->session) ||
             screen->tree.arrangement->filter.len);
 }

@@ -138,6 +138,7 @@ void screen_describe(Screen *screen, bool all_edges);
 
 /* Whether the view is one that runs and lessons go on in. */
 bool screen_shows_nodes(const Screen *screen);
+bool screen_shows_lesson_list(const Screen *screen);
 void draw_footer(const Screen *screen, Box box);
 /* Draws the tree alone, at the left edge. There must be a cursor. */
 void draw_rows(Screen *screen, Box box);
