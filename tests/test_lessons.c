@@ -160,6 +160,26 @@ static void other_comments_with_a_colon_are_text(void **state) {
     }
 }
 
+/* It has one goal, and no `keep`. */
+static void a_lesson_of_the_first_format_works_and_is_not_fooled(void **state) {
+    const char *path = "tests/inputs/first_format_lesson.mlir";
+    Outcome played = taken(path, "show-me; next-step; show-me; next-step; show-me; next-step");
+    assert_string_equal(played.err, "");
+    assert_contains(played.out, "complete");
+    assert_contains(taken(path, "next-step; next-step; bind out=11; next-step").err, "Not yet");
+}
+
+static void an_exercise_that_a_later_one_undoes_is_not_marked(void **state) {
+    const char *path =
+        scratch_file("twice.py", replaced(contents_of(EVENS), "def evens",
+                                          "# step: Back.\n# show: kind while/Equal Equal\n"
+                                          "# goal: n=4 -> total=6\ndef evens"));
+    const char *own = scratch_path("own.mlir");
+    Outcome marked = taken(path, text_of("save %s; grade %s", own, own));
+    assert_in_order(marked.out, (const char *[]){"part 2: not marked", "part 3: passed", NULL});
+    assert_int_equal(marked.status, 0);
+}
+
 static void saved_graphs_are_marked(void **state) {
     const char *good = scratch_path("ada.pb"), *bad = scratch_path("bob.mlir");
     taken(EVENS, text_of("save %s; kind while/Equal NotEqual; save %s", bad, good));
@@ -218,6 +238,8 @@ int main(void) {
         TEST(answers_are_not_in_the_graph_s_text),
         TEST(a_misspelt_keyword_is_an_error),
         TEST(other_comments_with_a_colon_are_text),
+        TEST(a_lesson_of_the_first_format_works_and_is_not_fooled),
+        TEST(an_exercise_that_a_later_one_undoes_is_not_marked),
         TEST(saved_graphs_are_marked),
         TEST(a_student_goes_on_where_they_left_off),
         TEST(finishing_leads_to_the_next_lesson),
