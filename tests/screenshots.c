@@ -37,7 +37,7 @@ static const Shot shots[] = {
     {"running", EXAMPLE, 136, 34,
      ":feed n=3; start; iterate\r" FRAME "." FRAME "." FRAME "." FRAME "." FRAME "t" FRAME "t" FRAME
      "t" FRAME "x"},
-    {"lesson", "--learn", 100, 30, "...", "merge"},
+    {"lesson", "--learn", 100, 30, ".}:hint\r", "switch"},
     {"program", "docs/examples/collatz.py", 136, 44, ":feed n=6; start; fire 28\r"},
     {"graph", "tests/inputs/sum-loop.mlir", 100, 60,
      ":feed n=3; start; iterate; iterate; iterate; fire 5\rV+" FRAME "." FRAME "." FRAME "." FRAME

@@ -177,7 +177,7 @@ static void a_fold_shows_the_marks_and_the_run_of_its_nodes(void **state) {
         see(t, "►[ ▸ true 30 nodes ]");
         see(t, "●2");
         terminal_type(t, ":mark pick/no/n7\r");
-        see(t, "►[ ▸ false 30 nodes ]*");
+        see(t, "►[ ▸ false 30 nodes *");
     }
 }
 

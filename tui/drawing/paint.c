@@ -134,7 +134,7 @@ static void paint_box(Painter *p, const Figure *box) {
     if (look.sign)
         put_sign(p, top + half, box->x - beside, look.style, look.sign);
     if (has_both)
-        put_sign(p, top + half, right + (beside && !box->has_hidden_users), flag.style, flag.sign);
+        put_sign(p, top + half, right, flag.style, flag.sign);
     if (box->has_hidden_inputs)
         put_sign(p, top - 1, box->x, STYLE_FAINT, "⋮");
     if (box->has_hidden_users)
