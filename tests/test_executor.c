@@ -135,6 +135,22 @@ static void one_part_alone_is_sound_but_cannot_run_its_loop(void **state) {
     assert_contains(attempt(s, "run"), "cannot tell which way to go: feed receive");
 }
 
+static void a_merge_of_a_recv_is_not_blamed(void **state) {
+    assert_lacks(problems_now(opened("tui/lessons/22-devices.mlir")), "error");
+}
+
+/* Parallel iterations. */
+
+static void counts_tells_how_many_iterations_overlapped(void **state) {
+    Session *s = opened("tui/lessons/21-memory.mlir");
+    perform(s, "feed n=3000; run; unfire; counts");
+    assert_contains(buf_cstr(&s->remark), "Up to 10 iterations");
+    perform(s, "moment 0; iterate; iterate; counts");
+    assert_contains(buf_cstr(&s->remark), "Up to 2 iterations");
+    perform(s, "select op=Enter; set marked parallel_iterations=3; run; counts");
+    assert_contains(buf_cstr(&s->remark), "Up to 3 iterations");
+}
+
 /* Lists. */
 
 static void a_list_is_not_changed_by_those_made_from_it(void **state) {
@@ -182,6 +198,8 @@ int main(void) {
         TEST(a_dead_enter_must_not_come_before_the_control_of_its_merge),
         TEST(a_recv_gets_what_is_sent_in_its_iteration),
         TEST(one_part_alone_is_sound_but_cannot_run_its_loop),
+        TEST(a_merge_of_a_recv_is_not_blamed),
+        TEST(counts_tells_how_many_iterations_overlapped),
         TEST(a_list_is_not_changed_by_those_made_from_it),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
