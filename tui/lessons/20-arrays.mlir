@@ -13,14 +13,14 @@
 // until: done
 // show: continue
 //
-// step: Each item may be written only once, or TensorFlow says "Could not write to TensorArray
-//   index 1 because it has already been written to". So write also gives a token, the flow, which
-//   goes round the loop and leaves at filled. Its value means nothing: it says that the writes are
-//   done.
+// step: Each item is written only once, or TensorFlow says "Could not write to TensorArray index 1
+//   because it has already been written to". To order reads after writes, write gives a token, the
+//   flow. It goes round the loop and leaves at filled. Its value means nothing.
 // focus: filled write
 //
-// step: The node out should read item k. Type :run out to see it fail. TensorFlow says "Could not
-//   read from TensorArray index 3". It has the right array, so look at which flow it takes.
+// step: The node out should read item k, which is 3. Type :run out to see it fail. TensorFlow says
+//   "Could not read from TensorArray index 3". It has the right array, so look at which flow it
+//   takes.
 // focus: out
 // ask: How many writes does out wait for?
 // answer: 0 | none | zero

@@ -1,4 +1,4 @@
-// lesson: The memory cost of parallel iterations
+// lesson: The memory of a loop
 // setup: feed n=40; start
 // keep: *
 //
@@ -17,16 +17,16 @@
 //   iteration cannot begin while parallel_iterations others are under way. No Enter here sets it,
 //   and the default is 10. Answer with }, press x, and type :counts to check.
 // focus: use i_enter
-// ask: Of the 40 batches, how many can be in memory at once?
-// answer: 10 | ten
-// because: One for each iteration under way, however long the loop is.
+// ask: There are 40 batches of 3 GB. How many GB can they take at once?
+// answer: 30 | 30 GB | 30GB
+// because: 10 iterations hold a batch each, however long the loop is.
 // hint: An iteration holds one batch, and ends only after use has taken it.
 // until: done
 // show: continue; counts
 //
-// step: Suppose that a batch takes 3 GB, and that the model's weights take 2 GB of a device's 16.
-//   Set parallel_iterations on all the loop's Enters, to allow as much overlap as fits. Then press
-//   R, and look with T or :counts.
+// step: The device has only 16 GB, and the model's weights take 2 of them. Set parallel_iterations
+//   on all the loop's Enters, to allow as much overlap as fits. Then press R, and look with T or
+//   :counts.
 // focus: i_enter state_enter limit
 // hint: How many whole batches fit in 14 GB? With 1, nothing loads while the layers work.
 // hint: Type :select op=Enter; set marked parallel_iterations=4

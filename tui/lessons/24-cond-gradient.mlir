@@ -12,7 +12,7 @@
 // focus: d_square d_choose
 // ask: Will d_square be live or dead?
 // answer: state of d_square
-// because: Only the branch that made y gets a gradient. Here that is negate, so dx is -1.
+// because: Only the branch that made y gets a gradient: negate, so dx is -1.
 // hint: d_choose goes the same way as choose. Is -3 positive?
 // until: done
 // show: continue

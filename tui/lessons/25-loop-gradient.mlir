@@ -1,4 +1,4 @@
-// lesson: The gradient of a loop, and its stack
+// lesson: The gradient of a loop
 // setup: feed x=2 dy=1; start
 // keep: *
 //

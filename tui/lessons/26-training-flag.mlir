@@ -1,19 +1,19 @@
-// lesson: A failed conversion: the training flag
+// lesson: Debugging: an unfed flag
 // setup: feed x=[3,-1] is_training=false; start
 // keep: out
 //
 // step: Converting this model to TFLite, with x as its input, fails: loc(fused["Placeholder:",
 //   "is_training"]): 'tf.Placeholder' op is neither a custom op nor a flex op. The log advises TF
-//   Select ops, but the clue is the name in loc. Find that node, and see what reads it.
+//   Select ops, but the clue is the name in loc. The cursor is on that node.
 // focus: is_training choose
 // ask: Which kind of op reads is_training?
 // answer: Switch | a Switch | tf_executor.Switch
 // because: It is a second input, which the converter was not told of. It only picks a branch.
 // hint: Follow the edge down from is_training, with j.
 //
-// step: In training, this cond multiplies x by noise. A deployed model should not. Left unfed,
-//   TensorFlow would say "You must feed a value for placeholder tensor 'is_training'". Here it is
-//   fed false. Answer with }, then press x.
+// step: In training, this cond multiplies x by noise. A deployed model should not. Run without the
+//   flag, it fails with "You must feed a value for placeholder tensor 'is_training'". Here the flag
+//   is fed false. Answer with }, then press x.
 // focus: noise choose
 // ask: Will noise be live or dead?
 // answer: state of noise

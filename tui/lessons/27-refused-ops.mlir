@@ -1,4 +1,4 @@
-// lesson: A failed conversion: ops that TFLite lacks
+// lesson: Debugging: refused ops
 // setup: feed x=[1,3]; start
 //
 // step: This model stores x and its Softsign, x / (1 + |x|), in a TensorArray, and adds the two up.
@@ -22,10 +22,10 @@
 // hint: The top line counts them.
 //
 // step: An op that is missing can often be built from others. With the cursor on squash, press f to
-//   apply the fix that its error offers. Then d shows what took its place.
+//   apply the fix that its error offers. The drawing shows what takes its place.
 // focus: squash
 // hint: Errors for TFLite show only after :verify tflite. Then type :fix squash
-// show: replace Softsign; changes
+// show: replace Softsign
 //
 // step: The array cannot be replaced op by op, since its ops share state. It must become one
 //   tensor, with a row for each item, that travels where the flow did. :adapt TARGET makes such
