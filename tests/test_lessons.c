@@ -223,6 +223,14 @@ static void finishing_leads_to_the_next_lesson(void **state) {
     see(t, "  done");
 }
 
+static void keeping_a_node_that_is_not_there_is_an_error(void **state) {
+    const char *text = replaced(contents_of("docs/examples/evens.py"), "keep: total", "keep: totl");
+    Outcome outcome = run_islet("--learn", scratch_file("slip.py", text), "-c",
+                                "show-me; next-step; show-me; next-step");
+    assert_int_equal(outcome.status, 1);
+    assert_contains(outcome.err, "keeps totl, but has no such node");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         TEST(every_task_fails_alone_and_passes_when_shown),
@@ -243,6 +251,7 @@ int main(void) {
         TEST(saved_graphs_are_marked),
         TEST(a_student_goes_on_where_they_left_off),
         TEST(finishing_leads_to_the_next_lesson),
+        TEST(keeping_a_node_that_is_not_there_is_an_error),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

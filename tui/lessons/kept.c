@@ -77,11 +77,22 @@ static bool keeps_node(Session *s, Session *opened, Session *model, Str name) {
     return true;
 }
 
+static bool names_a_node(Session *s, Str word) {
+    NodeRefs nodes = {0};
+    bool found = session_find_targets_near(s, (NodeRef){0}, word, &nodes);
+    vec_free(&nodes);
+    return found;
+}
+
 bool exercise_keeps_nodes(Session *s, Session *opened, Session *model, Str words) {
     NodeRefs nodes = {0};
-    while (words.len)
-        session_find_targets_near(model, (NodeRef){0}, lesson_take_word(&words), &nodes);
     bool ok = true;
+    while (ok && words.len) {
+        Str word = lesson_take_word(&words);
+        ok = !word.len || session_find_targets_near(model, (NodeRef){0}, word, &nodes) ||
+             names_a_node(opened, word) ||
+             fail(&s->error, "the lesson keeps %.*s, but has no such node", STR_ARG(word));
+    }
     vec_each (node, &nodes)
         ok = ok &&
              keeps_node(s, opened, model,
