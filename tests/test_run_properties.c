@@ -143,14 +143,20 @@ static void stepping_back_restores_each_state(void **state) {
     }
 }
 
+/* Without the remark on how far iterations overlapped, which depends on the schedule. */
+static const char *firing_counts(Session *s) {
+    const char *said = perform(s, "counts");
+    return text_of("%.*s", (int)(strlen(said) - s->remark.len), said);
+}
+
 static void every_schedule_gives_one_result(void **state) {
     for (uint64_t seed = 1; seed <= PROGRAMS; seed++) {
         Session *s = program(seed);
-        const char *out = perform(s, "feed x=7 y=-2; run"), *counts = perform(s, "counts");
+        const char *out = perform(s, "feed x=7 y=-2; run"), *counts = firing_counts(s);
         assert_contains(out, "out = dense<");
         for (int schedule = 1; schedule <= 4; schedule++) {
             assert_string_equal(perform(s, text_of("shuffle %d; run", schedule)), out);
-            assert_string_equal(perform(s, "counts"), counts);
+            assert_string_equal(firing_counts(s), counts);
         }
     }
 }
