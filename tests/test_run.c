@@ -176,9 +176,9 @@ static void functionalize_says_what_prevents_it(void **state) {
     assert_contains(obstacles_in(LESSON("09-invariants")),
                     "times keeps the loop loop from being converted: this Enter is not constant");
     assert_contains(obstacles_in(LESSON("08-frames")), "without an Enter");
-    assert_contains(
-        run_islet("-c", "outputs doubled squared; functionalize", LESSON("04-switch")).err,
-        "leaves a branch without a Merge");
+    const char *unmerged = LESSON("04-switch");
+    assert_contains(run_islet("-c", "outputs doubled squared; functionalize", unmerged).err,
+                    "leaves a branch without a Merge");
 }
 
 static void functionalize_can_be_confined_to_one_construct(void **state) {

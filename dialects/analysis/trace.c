@@ -80,7 +80,7 @@ typedef struct Crossing {
 /* Returns false if the op has no bodies, or they are not to be entered. */
 static bool cross(Tracer *tracer, Op *op, const CallStack *outside, Crossing *crossing) {
     *crossing = (Crossing){op, bodies_kind(op), outside, outside};
-    if (!crossing->kind || op_inner(op)->region_count)
+    if (!op || !crossing->kind || op_inner(op)->region_count)
         return crossing->kind != NOT_A_CALL;
     CallStack stack = {op, outside};
     Slot *slot = table_find(&tracer->stacks, hash_pair(op, outside), same_stack, &stack);

@@ -14,9 +14,8 @@ typedef struct Reason {
 
 /* Takes the caller off the stack, or else takes the model's own. No op if nothing runs it. */
 static Reason reason_for(CallIndex *calls, Op *op, const CallStack **stack) {
-    const Block *body = op->block;
     while (op && !is_function(op)) {
-        body = op->block;
+        const Block *body = op->block;
         op = op_parent(op);
         if (op && op == op_inner(op) && bodies_kind(op))
             return (Reason){op_outer(op), body};
