@@ -21,7 +21,7 @@ typedef struct Shot {
 #define READ_LOG ":errors docs/examples/repair/error.log\r"
 
 static const Shot shots[] = {
-    {"tflite", "docs/examples/gestures/saved", 136, 24, ":verify tflite\r"},
+    {"tflite", "docs/examples/gestures/saved", 136, 22, ":verify tflite\rqe"},
     {"picker", "docs/examples/gestures/saved", 110, 24, "\020conv"},
     {"tree", EXAMPLE, 136, 31, ":goto loop/cond/add\r"},
     {"shapes", "tests/inputs/network.mlir", 136, 21, ":goto halves\r"},
