@@ -20,7 +20,7 @@ static void the_cuts_that_it_offers_leave_nothing_refused(void **state) {
 
 static void an_op_between_layers_cannot_be_cut_off(void **state) {
     Session *s = pipeline();
-    assert_contains(perform(s, "kind soft Cholesky; adapt tflite"), "1 cannot be cut off");
+    assert_contains(perform(s, "kind soft Cholesky; adapt tflite"), "No cut is evident for 1");
 }
 
 static void another_precision_is_offered_and_not_taken(void **state) {

@@ -70,7 +70,8 @@ static void list_what_is_left(Session *s, const OpList *refused) {
     rest -= offer_cut(s, "outputs", &cuts.outputs, cuts.after, "post");
     if (rest)
         listing_add(&s->results, STYLE_PLAIN,
-                    "%zu cannot be cut off. A recipe of your own can replace an op.", rest);
+                    "No cut is evident for %zu of them. A recipe of your own can replace an op.",
+                    rest);
     cuts_free(&cuts);
 }
 
