@@ -138,3 +138,8 @@ void order_sort_changed_blocks(Module *module, size_t mark) {
     vec_free(&blocks);
     table_free(&seen);
 }
+
+int ops_by_id(const void *a, const void *b) {
+    const Op *x = *(Op *const *)a, *y = *(Op *const *)b;
+    return (x->id > y->id) - (x->id < y->id);
+}

@@ -15,5 +15,7 @@ void order_sort_changed_blocks(Module *module, size_t mark);
 /* Whether no order would do. `states` has a byte for each op, and starts as zeroes for those of the
  * block. */
 bool block_has_cycle(const Block *block, uint8_t *states, Pace *pace);
+/* For sorting an OpList in the order in which the ops were made. */
+int ops_by_id(const void *a, const void *b);
 
 #endif

@@ -8,6 +8,7 @@
 #include "dialects/tf/op_table.h"
 #include "dialects/tf/ops/row.h"
 #include "dialects/tf/variables.h"
+#include "ir/order.h"
 
 enum { DEEPEST_CALL = 8, MOST_OPS_SEARCHED = 10000 };
 
@@ -189,11 +190,6 @@ static bool access_known_resources(EffectTracker *tracker, Op *op, OpList *prede
     return true;
 }
 
-static int by_id(const void *a, const void *b) {
-    const Op *x = *(Op *const *)a, *y = *(Op *const *)b;
-    return (x->id > y->id) - (x->id < y->id);
-}
-
 void effects_track(EffectTracker *tracker, Op *op, OpList *predecessors) {
     predecessors->count = 0;
     if (!has_effects(op))
@@ -207,7 +203,7 @@ void effects_track(EffectTracker *tracker, Op *op, OpList *predecessors) {
         forget_resources(tracker);
         tracker->last_unknown = op;
     }
-    vec_sort(predecessors, by_id);
+    vec_sort(predecessors, ops_by_id);
     size_t kept = 0;
     vec_each (predecessor, predecessors)
         if (*predecessor != op && (!kept || predecessors->items[kept - 1] != *predecessor))

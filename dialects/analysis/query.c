@@ -85,16 +85,12 @@ static bool test_dialect(Matcher *m, const Term *term, NodeRef node) {
     return !node_is_argument(node) && fits(m, term, str_cut(&name, '.'));
 }
 
-static uint32_t value_count(NodeRef node) {
-    return node_is_argument(node) ? 1 : node.op->result_count - (control_result(node.op) != NULL);
-}
-
 static const Type *type_of(const Matcher *m, const Value *value) {
     return inferred_type(m->inference, m->module, value);
 }
 
 static bool test_type(Matcher *m, const Term *term, NodeRef node) {
-    for (uint32_t i = 0; i < value_count(node); i++) {
+    for (uint32_t i = 0; i < node_output_count(node); i++) {
         const Type *type = type_of(m, &node.value[i]);
         Str inside = type->kind == TYPE_TENSOR
                          ? str_between(type->text.ptr + strlen("tensor<"), str_end(type->text) - 1)
@@ -107,7 +103,7 @@ static bool test_type(Matcher *m, const Term *term, NodeRef node) {
 }
 
 static bool test_rank(Matcher *m, const Term *term, NodeRef node) {
-    for (uint32_t i = 0; i < value_count(node); i++) {
+    for (uint32_t i = 0; i < node_output_count(node); i++) {
         const Type *type = type_of(m, &node.value[i]);
         if (type->kind != TYPE_TENSOR || type->rank == UNRANKED)
             continue;
@@ -120,7 +116,7 @@ static bool test_rank(Matcher *m, const Term *term, NodeRef node) {
 }
 
 static bool test_dimension(Matcher *m, const Term *term, NodeRef node) {
-    for (uint32_t i = 0; i < value_count(node); i++) {
+    for (uint32_t i = 0; i < node_output_count(node); i++) {
         Shape shape = inferred_shape(m->inference, &node.value[i]);
         for (int axis = 0; axis < shape.rank; axis++) {
             m->printed.len = 0;
@@ -213,14 +209,14 @@ static bool test_attribute(Matcher *m, const Term *term, NodeRef node) {
 }
 
 static bool is_dynamic(Matcher *m, const Term *term, NodeRef node) {
-    for (uint32_t i = 0; i < value_count(node); i++)
+    for (uint32_t i = 0; i < node_output_count(node); i++)
         if (type_is_dynamic(type_of(m, &node.value[i])))
             return true;
     return false;
 }
 
 static bool is_unranked(Matcher *m, const Term *term, NodeRef node) {
-    for (uint32_t i = 0; i < value_count(node); i++)
+    for (uint32_t i = 0; i < node_output_count(node); i++)
         if (node.value[i].type->kind == TYPE_TENSOR && type_of(m, &node.value[i])->rank == UNRANKED)
             return true;
     return false;

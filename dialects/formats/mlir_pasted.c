@@ -1,5 +1,6 @@
 /* Takes MLIR out of a mail's quotation and Markdown's fences. Every line keeps its number. */
 #include "dialects/formats/formats.h"
+#include "dialects/formats/graphdef/pasted.h"
 #include "ir/text/scan.h"
 
 /* A wrapping shows itself early, so a large clean file is not searched for one. */
@@ -51,11 +52,6 @@ static void remove_quote_marks(Buf *out, Str text) {
     }
 }
 
-static bool is_fence(Str line) {
-    line = str_trim(line);
-    return str_starts(line, STR("```")) || str_starts(line, STR("~~~"));
-}
-
 static bool has_line(Str text, bool (*test)(Str line)) {
     while (text.len)
         if (test(cut_line(&text)))
@@ -77,7 +73,7 @@ static void remove_fences(Buf *out, Str text) {
     bool is_inside = false;
     for (Str rest = text; rest.len;) {
         Str line = cut_line(&rest);
-        if (!is_fence(line))
+        if (!pasted_is_fence(line))
             continue;
         Str part = str_between(start, line.ptr);
         add_fenced_part(out, part, is_inside);
@@ -98,6 +94,6 @@ static void rewrite(Buf *text, void (*step)(Buf *out, Str text)) {
 void mlir_unwrap(Buf *text) {
     for (int i = 0; i < DEEPEST_QUOTATION && is_quoted(str_without_bom(buf_str(text))); i++)
         rewrite(text, remove_quote_marks);
-    if (has_line(head_of(str_without_bom(buf_str(text))), is_fence))
+    if (has_line(head_of(str_without_bom(buf_str(text))), pasted_is_fence))
         rewrite(text, remove_fences);
 }

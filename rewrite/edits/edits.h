@@ -81,6 +81,8 @@ Op *editable_op(NodeRef node, Buf *error);
 /* An attribute's value for an op of this kind, which may be a custom one. `why` continues a
  * sentence about the op. */
 const Attr *parse_attribute(Module *module, Str kind, Setting setting, Buf *why);
+/* Of a NextIteration, the Source and the Sink both get it. NULL removes it. */
+void set_on_both_halves(Op *op, Str name, const Attr *value);
 /* `node` may be replaced, as in set_kind. */
 bool set_attribute(Batch *batch, NodeRef *node, Str name, Str value, Buf *error);
 bool unset_attribute(Batch *batch, NodeRef node, Str name, Buf *error);

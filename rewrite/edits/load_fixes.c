@@ -1,13 +1,8 @@
 #include "rewrite/edits/load_fixes.h"
 
 #include "ir/name_index.h"
+#include "rewrite/edits/edits.h"
 #include "rewrite/graph/surgery.h"
-
-static void set_on_node(Op *op, Str name, const Attr *value) {
-    edit_set_attr(op, name, value);
-    if (next_iteration_partner(op))
-        edit_set_attr(next_iteration_partner(op), name, value);
-}
 
 void fix_lost_colocations(const Diagnostic *d, const Flow *flow) {
     EntryList kept = {0};
@@ -16,13 +11,13 @@ void fix_lost_colocations(const Diagnostic *d, const Flow *flow) {
         if (!target.ptr || (target.len && !str_eq(node_name_make_unique(d->op, target), target)))
             vec_push(&kept, *group);
     }
-    set_on_node(d->op, STR("_class"),
-                kept.count ? attr_array(op_module(d->op), kept.items, kept.count) : NULL);
+    set_on_both_halves(d->op, STR("_class"),
+                       kept.count ? attr_array(op_module(d->op), kept.items, kept.count) : NULL);
     vec_free(&kept);
 }
 
 void fix_malformed_device(const Diagnostic *d, const Flow *flow) {
-    set_on_node(d->op, STR("device"), attr_string(op_module(d->op), STR("")));
+    set_on_both_halves(d->op, STR("device"), attr_string(op_module(d->op), STR("")));
 }
 
 /* Saving then works them out from the inputs. */

@@ -76,7 +76,7 @@ bool check_element_type(NodeRef node, Buf *error) {
 
 /* Attributes. */
 
-static void set_on_both_halves(Op *op, Str name, const Attr *value) {
+void set_on_both_halves(Op *op, Str name, const Attr *value) {
     edit_set_attr(op, name, value);
     if (next_iteration_partner(op))
         edit_set_attr(next_iteration_partner(op), name, value);

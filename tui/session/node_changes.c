@@ -4,6 +4,7 @@
 #include "dialects/tf_executor/executor.h"
 #include "ir/diff.h"
 #include "ir/naming.h"
+#include "ir/order.h"
 #include "ir/text/print.h"
 
 enum { MOST_LINES = 1000, MOST_ELEMENTS = 8 };
@@ -72,14 +73,9 @@ static bool add_touched(OpList *ops, const Journal *journal, size_t mark, size_t
     return true;
 }
 
-static int by_id(const void *a, const void *b) {
-    uint32_t first = (*(Op *const *)a)->id, second = (*(Op *const *)b)->id;
-    return (first > second) - (first < second);
-}
-
 static void sort_and_drop_repeats(OpList *ops) {
     size_t count = 0;
-    vec_sort(ops, by_id);
+    vec_sort(ops, ops_by_id);
     vec_each (op, ops)
         if (!count || ops->items[count - 1] != *op)
             ops->items[count++] = *op;

@@ -1,6 +1,7 @@
 /* What the rows below a scope, a loop or a call add up to. */
 #include "dialects/builtin/func.h"
 #include "dialects/tf/ops/row.h"
+#include "ir/order.h"
 #include "tui/tree/detail_parts.h"
 
 /* So that no key waits. */
@@ -9,11 +10,6 @@ enum { MOST_NODES = 3000, MOST_ROWS = 30000, MOST_EDGES_SEEN = 64 };
 static bool is_node_row(const Row *row) {
     return row->kind == ROW_OP && op_is_live(row->op) && !is_function(row->op) &&
            executor_op(row->op) != EXEC_GRAPH && !op_has(row->op, TRAIT_TERMINATOR);
-}
-
-static int by_id(const void *a, const void *b) {
-    const Op *x = *(Op *const *)a, *y = *(Op *const *)b;
-    return (x->id > y->id) - (x->id < y->id);
 }
 
 Inside inside_of(const Row *top) {
@@ -27,7 +23,7 @@ Inside inside_of(const Row *top) {
             vec_push(&inside.weights, row->op);
     }
     inside.is_partial = row;
-    vec_sort(&inside.nodes, by_id);
+    vec_sort(&inside.nodes, ops_by_id);
     return inside;
 }
 
@@ -39,7 +35,7 @@ void inside_free(Inside *inside) {
 static bool holds(const Inside *inside, const Op *op) {
     return op && inside->nodes.count &&
            bsearch((const void *)&op, (const void *)inside->nodes.items, inside->nodes.count,
-                   sizeof(Op *), by_id);
+                   sizeof(Op *), ops_by_id);
 }
 
 void describe_problem_inside(Detail *detail, const Row *top) {

@@ -60,7 +60,7 @@ static void remove_quote_marks(Buf *out, Str text) {
 
 /* Fences. */
 
-static bool is_fence(Str line) {
+bool pasted_is_fence(Str line) {
     line = str_trim(line);
     return str_starts(line, STR("```")) || str_starts(line, STR("~~~"));
 }
@@ -69,7 +69,7 @@ static void remove_fences(Buf *out, Str text) {
     const char *start = text.ptr;
     for (Str rest = text; rest.len;) {
         Str line = str_cut(&rest, '\n');
-        if (is_fence(line)) {
+        if (pasted_is_fence(line)) {
             add_fields_or_prose(out, str_between(start, line.ptr));
             start = str_end(line);
         }

@@ -8,6 +8,8 @@
 /* The op of a node that stands for text which could not be read. */
 #define UNREADABLE_OP "Unreadable"
 
+/* Whether the line begins or ends a block of code in Markdown. */
+bool pasted_is_fence(Str line);
 /* Copies the text without its fence, its `> ` marks, the Python string around it, curly quotes and
  * non-breaking spaces. Lines keep their numbers, and what stood outside becomes comments. */
 void pasted_unwrap(Buf *out, Str text);

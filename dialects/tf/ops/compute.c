@@ -340,18 +340,23 @@ bool op_infer(OpContext *ctx) {
     return apply(ctx);
 }
 
+OpContext ctx_on_list(const Op *op, TensorList *tensors, Complaint *complaint) {
+    for (uint32_t i = 0; i < op->result_count; i++)
+        vec_push(tensors, NULL);
+    return (OpContext){op,
+                       op_row(op),
+                       tensors->items,
+                       op->operand_count,
+                       vec_from(tensors, op->operand_count),
+                       complaint};
+}
+
 int64_t op_multiply_adds(const Op *op, const Shape *operands) {
     TensorList tensors = {0};
-    for (uint32_t i = 0; i < op->operand_count + op->result_count; i++)
-        vec_push(&tensors,
-                 i < op->operand_count ? tensor_abstract(DTYPE_NONE, &operands[i]) : NULL);
+    for (uint32_t i = 0; i < op->operand_count; i++)
+        vec_push(&tensors, tensor_abstract(DTYPE_NONE, &operands[i]));
     Complaint complaint = {0};
-    OpContext ctx = {op,
-                     op_row(op),
-                     tensors.items,
-                     op->operand_count,
-                     vec_from(&tensors, op->operand_count),
-                     &complaint};
+    OpContext ctx = ctx_on_list(op, &tensors, &complaint);
     bool fits = op_infer(&ctx);
     buf_free(&complaint.text);
     tensor_list_free(&tensors);

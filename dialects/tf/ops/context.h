@@ -49,6 +49,9 @@ struct OpContext {
     OpMemo *memo;          /* the caller's, or NULL */
 };
 
+/* The list has the inputs, and gains a place for each result. */
+OpContext ctx_on_list(const Op *op, TensorList *tensors, Complaint *complaint);
+
 /* For callers. Unless they fail, both fill every output. */
 
 /* Runs the rule and the kernel. Results that it cannot compute are unknown. */

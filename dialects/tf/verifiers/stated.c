@@ -226,15 +226,10 @@ bool need_inferred_result(Diagnostics *d, Op *op, bool strict) {
     if (stated_result(op, 0).rank == UNRANKED && !strict)
         return true;
     TensorList tensors = {0};
-    for (uint32_t i = 0; i < op->operand_count + op->result_count; i++)
-        vec_push(&tensors, i < op->operand_count ? as_stated(op, i) : NULL);
+    for (uint32_t i = 0; i < op->operand_count; i++)
+        vec_push(&tensors, as_stated(op, i));
     Complaint complaint = {0};
-    OpContext ctx = {op,
-                     op_row(op),
-                     tensors.items,
-                     op->operand_count,
-                     vec_from(&tensors, op->operand_count),
-                     &complaint};
+    OpContext ctx = ctx_on_list(op, &tensors, &complaint);
     bool fits = op_infer(&ctx) ? need_result(d, op, 0, ctx.out[0]->shape)
                                : !strict || refuse(d, op, "%s", buf_cstr(&complaint.text));
     buf_free(&complaint.text);
