@@ -3,7 +3,7 @@
 A row gives milliseconds at each size, and what the last tenfold step multiplies them by. Under -c
 that is the whole process, followed by its peak memory. Each row of the screen has an islet of its
 own. A row that grows more than twelvefold is measured once more at the largest size. One whose
-command fails shows nan, and makes the exit status 1.
+command fails shows nan, and makes the exit status 1. The worst rows are repeated at the end.
 """
 
 import argparse
@@ -19,8 +19,11 @@ from collections.abc import Callable
 from concurrent.futures import ProcessPoolExecutor
 from functools import partial
 from pathlib import Path
+from typing import NamedTuple
 
+import models
 import shapes
+from graphs import write_frozen, write_saved_model
 from screen import PATIENCE, Screen
 
 # Each begins and ends in the tree.
@@ -33,73 +36,115 @@ NAVIGATION = {
     "calls": "g j j j K J",
     "problems": "e e E p j G \x1b",
 }
-OTHER_KEYS = {
+KEYS = {
+    "navigation": " ".join(NAVIGATION.values()),
     "editing": "g j j j j j j :bypass\r j :delete\r u u U u m m",
     "picker": "\x10 n 1 2 3 \x7f \x1b",
-    # These go over the whole graph. No node has a q in its name, so a search for one finds none.
-    "search": "/q\r /n1q\r /Negq\r /%q\r /out\r n N",
+    "collapsing": "G k l j j h h l - + G h h l g",
+    # These go over the whole graph. No node has a z in its name, so a search for one finds none.
+    "search": "/zq\r /n1z\r /Negz\r /%z\r /out\r n N",
     "path and grouping": "G k k O \x1b H H # # # # #",
 }
 
+# Rows, each named as it is printed: the first screen, a group of keys, or a line of commands. A
+# line is given to -c, or typed at the prompt if it begins with a colon. {} is the file.
+OPENING, AT_ONCE = "first screen", "keys: moving, at once"
+BROWSING = [OPENING, "keys: navigation"]
+ALL_KEYS = [OPENING, AT_ONCE, *(f"keys: {name}" for name in KEYS)]
 LOOKING = [
     *("verify", "verify export", "verify converted", "errors {}.errors", "why out", "info"),
-    *("instances tf.Neg", "goto out", "show out", "tree", "print", "print generic", "find op=Neg"),
-    *("filter n99", "select n99; save {}.out.dot marked", "group scope; tree", "trivia hide; tree"),
-    *("upstream out", "downstream n0", "path n0 out", "draw out", "copy out", "diff {}", "help"),
-    "reload",
+    *("instances tf.Neg", "show out", "tree", "print", "print generic", "find op=Neg"),
+    *("select n99; save {}.out.dot marked", "group scope; tree", "trivia hide; tree"),
+    *("upstream out", "path n0 out", "draw out", "diff {}"),
+    *(":verify", ":find op=Neg", ":filter n99", ":downstream n0", ":goto out", ":reload"),
 ]
 EDITS = [
     *("outputs n5", "inputs n5", "bind n5=1", "rewire out 0 n5", "wait out n5; unwait out n5"),
-    *("bypass n5; changes", "delete n5", "insert n5 Abs", "duplicate n5", "kind n5 Abs"),
-    *("set n5 a=1; unset n5 a", "type n5 tensor<f32>", "shape n5 2", "rename n5 five"),
-    *("mark n5; unmark", "bypass n5; undo; redo; script {}.out", "extract {}.out.mlir n5"),
+    *("bypass n5; changes", "delete n5", "insert n5 Abs; duplicate n6; kind n7 Abs"),
+    *("set n5 _a=1; unset n5 _a; rename n5 five", "type n5 tensor<f32>", "shape n5 2"),
+    *("bypass n5; undo; redo; script {}.out", "extract {}.out.mlir n5"),
     "edit n5 " + shapes.op("n5", "Abs", "%n4"),
+    *("bypass n*", "kind n* Abs", "insert n* Abs", "outputs n*"),
+    *(":rewire out 0 n5", ":insert n5 Abs", ":type n5 tensor<f32>", ":bypass n*"),
 ]
-EDITS_OF_ALL = ["bypass n*", "kind n* Abs", "insert n* Abs", "outputs n*"]
-PASSES = ["canonicalize", "coarsen", "prune", "simplify", "fold"]
 REWRITES = [
-    *PASSES,
-    *("rewrites coarsen; preview 1; apply 1", "step 1 coarsen", "pass coarsen; changes"),
-    *("split", "unwrap; wrap"),
+    *("canonicalize", "prune", "simplify", "fold", "pass coarsen; changes", "split"),
+    *("rewrites coarsen; preview 1; apply 1", "unwrap; wrap", ":step 1 coarsen", ":coarsen"),
 ]
 RUN = "feed x=1; run"
 RUNS = [
-    *(RUN, RUN + "; counts; timeline; moment 9; unfeed", "bypass n5,n6; check"),
-    "feed x=1; start; fire 9; unfire; ready; pick n8",
+    *(RUN + "; counts; timeline; moment 9; unfeed", "bypass n5,n6; check", ":" + RUN),
+    ":feed x=1; start; fire 9; unfire; ready; pick n8",
     "feed x=1; limit 9000000; shuffle 1; break out; start; wave; continue; unbreak; stop",
 ]
 SAVES = ["save {}.out.mlir", "save {}.out.pb", "save {}.out.pbtxt", "save {}.out.dot"]
-EVERYDAY = ["verify", "print generic", *PASSES]
-FLOW = ["verify", "fold", "functionalize", "functionalize; lower", RUN]
-WORK: list[tuple[Callable[[int], str], str, list[str]]] = [
-    (shapes.chain, ".mlir", [*LOOKING, *EDITS, *EDITS_OF_ALL, *REWRITES, *RUNS, *SAVES]),
-    (shapes.chain, ".pb", ["verify", "print generic", "coarsen", "bypass n5; save {}.out.pb"]),
-    (shapes.chain, ".pbtxt", ["verify", "bypass n5; save {}.out.pbtxt"]),
-    (shapes.layers, ".pb", ["group layers; tree", "draw", "verify tflite", "adapt tflite"]),
-    (shapes.chain, "/saved_model.pbtxt", ["tags serve; signature main"]),
-    (shapes.fan, ".mlir", [*EVERYDAY, "bypass n0", "downstream n0", "delete n*", RUN]),
-    (shapes.join, ".mlir", [*EVERYDAY, "show sum", "bypass n*", "delete n*", "wait n*1 n0", RUN]),
-    (shapes.attributes, ".mlir", ["verify", "show n1", "set n1 a=1; print", "save {}.out.pb"]),
+EVERYDAY = ["verify", "canonicalize; fold; simplify; prune", "coarsen"]
+FLOW = [*BROWSING, "verify", "fold", "functionalize; lower", RUN]
+FROZEN = [
+    *(OPENING, "shapes", "verify shapes", "outputs out; verify tflite", "outputs out; optimize"),
+    *("outputs out; adapt tflite", "outputs out; optimize; check"),
+]
+FREEZE = "signature serving_default; freeze"
+SAVED = [OPENING, "verify shapes", FREEZE + "; save {}.out.pb", FREEZE + "; check", ":" + FREEZE]
+ADAPTING = [":outputs out; verify tflite", ":outputs out; optimize", ":outputs out; adapt tflite"]
+
+# A shape of MLIR, or a network; how its file's name ends; and its rows.
+Make = Callable[[int], str | models.Network]
+WORK: list[tuple[Make, str, list[str]]] = [
+    (shapes.chain, ".mlir", [*ALL_KEYS, *LOOKING, *EDITS, *REWRITES, *RUNS, *SAVES]),
+    (shapes.chain, ".pbtxt", [OPENING, "verify", "bypass n5; save {}.out.pbtxt"]),
+    (
+        shapes.layers,
+        ".pb",
+        [*ALL_KEYS, "verify", "bypass */n5; save {}.out.pb", "group layers; tree", "draw"]
+        + ["verify tflite", "adapt tflite"],
+    ),
+    (shapes.fan, ".mlir", [*BROWSING, *EVERYDAY, "bypass n0", "downstream n0", "delete n*", RUN]),
+    (
+        shapes.join,
+        ".mlir",
+        [*BROWSING, "keys: collapsing", *EVERYDAY, "show sum", "bypass n*", "delete n*"]
+        + ["wait n*1 n0", RUN],
+    ),
+    (shapes.outputs, ".mlir", [*BROWSING, "keys: collapsing", "type n* f32", "bind n*=1"]),
+    (shapes.attributes, ".mlir", ["verify", ":show n1", "set n1 _a=1; print", "save {}.out.pb"]),
     (shapes.aliases, ".mlir", ["verify", "bypass n5; save {}.out.mlir"]),
-    (shapes.weights, ".mlir", ["value n1"]),
+    (shapes.weights, ".mlir", ["value n1", ":value n1"]),
     (shapes.dynamic, ".mlir", ["origin out"]),
-    (shapes.island, ".mlir", [*EVERYDAY, "split", "unwrap", RUN]),
-    (shapes.functions, ".mlir", [*EVERYDAY, "unwrap", "functionalize", "save {}.out.pb"]),
-    (shapes.calls, ".mlir", ["verify", "callees n1", "callers n0@f1", "inline", RUN]),
-    (shapes.loops, ".mlir", [*FLOW, "print generic", "coarsen", "prune", "simplify"]),
+    (shapes.island, ".mlir", [*BROWSING, *EVERYDAY, "split", "unwrap", RUN]),
+    (shapes.functions, ".mlir", [*BROWSING, *EVERYDAY, "unwrap", "save {}.out.pb"]),
+    (
+        shapes.calls,
+        ".mlir",
+        [*BROWSING, "verify", "callers n0@f1", "rename @f1 @g", "rename n0@f1 m", "inline", RUN],
+    ),
+    (shapes.loops, ".mlir", [*FLOW, "coarsen", "simplify; prune"]),
     (shapes.long_loop, ".mlir", ["functionalize; lower", "draw-loop n5", "feed x=-1; iterate"]),
     (shapes.conds, ".mlir", FLOW),
     (shapes.deep_conds, ".mlir", [*FLOW, "draw-loop then0"]),
     (shapes.no_enters, ".mlir", ["fix all"]),
-    (shapes.errors, ".mlir", ["verify", "print generic", "find is=error"]),
-    (shapes.typos, ".mlir", ["verify", "print"]),
-    (shapes.dump, ".log", ["stages", "history", "first n1", "stage 300; diff previous"]),
+    (shapes.errors, ".mlir", [*BROWSING, "verify", "print generic", "find is=error"]),
+    (shapes.typos, ".mlir", [OPENING, "verify", "print"]),
+    (shapes.dump, ".log", [*BROWSING, "history", "first n1", "stage 300; diff previous"]),
+    (
+        models.transformer,
+        ".pb",
+        [*FROZEN, "keys: navigation", "keys: picker", ":shapes", *ADAPTING]
+        + [":outputs out; optimize; check", "errors {}.errors", ":errors {}.errors"],
+    ),
+    (models.transformer, "", [*SAVED, "keys: picker", FREEZE + "; adapt tflite"]),
+    (models.heavy, ".pb", [*FROZEN, "keys: navigation", "bypass out; save {}.out.pb"]),
+    (models.heavy, "", SAVED),
+    (models.variables, "", [*SAVED, "keys: navigation", "keys: picker", FREEZE + "; optimize"]),
+    (models.whiles, ".pb", [*FROZEN, "keys: navigation", "keys: picker"]),
 ]
 
 Measure = tuple[float, int]  # seconds, and peak kilobytes or 0
 Row = Callable[[str, str], Measure]  # of islet and a file
 FAILED = (math.nan, 0)
 MOST_GROWTH = 12
+WORST_SHOWN = 5
+LEAST_TO_RANK = 0.1  # seconds: the growth of a quicker row is mostly noise
 
 
 def remove_outputs(path: str) -> None:
@@ -115,7 +160,7 @@ def run_once(command: str, islet: str, path: str) -> Measure:
     child = subprocess.Popen(arguments, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
     _, status, usage = os.wait4(child.pid, 0)
     child.returncode = os.waitstatus_to_exitcode(status)
-    if child.returncode not in (0, 1 if command.startswith("verify") else 0):
+    if child.returncode not in (0, 1 if "verify" in command else 0):
         return FAILED
     return time.perf_counter() - start, usage.ru_maxrss
 
@@ -155,28 +200,31 @@ def time_prompt(command: str, islet: str, path: str) -> Measure:
         return (seconds, 0) if succeeded else FAILED
 
 
-def rows_for(commands: list[str]) -> dict[str, Row]:
-    groups = {"navigation": " ".join(NAVIGATION.values()), **OTHER_KEYS}
-    return {
-        "first screen": time_opening,
-        "keys: moving, at once": partial(time_keys, NAVIGATION["moving"], True),
-        **{f"keys: {name}": partial(time_keys, keys, False) for name, keys in groups.items()},
-        **{f"-c {command}": partial(time_command, command) for command in commands},
-        **{f":{command}": partial(time_prompt, command) for command in commands},
-    }
+def row_named(name: str) -> Row:
+    if name == OPENING:
+        return time_opening
+    if name == AT_ONCE:
+        return partial(time_keys, NAVIGATION["moving"], True)
+    if name.startswith("keys: "):
+        return partial(time_keys, KEYS[name.removeprefix("keys: ")], False)
+    return partial(time_prompt, name[1:]) if name.startswith(":") else partial(time_command, name)
 
 
-def write_input(islet: str, make: Callable[[int], str], size: int, path: str) -> None:
-    os.makedirs(os.path.dirname(path), exist_ok=True)
-    source = Path(path + ".mlir" * (".pb" in path))
-    source.write_text(make(size))
-    if "saved_model" in path:
-        graph = source.with_name("graph.pbtxt")
-        subprocess.run([islet, "-c", f"save {graph}", source], check=True)
-        Path(path).write_text(shapes.saved_model(graph.read_text()))
-    elif ".pb" in path:
+def write_input(islet: str, make: Make, size: int, path: Path) -> None:
+    path.parent.mkdir(parents=True, exist_ok=True)
+    made, log = make(size), Path(f"{path}.errors")
+    if not isinstance(made, str):
+        (write_frozen if path.suffix else write_saved_model)(path, *made)
+    elif path.suffix.startswith(".pb"):
+        source = path.with_suffix(".mlir")
+        source.write_text(made)
         subprocess.run([islet, "-c", f"save {path}", source], check=True)
-    Path(path + ".errors").write_text('error: loc("out"): this op is not supported\n')
+    else:
+        path.write_text(made)
+    if path.name == "transformer.pb":
+        models.write_log(size, log)
+    else:
+        log.write_text('error: loc("out"): this op is not supported\n')
 
 
 def measure(row: Row, islet: str, path: str) -> Measure:
@@ -192,11 +240,52 @@ def growth(values: list[float], sizes: list[int]) -> float:
     return float((values[-1] / values[-2]) ** (1 / math.log10(sizes[-1] / sizes[-2])))
 
 
-def print_row(label: str, measures: list[Measure], sizes: list[int]) -> None:
+class Result(NamedTuple):
+    seconds: float  # at the largest size
+    growth: float  # of the time or of the memory, whichever is more
+    line: str
+
+
+def time_row(label: str, row: Row, islet: str, paths: dict[int, str]) -> Result:
+    sizes, measures = list(paths), [measure(row, islet, path) for path in paths.values()]
+    # A virtual machine may have to fetch its memory from the host first.
+    if growth([seconds for seconds, _ in measures], sizes) > MOST_GROWTH:
+        measures[-1] = min(measures[-1], measure(row, islet, paths[sizes[-1]]))
     times, peaks = [measure[0] for measure in measures], [measure[1] / 1024 for measure in measures]
-    row = f"{label[:63]:64}{''.join(f'{seconds * 1000:9.1f}' for seconds in times)}"
-    memory = f"{peaks[-1]:7.0f} MB{growth(peaks, sizes):7.1f}x" if peaks[-1] else ""
-    print(f"{row}{growth(times, sizes):7.1f}x{memory}", flush=True)
+    line = f"{label[:71]:72}{''.join(f'{seconds * 1000:9.1f}' for seconds in times)}"
+    line += f"{growth(times, sizes):7.1f}x"
+    line += f"{peaks[-1]:7.0f} MB{growth(peaks, sizes):7.1f}x" if peaks[-1] else ""
+    failed = FAILED in measures
+    return Result(
+        math.nan if failed else times[-1], max(growth(times, sizes), growth(peaks, sizes)), line
+    )
+
+
+def time_file(make: Make, file: str, names: list[str], options: argparse.Namespace) -> list[Result]:
+    results = []
+    with tempfile.TemporaryDirectory() as folder:
+        paths = {size: f"{folder}/{size}/{file}" for size in options.sizes}
+        for size, path in paths.items():
+            # In another process, since a child's peak memory starts at that of its parent.
+            with ProcessPoolExecutor(1) as pool:
+                pool.submit(write_input, options.islet, make, size, Path(path)).result()
+        for name in names:
+            label = f"{file:14} {name.replace('{}', 'F')}"
+            results.append(time_row(label, row_named(name), options.islet, paths))
+            print(results[-1].line, flush=True)
+    return results
+
+
+def print_worst(results: list[Result]) -> None:
+    ranked = [result for result in results if result.seconds >= LEAST_TO_RANK]
+    lists = {
+        "Slowest": sorted(ranked, key=lambda result: -result.seconds)[:WORST_SHOWN],
+        "Fastest growing": sorted(ranked, key=lambda result: -result.growth)[:WORST_SHOWN],
+        "Failed": [result for result in results if math.isnan(result.seconds)],
+    }
+    for title, rows in lists.items():
+        if rows:
+            print(f"\n{title}:", *(row.line for row in rows), sep="\n")
 
 
 def main() -> None:
@@ -205,27 +294,14 @@ def main() -> None:
     parser.add_argument("--only", default="", help="a regular expression that picks rows")
     parser.add_argument("sizes", nargs="*", type=int, default=[1000, 100000, 1000000])
     options = parser.parse_intermixed_args()
-    print(f"{'nodes':64}{''.join(f'{size:9}' for size in options.sizes)}")
-    failed = False
-    for make, suffix, commands in WORK:
+    print(f"{'size':72}{''.join(f'{size:9}' for size in options.sizes)}")
+    results = []
+    for make, suffix, names in WORK:
         file = make.__name__ + suffix
-        rows = {f"{file:16} {name}": row for name, row in rows_for(commands).items()}
-        wanted = [label for label in rows if re.search(options.only, " ".join(label.split()))]
-        with tempfile.TemporaryDirectory() as folder:
-            paths = {size: f"{folder}/{size}/{file}" for size in options.sizes if wanted}
-            for size, path in paths.items():
-                # In another process, since a child's peak memory starts at that of its parent.
-                with ProcessPoolExecutor(1) as pool:
-                    pool.submit(write_input, options.islet, make, size, path).result()
-            for label in wanted:
-                measures = [measure(rows[label], options.islet, path) for path in paths.values()]
-                # A virtual machine may have to fetch its memory from the host first.
-                if growth([seconds for seconds, _ in measures], options.sizes) > MOST_GROWTH:
-                    again = measure(rows[label], options.islet, paths[options.sizes[-1]])
-                    measures[-1] = min(measures[-1], again)
-                print_row(label.replace("{}", "F"), measures, options.sizes)
-                failed |= FAILED in measures
-    sys.exit(failed)
+        wanted = [name for name in names if re.search(options.only, f"{file} {name}")]
+        results += time_file(make, file, wanted, options) if wanted else []
+    print_worst(results)
+    sys.exit(any(math.isnan(result.seconds) for result in results))
 
 
 if __name__ == "__main__":

@@ -54,6 +54,22 @@ def join(size: int) -> str:
     return function(lines, "%sum", waits=(f"%{name}_c" for name in names))
 
 
+def outputs(size: int) -> str:
+    """Every node is one, and they are a tenth as many as in other shapes."""
+    names = [f"n{i + 1}" for i in range(size // 10)]
+    values, types = ", ".join(f"%{name}" for name in names), ", ".join([INT] * len(names))
+    entry = f'{{tf.entry_function = {{inputs = "x", outputs = "{",".join(names)}"}}}}'
+    return "\n".join(
+        [
+            f"func.func @main(%x: {INT}) -> ({types}) attributes {entry} {{",
+            f"{values.replace('%', '%r')} = tf_executor.graph {{",
+            *(op(name, "Neg", "%x") for name in names),
+            f"tf_executor.fetch {values} : {types}\n}}",
+            f"return {values.replace('%', '%r')} : {types}\n}}\n",
+        ]
+    )
+
+
 def attributes(size: int) -> str:
     entries = ", ".join(f"_a{i} = {i}" for i in range(size))
     return function([op("n1", "Neg", "%n0", attrs=f"{{{entries}}} ")], "%n1")
@@ -180,12 +196,3 @@ def errors(size: int) -> str:
 def dump(size: int) -> str:
     stage = "module {\n" + textwrap.indent(chain(size // 300), "  ") + "}\n"
     return "".join(f"// -----// IR Dump After Pass{i} //----- //\n{stage}\n" for i in range(300))
-
-
-def saved_model(graph: str) -> str:
-    """Around the text of a GraphDef."""
-    outputs = 'outputs { key: "y" value { name: "out:0" dtype: DT_INT32 } }'
-    signature = f'signature_def {{ key: "main" value {{ {outputs} }} }}'
-    return (
-        f'meta_graphs {{ meta_info_def {{ tags: "serve" }} graph_def {{ {graph} }} {signature} }}'
-    )
