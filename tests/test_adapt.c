@@ -81,6 +81,13 @@ static void what_converts_wrongly_gets_a_warning_with_a_cure(void **state) {
     assert_contains(outcome.err, "best: note: `fix` would");
 }
 
+static void a_loop_without_a_cond_becomes_a_while_for_xla(void **state) {
+    Session *s = opened_text("halve.py", "def halve(n):\n    while n > 3:\n        n //= 2\n"
+                                         "    return n\n");
+    assert_contains(perform(s, "adapt xla"), "xla refuses nothing");
+    assert_contains(text_now(s), "tf.While");
+}
+
 static void a_saved_model_needs_no_preparing(void **state) {
     const char *model = "docs/examples/gestures/saved";
     assert_lacks(run_islet("-c", "verify tflite", model).err, "SaveV2");
@@ -114,6 +121,7 @@ int main(void) {
         TEST(steps_need_a_target_and_a_script_repeats_them),
         TEST(looking_for_cures_changes_nothing),
         TEST(what_converts_wrongly_gets_a_warning_with_a_cure),
+        TEST(a_loop_without_a_cond_becomes_a_while_for_xla),
         TEST(a_saved_model_needs_no_preparing),
         TEST(run_and_check_take_the_default_signature),
         TEST(written_variables_are_not_frozen_unasked),

@@ -4,8 +4,10 @@
 #include "ir/tryout.h"
 #include "rewrite/passes/adapt/adapt.h"
 
-static bool is_merge_or_switch_n(const Op *op) {
-    return (sound_executor_op(op) == EXEC_MERGE || sound_executor_op(op) == EXEC_SWITCH_N) &&
+/* The nodes at which a target may blame a loop or a cond. */
+static bool stands_for_construct(const Op *op) {
+    ExecutorOp which = sound_executor_op(op);
+    return (which == EXEC_MERGE || which == EXEC_SWITCH_N || which == EXEC_LOOP_COND) &&
            is_node(op);
 }
 
@@ -48,8 +50,7 @@ static bool can_functionalize(Rewriter *rewriter, const Op *node) {
 static const Pattern patterns[] = {
     {"control flow to functions",
      "The target refuses this loop or cond, or would hold a variable to its first shape. A While "
-     "or "
-     "an If computes the same, and states which sizes vary.",
+     "or an If computes the same, and states which sizes vary.",
      can_functionalize, functionalize},
     {0},
 };
@@ -57,6 +58,6 @@ static const Pattern patterns[] = {
 const Pass control_part = {"control",
                            "adapt",
                            patterns,
-                           .may_match = is_merge_or_switch_n,
+                           .may_match = stands_for_construct,
                            .begin = adapting_begin,
                            .end = adapting_end};
