@@ -78,6 +78,18 @@ static void a_fixed_batch_is_freed(void **state) {
     assert_inferred(s, "filled:0", "1x24xf32");
 }
 
+static void a_false_hint_that_breaks_a_trait_is_corrected(void **state) {
+    Session *s = opened_text(
+        "in.pbtxt",
+        "node { name: 'x' op: 'Placeholder' attr { key: 'dtype' value { type: DT_FLOAT } }"
+        " attr { key: 'shape' value { shape { dim { size: 4 } } } } }"
+        "node { name: 'y' op: 'Tanh' input: 'x' attr { key: 'T' value { type: DT_FLOAT } }"
+        " attr { key: '_output_shapes' value { list { shape { dim { size: 5 } } } } } }");
+    assert_contains(problems_now(s), "needs one shape");
+    perform(s, "fix all");
+    assert_string_equal(problems_now(s), "");
+}
+
 static void infer_can_be_stepped(void **state) {
     static const char *const paths[] = {INPUT("sizes"), INPUT("calls"), EXAMPLE, COND};
     for (size_t i = 0; i < COUNT_OF(paths); i++) {
@@ -125,11 +137,17 @@ static void inference_can_be_stopped(void **state) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        TEST(sizes_keep_their_identity),    TEST(a_default_may_be_fed),
-        TEST(each_call_has_its_own_shapes), TEST(a_branch_that_is_not_taken_may_be_impossible),
-        TEST(a_variable_may_be_reshaped),   TEST(one_cause_gives_one_error),
-        TEST(a_fixed_batch_is_freed),       TEST(infer_can_be_stepped),
-        TEST(a_cut_keeps_its_shape),        TEST(inference_can_be_stopped),
+        TEST(sizes_keep_their_identity),
+        TEST(a_default_may_be_fed),
+        TEST(each_call_has_its_own_shapes),
+        TEST(a_branch_that_is_not_taken_may_be_impossible),
+        TEST(a_variable_may_be_reshaped),
+        TEST(one_cause_gives_one_error),
+        TEST(a_fixed_batch_is_freed),
+        TEST(infer_can_be_stepped),
+        TEST(a_false_hint_that_breaks_a_trait_is_corrected),
+        TEST(a_cut_keeps_its_shape),
+        TEST(inference_can_be_stopped),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -191,8 +191,12 @@ static Diagnostic *report_misstated(ShapeCheck *c, const ShapeFault *fault) {
  */
 static void add_to_earlier_error(ShapeCheck *c, const ShapeFault *fault) {
     const EarlierError *earlier = pointer_slot(&c->earlier, fault->op)->item;
-    if (earlier && !fault->misstated && !earlier->error->fault)
+    if (!earlier || earlier->error->fault)
+        return;
+    if (!fault->misstated)
         blame_fixed_batch(c, earlier->error, fault);
+    else if (c->module->rules.shapes_are_hints && !earlier->error->use)
+        earlier->error->fault = &fault_false_shape;
 }
 
 static void note_earlier_error(ShapeCheck *c, Diagnostic *error) {
