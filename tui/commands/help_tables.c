@@ -80,7 +80,8 @@ const Topic all_topics[] = {
     {"types", "How to read shapes and element types.",
      "3x8xf32 is a static shape, f32 a scalar, and *xf32 has an unknown rank. ? is an unknown "
      "size. `batch` is the open first size of an input, and tokens.1 is axis 1 of the input "
-     "`tokens`. resource<...> is a variable's handle, and variant<...> a list.",
+     "`tokens`. Attributes and the items of lists keep the ? that the file states, even where "
+     "that is the batch. resource<...> is a variable's handle, and variant<...> a list.",
      "shapes origin shape type infer"},
     {"loops", "Frames, iterations and While.",
      "In TensorFlow 1 a loop is a frame. Each variable comes in through an Enter, meets its next "

@@ -114,7 +114,8 @@ bool cmd_errors(Session *s, Args args) {
     else if (count)
         remark_on_findings(s);
     else
-        session_remark(s, "The log names no node of this module.");
+        session_remark(s, "The log names no node of this module. `verify` may find the cause, "
+                          "or `verify tflite` or `verify xla`.");
     s->remark_matters |= !count;
     buf_free(&text);
     buf_free(&path);
