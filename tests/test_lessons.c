@@ -117,6 +117,25 @@ static void goals_count_nodes(void **state) {
     }
 }
 
+static void a_query_is_put_in_words(void **state) {
+    const char *path = lesson_with("goal: no op=Const frame=loop !value=1 t");
+    assert_contains(taken(path, "next-step").err,
+                    "2 nodes of kind Const in the frame loop whose value is not 1 with t in the "
+                    "name, and should have none.");
+}
+
+static void a_goal_can_expect_a_dead_value(void **state) {
+    const char *path = lesson_with("goal: n=4 -> loop/cond/add=dead");
+    assert_string_equal(taken(path, "next-step").err, "");
+    assert_contains(taken(lesson_with("goal: n=4 -> steps=dead"), "next-step").err,
+                    "steps should be dead with n=4, but it is 2.");
+}
+
+static void a_lesson_s_variables_need_no_freezing(void **state) {
+    assert_string_equal(taken("race", "verify").err, "");
+    assert_contains(taken("race", "verify tflite").err, "`freeze`");
+}
+
 static void show_me_stops_where_the_part_does(void **state) {
     const char *path = lesson_with("setup: feed n=6\n// until: iteration 1\n// show: fire 99");
     assert_contains(taken(path, "fire 3; next-step").err, "iteration 1 has not begun");
@@ -242,6 +261,9 @@ int main(void) {
         TEST(a_constant_is_no_solution),
         TEST(kept_nodes_must_stay_and_show_me_mends_them),
         TEST(goals_count_nodes),
+        TEST(a_query_is_put_in_words),
+        TEST(a_goal_can_expect_a_dead_value),
+        TEST(a_lesson_s_variables_need_no_freezing),
         TEST(show_me_stops_where_the_part_does),
         TEST(answers_are_not_in_the_graph_s_text),
         TEST(a_misspelt_keyword_is_an_error),

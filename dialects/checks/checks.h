@@ -45,7 +45,9 @@ void checks_run_with_defaults(Diagnostics *d, Module *module, Flow *flow, const 
 CheckFunction check_flow;
 /* The diagnostic's `related` op is an Enter of the right frame. */
 extern const Fault fault_missing_enter, fault_frame_name;
-extern const Fault fault_missing_exit, fault_frozen_ref, fault_unfrozen;
+extern const Fault fault_missing_exit, fault_frozen_ref;
+/* Removes the warnings that a variable has not been frozen. */
+void drop_warnings_of_variables(Diagnostics *d);
 
 CheckFunction check_shapes;
 extern const Fault fault_false_shape, fault_fixed_batch;

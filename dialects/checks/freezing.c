@@ -8,7 +8,7 @@
 #include "dialects/tf/variables.h"
 
 const Fault fault_frozen_ref = {"a constant stands where a ref must"};
-const Fault fault_unfrozen = {"a variable has not been frozen"};
+static const Fault fault_unfrozen = {"a variable has not been frozen"};
 
 /* Whether the operand must be a ref to a variable. */
 static bool wants_ref(const Use *use) {
@@ -64,6 +64,15 @@ static Diagnostic *warn_of_variable(Diagnostics *d, Op *op) {
         d, op, "is a variable; a converter that takes a GraphDef wants it frozen into a constant");
     warning->fault = &fault_unfrozen;
     return as_warning(d, warning);
+}
+
+void drop_warnings_of_variables(Diagnostics *d) {
+    size_t kept = 0;
+    vec_each (problem, &d->list)
+        if ((*problem)->fault != &fault_unfrozen)
+            d->list.items[kept++] = *problem;
+    d->warnings -= d->list.count - kept;
+    d->list.count = kept;
 }
 
 void verify_freezing(Diagnostics *d, const Op *graph) {

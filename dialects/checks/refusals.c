@@ -25,22 +25,12 @@ static void report_on(Diagnostics *d, Judge *judge, Op *op, Buf *why) {
         as_warning(d, problem);
 }
 
-/* A target knows better whether it takes them. */
-static void drop_warnings_of_variables(Diagnostics *d) {
-    size_t kept = 0;
-    vec_each (problem, &d->list)
-        if ((*problem)->fault != &fault_unfrozen)
-            d->list.items[kept++] = *problem;
-    d->warnings -= d->list.count - kept;
-    d->list.count = kept;
-}
-
 void check_refusals(Diagnostics *d, Module *module, Flow *flow, Inference *inference,
                     const Target *target) {
     if (!inference_update(inference, module, d->pace))
         return;
     flow_update(flow, module);
-    drop_warnings_of_variables(d);
+    drop_warnings_of_variables(d); /* the target knows better whether it takes them */
     Judge judge = {target, module, flow, inference, .pace = d->pace};
     Buf why = {0};
     judge_begin(&judge);

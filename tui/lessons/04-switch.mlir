@@ -39,6 +39,7 @@
 // show: rewire negated 0 choose:1; feed flag=false; run
 // goal: x=7 flag=true -> doubled=-14
 // goal: x=2 flag=true -> doubled=-4
+// goal: x=7 flag=false -> doubled=dead
 // goal: at most 4 nodes
 
 func.func @main(%x: tensor<i32>, %flag: tensor<i1>) attributes {tf.entry_function = {inputs = "x,flag", outputs = "", control_outputs = "doubled,squared"}} {

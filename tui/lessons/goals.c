@@ -12,16 +12,32 @@ static bool read_settings(Session *s, Str text, NamedFeeds *settings) {
     return ok;
 }
 
+/* A node that should be dead has no tensor. */
+static bool read_expected(Session *s, Str text, NamedFeeds *expected) {
+    bool ok = true;
+    for (text = str_trim(text); ok && text.len; text = str_trim(text)) {
+        Str setting = command_take_word(&s->running.arena, &text), value = setting;
+        Str name = str_trim(str_cut(&value, '='));
+        NodeRef node;
+        if (!str_is(str_trim(value), "dead"))
+            ok = feeds_add(s, setting, expected);
+        else if ((ok = session_find_node(s, name, &node)))
+            vec_push(expected, (NamedFeed){running_name(s, node), NULL});
+    }
+    return ok;
+}
+
 static bool gives_expected(Session *s, const RunSpec *spec, const NamedFeeds *expected,
                            Str inputs) {
     Run *run = run_create(spec);
     bool ok = run_to_end(run) || fail(&s->error, "Not yet: %s", buf_cstr(&run->error));
     for (size_t i = 0; ok && i < expected->count; i++) {
         Tensor *value = run_value(run, spec->targets[i]);
-        ok = value && tensors_agree(expected->items[i].tensor, value);
+        const Tensor *wanted = expected->items[i].tensor;
+        ok = value && (wanted ? tensors_agree(wanted, value) : value == run->dead);
         if (!ok) {
             buf_printf(&s->error, "Not yet: %s should be ", expected->items[i].node.ptr);
-            token_print(&s->error, expected->items[i].tensor);
+            token_print(&s->error, wanted ? wanted : run->dead);
             buf_printf(&s->error, "%s%.*s, but it is ", inputs.len ? " with " : "",
                        STR_ARG(inputs));
             if (value)
@@ -62,7 +78,7 @@ static bool meets_value_goal(Session *s, Session *model, Str goal, const char *a
     NameList targets = {0};
     RunPlan plan = {0};
     bool ok = read_settings(s, inputs, &feeds) &&
-              read_settings(s, str_between(arrow + 2, str_end(goal)), &expected);
+              read_expected(s, str_between(arrow + 2, str_end(goal)), &expected);
     vec_each (each, &expected)
         vec_push(&targets, each->node);
     ok = ok && run_plan_make(s, &targets, &feeds, &plan);
@@ -88,12 +104,45 @@ static size_t count_nodes(const Module *module) {
     return count;
 }
 
-static bool count_matches(Session *s, Str terms, size_t *count) {
+/* How a term of a query reads after "3 nodes". The last row is for attributes. */
+static const struct {
+    const char *key, *holds, *fails;
+} phrases[] = {
+    {"op", "of kind", "not of kind"},
+    {"dialect", "of the dialect", "not of the dialect"},
+    {"name", "called", "not called"},
+    {"function", "in the function", "outside the function"},
+    {"frame", "in the frame", "outside the frame"},
+    {"device", "on the device", "not on the device"},
+    {"dim", "with a size of", "without a size of"},
+    {"is", "counted as", "not counted as"},
+    {NULL, "is", "is not"},
+};
+
+static void describe_term(Buf *out, Str term) {
+    bool is_negated = str_starts(term, STR("!"));
+    Str value = str_skip(term, is_negated), key = str_cut(&value, '=');
+    if (!value.len) {
+        buf_printf(out, " %s %.*s in the name", is_negated ? "without" : "with", STR_ARG(key));
+        return;
+    }
+    size_t i = 0;
+    while (phrases[i].key && !str_is(key, phrases[i].key))
+        i++;
+    if (!phrases[i].key)
+        buf_printf(out, " whose %.*s", STR_ARG(key));
+    buf_printf(out, " %s %.*s", is_negated ? phrases[i].fails : phrases[i].holds, STR_ARG(value));
+}
+
+/* Also says in words, for a student who knows no queries, which nodes count. */
+static bool count_matches(Session *s, Str terms, size_t *count, Buf *description) {
     Arena arena = {0};
     NameList words = {0};
     NodeRefs matches = {0};
     while (terms.len)
         vec_push(&words, command_take_word(&arena, &terms));
+    vec_each (word, &words)
+        describe_term(description, *word);
     bool ok = find_matches(s, (Args){.words = words.items, .count = words.count}, &matches);
     *count = matches.count;
     vec_free(&matches);
@@ -121,6 +170,16 @@ static bool take_bounds(Str *goal, Bounds *bounds) {
     return ok;
 }
 
+static bool is_within(size_t count, Bounds bounds, const char *which, Buf *error) {
+    if (count >= bounds.least && count <= bounds.most)
+        return true;
+    buf_printf(error, "Not yet: the graph has %zu node%s%s, ", count, plural(count), which);
+    if (!bounds.most)
+        return fail(error, "and should have none.");
+    return fail(error, "and should have at %s %u.", count < bounds.least ? "least" : "most",
+                count < bounds.least ? bounds.least : bounds.most);
+}
+
 static bool meets_structure_goal(Session *s, Str goal) {
     Str terms = goal;
     Bounds bounds;
@@ -131,17 +190,11 @@ static bool meets_structure_goal(Session *s, Str goal) {
                     STR_ARG(goal));
     bool counts_all = str_is(terms, "nodes") || str_is(terms, "node");
     size_t count = count_nodes(session_module(s));
-    if (!counts_all && !count_matches(s, terms, &count))
-        return false;
-    if (count >= bounds.least && count <= bounds.most)
-        return true;
-    buf_printf(&s->error, "Not yet: the graph has %zu node%s", count, plural(count));
-    if (!counts_all)
-        buf_printf(&s->error, " with %.*s", STR_ARG(terms));
-    if (!bounds.most)
-        return fail(&s->error, ", and should have none.");
-    return fail(&s->error, ", and should have at %s %u.", count < bounds.least ? "least" : "most",
-                count < bounds.least ? bounds.least : bounds.most);
+    Buf which = {0};
+    bool ok = (counts_all || count_matches(s, terms, &count, &which)) &&
+              is_within(count, bounds, buf_cstr(&which), &s->error);
+    buf_free(&which);
+    return ok;
 }
 
 static bool meets_goals(Session *s, Session *model, Str goals) {

@@ -56,6 +56,9 @@ bool session_check(Session *s, Pace *pace) {
         diagnostics_free(&found);
         return false;
     }
+    /* A lesson's graph is there to be run, and not converted. */
+    if (s->lesson.steps.count)
+        drop_warnings_of_variables(&found);
     name_cures(s, &found);
     if (s->explaining && s->explained_version == module->journal.version) {
         Rewriter rewriter = session_rewriter(s, s->explaining);
