@@ -49,7 +49,7 @@ TEST_RUNS := $(TESTS:=.run)
 AFTER_DEPS := $(filter deps lint-deps,$(MAKECMDGOALS))
 
 .PHONY: all deps lint-deps demo test run-tests $(TEST_RUNS) sanitize coverage lint format
-.PHONY: screenshots bench fuzz reference install uninstall dist deb clean
+.PHONY: screenshots bench compare fuzz reference install uninstall dist deb clean
 .SECONDARY:
 
 all: $(BUILD)/islet
@@ -147,6 +147,11 @@ screenshots: $(BUILD)/islet $(BUILD)/tests/screenshots
 
 bench: $(BUILD)/islet
 	python3 -B tests/bench/bench.py $< --only '$(ONLY)' $(SIZES)
+
+# PYTHON needs TensorFlow. OPTIONS=--help lists the options.
+PYTHON ?= python3
+compare: $(BUILD)/islet
+	@TF_CPP_MIN_LOG_LEVEL=2 $(PYTHON) -B tests/bench/compare.py $< $(OPTIONS)
 
 # Needs clang. TARGET is `commands`, or any name for a reader, whose format SEEDS decides.
 SECONDS ?= 1200
