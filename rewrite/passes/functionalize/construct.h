@@ -35,7 +35,7 @@ typedef struct Functionalizer {
     Table analysed_graphs;
     bool like_tensorflow;
     BlockList changed_bodies;
-    Table pruned_graphs;
+    Table pruned_graphs, searched_graphs; /* for unneeded nodes, and for inputs in branches */
 } Functionalizer;
 
 /* The nodes that one While, If or Case would replace. */

@@ -109,6 +109,7 @@ void functionalizer_free(Functionalizer *f) {
     vec_free(&f->upstream);
     table_free(&f->analysed_graphs);
     table_free(&f->pruned_graphs);
+    table_free(&f->searched_graphs);
 }
 
 Op *first_live_boundary(Functionalizer *f, const Context *context) {

@@ -96,8 +96,12 @@ static bool is_movable_input(const Rewriter *rewriter, const Op *node) {
            (!graph_lacks_outputs(op_parent(node)) || is_placeholder_with_default(node));
 }
 
+/* Each conversion brings the graph up again, but makes no input movable, so it is searched once. */
 static bool has_input_in_branch(Rewriter *rewriter, const Op *graph) {
-    if (sound_body(graph, EXEC_GRAPH) && is_entry_graph(graph))
+    Functionalizer *f = rewriter->state;
+    if (executor_op(graph) == EXEC_GRAPH && graph->id < f->flow.op_count &&
+        set_add(&f->searched_graphs, graph) && sound_body(graph, EXEC_GRAPH) &&
+        is_entry_graph(graph))
         each_op (node, op_body(graph))
             if (is_movable_input(rewriter, node))
                 return true;
@@ -128,10 +132,18 @@ static void move_input(Op *node) {
     vec_free(&controls);
 }
 
-static void move_inputs(Rewriter *rewriter, Op *graph) {
+static void move_inputs_of(const Rewriter *rewriter, const Op *graph) {
     each_op (node, op_body(graph))
         if (is_movable_input(rewriter, node))
             move_input(node);
+}
+
+/* The analysis starts again here too, so a graph that needs no pruning does not wait its turn. */
+static void move_inputs(Rewriter *rewriter, Op *graph) {
+    each_nested (op, rewriter->module->root)
+        if (op == graph || (rewriter->runs_to_end && has_input_in_branch(rewriter, op) &&
+                            !has_unneeded(rewriter, op)))
+            move_inputs_of(rewriter, op);
     end(rewriter);
     begin(rewriter);
     rewriter_revisit(rewriter, graph);
