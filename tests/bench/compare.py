@@ -14,6 +14,7 @@ import tempfile
 import time
 from collections import Counter
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
 
@@ -161,6 +162,10 @@ def freeze_saved_model(folder: str, path: str) -> None:
 def run_once(path: str, output: str, feeds: dict[str, Any]) -> Any:
     with v1.Session(graph=import_graph(path)) as session:
         return session.run(output, feeds)
+
+
+def convert(path: str) -> None:
+    v1.lite.TFLiteConverter.from_frozen_graph(path, ["x"], ["Identity"]).convert()
 
 
 def export_network(name: str) -> None:
@@ -326,7 +331,7 @@ class Comparison:
         Path("loop.pbtxt").write_text(graph_text(nodes, "while/Exit"))
         self.islet_once("save loop.pb", "loop.pbtxt")
         with v1.Session(graph=import_graph("loop.pb")) as session:
-            theirs, expected = self.tensorflow(lambda: session.run("y:0"))
+            theirs, expected = self.tensorflow(partial(session.run, "y:0"))
         ours = self.islet("run y", "loop.pb").seconds
         require(f"dense<{expected}>" in Path("printed").read_text(), "Run")
         source = f"A counting loop, {firings:,} firings"
@@ -371,21 +376,13 @@ class Comparison:
         )
         frozen = run_once("x.pb", signature_output("saved"), {"serving_default_x:0": image})
         # Either side fails if it refuses the network.
-        self.race_on_network(
-            "Verdict",
-            name,
-            "net.pb",
-            "outputs Identity; verify tflite",
-            lambda path: v1.lite.TFLiteConverter.from_frozen_graph(
-                path, ["x"], ["Identity"]
-            ).convert(),
-        )
+        self.race_on_network("Verdict", name, "net.pb", "outputs Identity; verify tflite", convert)
         expected = self.race_on_network(
             "Open and run",
             name,
             "net.pb",
             "feed x=@x.npy; run Identity; dump y.npz",
-            lambda path: run_once(path, "Identity:0", {"x:0": image}),
+            partial(run_once, output="Identity:0", feeds={"x:0": image}),
         )
         require(are_close(np.load("y.npz")["Identity"], expected), f"Run of {name}")
         require(are_close(frozen, expected), f"Freeze of {name}")
@@ -410,7 +407,7 @@ def print_tables(comparison: Comparison) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("islet", type=os.path.abspath)
+    parser.add_argument("islet")
     parser.add_argument("--size", type=int, default=FULL_SIZE, help="nodes in the chain")
     parser.add_argument("--repeats", type=int, default=3)
     parser.add_argument(
@@ -419,7 +416,7 @@ def main() -> None:
     options = parser.parse_args()
     if options.size < 100 or options.repeats < 1:
         parser.error("the size must be at least 100, and the repeats at least 1")
-    comparison = Comparison(options.islet, options.repeats)
+    comparison = Comparison(os.path.abspath(options.islet), options.repeats)
     with tempfile.TemporaryDirectory() as folder, contextlib.redirect_stdout(sys.stderr):
         os.chdir(folder)
         comparison.write_chains(options.size)
