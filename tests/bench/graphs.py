@@ -1,7 +1,7 @@
 """Builds a model, and writes it as a frozen graph or as a SavedModel laid out like TensorFlow's."""
 
 import struct
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 
 from checkpoint import Weight, write_checkpoint
@@ -68,7 +68,7 @@ class Graph:
         return self.node(name, "Const", dtype=dtype(of), value=value)
 
     def numbers(self, scope: str, values: float | list[int]) -> str:
-        flat = values if isinstance(values, list) else [values]
+        flat: Sequence[float] = values if isinstance(values, list) else [values]
         of, letter = (FLOAT, "f") if isinstance(values, float) else (INT32, "i")
         content = field(4, struct.pack(f"<{len(flat)}{letter}", *flat))
         sizes = [len(flat)] if flat is values else []
@@ -161,7 +161,12 @@ def write_saved_model(folder: Path, sizes: list[int], layers: Layers) -> None:
     write_checkpoint(folder / "variables/variables", graph.captured)
     given = field(1, "x:0") + field(2, FLOAT) + field(3, shape_proto(sizes))
     signature = entry(1, "x", given) + entry(2, "y", field(1, "out:0") + field(2, FLOAT))
-    saver = field(1, "saver_filename:0") + field(3, "restore") + field(7, 2)
+    saver = (
+        field(1, "saver_filename:0")
+        + field(2, "saver_filename:0")
+        + field(3, "restore")
+        + field(7, 2)
+    )
     meta = field(1, field(4, "serve")) + field(2, graph_def(graph)) + field(3, saver)
     meta += entry(5, "serving_default", signature)
     (folder / "saved_model.pb").write_bytes(field(1, 1) + field(2, meta))
