@@ -117,6 +117,10 @@ static void goals_count_nodes(void **state) {
     }
 }
 
+static void a_pipe_gets_only_the_list(void **state) {
+    assert_true(str_starts(str_of(run_islet("--learn").out), STR(" 1  firing")));
+}
+
 static void a_query_is_put_in_words(void **state) {
     const char *path = lesson_with("goal: no op=Const frame=loop !value=1 t");
     assert_contains(taken(path, "next-step").err,
@@ -261,6 +265,7 @@ int main(void) {
         TEST(a_constant_is_no_solution),
         TEST(kept_nodes_must_stay_and_show_me_mends_them),
         TEST(goals_count_nodes),
+        TEST(a_pipe_gets_only_the_list),
         TEST(a_query_is_put_in_words),
         TEST(a_goal_can_expect_a_dead_value),
         TEST(a_lesson_s_variables_need_no_freezing),

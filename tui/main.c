@@ -122,8 +122,10 @@ static bool open_session(Session *s, Options *options, Buf *error) {
     if (!options->learns)
         return document_open(&s->document, options->file, error);
     bool ok = open_lesson(&s->document, &s->lesson, options->file ? options->file : "1", error);
-    buf_puts(&options->opening, options->file ? "lesson" : "lesson\nlessons");
-    options->has_commands |= !options->file && !isatty(STDOUT_FILENO);
+    bool only_lists = !options->file && !options->has_commands && !isatty(STDOUT_FILENO);
+    buf_puts(&options->opening, only_lists ? "" : "lesson\n");
+    buf_puts(&options->opening, options->file ? "" : "lessons");
+    options->has_commands |= only_lists;
     return ok;
 }
 
