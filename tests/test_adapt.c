@@ -23,6 +23,12 @@ static void an_op_between_layers_cannot_be_cut_off(void **state) {
     assert_contains(perform(s, "kind soft Cholesky; adapt tflite"), "No cut is evident for 1");
 }
 
+static void an_unknown_size_calls_for_a_shape_and_no_recipe(void **state) {
+    Outcome left = run_islet("-c", "adapt tflite", "docs/examples/gestures/saved");
+    assert_contains(left.out, "`shape INPUT SHAPE`");
+    assert_lacks(left.out, "recipe");
+}
+
 static void another_precision_is_offered_and_not_taken(void **state) {
     Session *s = opened_text("in.mlir", "func.func @main(%a: tensor<2xf64>) -> tensor<2xf64> {\n"
                                         "%b = \"tf.Tanh\"(%a) : (tensor<2xf64>) -> tensor<2xf64>\n"
@@ -115,6 +121,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         TEST(the_cuts_that_it_offers_leave_nothing_refused),
         TEST(an_op_between_layers_cannot_be_cut_off),
+        TEST(an_unknown_size_calls_for_a_shape_and_no_recipe),
         TEST(another_precision_is_offered_and_not_taken),
         TEST(it_checks_its_result_and_names_what_approximates),
         TEST(each_rewrite_is_the_fix_of_its_error),

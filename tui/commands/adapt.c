@@ -59,16 +59,30 @@ static size_t offer_cut(Session *s, const char *verb, const ValueList *values, s
     return refused;
 }
 
+/* Returns how many ops are refused for an unknown size, which no recipe can cure. */
+static size_t advise_on_shapes(Session *s) {
+    size_t count = 0;
+    vec_each (problem, &s->problems.list)
+        count += refusal_of(*problem) == REFUSED_DYNAMIC;
+    if (count)
+        listing_add(&s->results, STYLE_PLAIN,
+                    "A static shape is wanted for %zu of them. If the unknown size is an input's, "
+                    "pin it with `shape INPUT SHAPE` and adapt again.",
+                    count);
+    return count;
+}
+
 static void list_what_is_left(Session *s, const OpList *refused) {
     listing_add(&s->results, STYLE_STRONG, "%s still refuses %zu node%s:", s->check->name,
                 refused->count, plural(refused->count));
     list_refused_kinds(s);
     offer_general_steps(s);
+    size_t dynamic = advise_on_shapes(s);
     session_infer(s, NULL);
     Cuts cuts = cuts_around(refused, session_module(s), session_flow(s), &s->inference);
     size_t rest = refused->count - offer_cut(s, "inputs", &cuts.inputs, cuts.before, "pre");
     rest -= offer_cut(s, "outputs", &cuts.outputs, cuts.after, "post");
-    if (rest)
+    if (rest && dynamic < refused->count)
         listing_add(&s->results, STYLE_PLAIN,
                     "No cut is evident for %zu of them. A recipe of your own can replace an op.",
                     rest);
