@@ -25,11 +25,13 @@ static void what_is_installed_works_and_can_be_removed(void **state) {
         "steps = dense<111> : tensor<i32>\n");
     assert_contains(run_in_prefix("bin/islet --learn switch -c tree").out, "Switch");
     assert_contains(run_in_prefix("cat share/man/man1/islet.1").out, ".TH ISLET");
-    assert_string_equal(run_in_prefix("bash -c '. share/bash-completion/completions/islet; "
-                                      "_islet bin/islet --lea islet; echo \"${COMPREPLY[@]}\"; "
-                                      "_islet bin/islet veri -c; echo \"${COMPREPLY[@]}\"'")
-                            .out,
-                        "--learn\nverify\n");
+    assert_string_equal(
+        run_in_prefix("bash -c '. share/bash-completion/completions/islet; "
+                      "_islet bin/islet --lea islet; echo \"${COMPREPLY[@]}\"; "
+                      "_islet bin/islet \"fold; floa\" -c; echo \"${COMPREPLY[@]}\"; "
+                      "_islet bin/islet veri -c; echo \"${COMPREPLY[@]}\"'")
+            .out,
+        "--learn\nfold; float32\nverify\n");
     scratch_file("root" PREFIX "/bin/other", "");
     make("uninstall");
     assert_string_equal(run_in_prefix("find . -type f").out, "./bin/other\n");
