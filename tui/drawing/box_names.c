@@ -2,6 +2,7 @@
 #include "ir/naming.h"
 #include "tui/drawing/diagram.h"
 #include "tui/drawing/labels.h"
+#include "tui/tree/scopes.h"
 
 enum { MOST_SCOPES_TRIED = 16 };
 
@@ -65,9 +66,7 @@ static bool find_twins(Name *names, size_t count) {
 }
 
 static void take_scope(Name *name) {
-    Str path = buf_str(&name->path);
-    const char *slash = path.len ? memrchr(path.ptr, '/', path.len - 1) : NULL;
-    name->scope = slash ? str_between(slash + 1, str_end(path)) : path;
+    name->scope = name_last_part(buf_str(&name->path));
     name->path.len -= name->scope.len;
 }
 

@@ -3,13 +3,9 @@
 #include "ir/naming.h"
 #include "tui/drawing/canvas.h"
 #include "tui/tree/detail.h"
+#include "tui/tree/scopes.h"
 
 enum { NAME_WIDTH = 22, SCOPE_WIDTH = 14, KIND_WIDTH = 22, TITLE_WIDTH = 38 };
-
-Str name_last_part(Str name) {
-    const char *slash = name.len ? memrchr(name.ptr, '/', name.len - 1) : NULL;
-    return slash ? str_between(slash + 1, str_end(name)) : name;
-}
 
 static void add_name(Buf *out, Style style, Str name, int width) {
     Buf text = {0};

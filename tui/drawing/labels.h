@@ -6,8 +6,6 @@
 #include "tui/drawing/parts.h"
 #include "tui/session/listing.h"
 
-/* What follows its scopes, which says the most of a long name. */
-Str name_last_part(Str name);
 /* With `in_crowd`, a name that only repeats the kind of op keeps its scope, as in conv1/Conv2D.
  * `scopes` tell it from another box, and may be empty. */
 void write_node_label(Buf *out, NodeRef node, bool in_crowd, Str scopes);

@@ -2,9 +2,9 @@
 #include "dialects/analysis/flow.h"
 #include "dialects/tf/calls.h"
 #include "tui/drawing/parts.h"
+#include "tui/tree/scopes.h"
 
 enum {
-    DEEPEST_SCOPE = 12,
     MOST_CHILDREN = 160, /* more are cut into runs */
     RUNS = 16,
     FEW_BOXES = 10,
@@ -12,7 +12,7 @@ enum {
 
 typedef struct Nesting {
     Parts *parts;
-    Table scopes;
+    Scopes scopes;
 } Nesting;
 
 Part *part_shown_for(Part *part) {
@@ -21,37 +21,19 @@ Part *part_shown_for(Part *part) {
     return part;
 }
 
-static bool is_same_scope(const void *item, const void *key) {
-    const Part *a = item, *b = key;
-    return a->parent == b->parent && str_eq(a->name, b->name);
-}
-
-static Slot *scope_slot(Nesting *n, Part *parent, Str name) {
-    return table_find(&n->scopes, hash_mix(hash_str(name), (uintptr_t)parent), is_same_scope,
-                      &(Part){.name = name, .parent = parent});
-}
-
-static Part *scope_in(Nesting *n, Part *parent, Str name) {
-    Slot *slot = scope_slot(n, parent, name);
-    if (!slot->item)
-        table_put(&n->scopes, slot, part_create(n->parts, PART_SCOPE, (NodeRef){0}, name, parent));
-    return slot->item;
-}
-
 static void enter_scopes(Nesting *n, Part *part) {
-    for (int depth = 0; depth < DEEPEST_SCOPE && part->name.len > 1; depth++) {
-        const char *slash = memchr(part->name.ptr, '/', part->name.len - 1);
-        if (!slash)
-            return;
-        part->parent = scope_in(n, part->parent, str_between(part->name.ptr, slash));
+    Str name;
+    for (int depth = 0; depth < DEEPEST_SCOPE && name_take_scope(&part->name, &name); depth++) {
+        void **scope = scopes_place(&n->scopes, part->parent, name);
+        if (!*scope)
+            *scope = part_create(n->parts, PART_SCOPE, (NodeRef){0}, name, part->parent);
+        part->parent = *scope;
         part->parent->position = MAX(part->parent->position, part->position);
-        part->name = str_between(slash + 1, str_end(part->name));
     }
 }
 
-/* The node `conv` belongs between `conv/ExpandDims` and `conv/Squeeze`. */
 static void enter_namesake(Nesting *n, Part *node) {
-    Part *scope = scope_slot(n, node->parent, node->name)->item;
+    Part *scope = scopes_find(&n->scopes, node->parent, node->name);
     if (scope) {
         node->parent = scope;
         node->name = STR("");
@@ -206,5 +188,5 @@ void parts_nest(Parts *parts) {
     settle(parts, parts->root);
     open_bulk(parts->root);
     vec_free(&leaves);
-    table_free(&n.scopes);
+    scopes_free(&n.scopes);
 }

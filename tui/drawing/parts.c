@@ -6,8 +6,8 @@
 #include "dialects/tf/inputs.h"
 #include "dialects/tf/ops/row.h"
 #include "ir/naming.h"
-#include "tui/drawing/labels.h"
 #include "tui/tree/layers.h"
+#include "tui/tree/scopes.h"
 
 /* These keep the search within the time of one key. */
 enum { MOST_OPS = 200000, MOST_STEPS = 30000, DEEPEST_CALL = 24 };
@@ -91,14 +91,6 @@ static bool can_follow(const Op *call, const Instance *in) {
     return callee_count(call) && in->depth < DEEPEST_CALL;
 }
 
-static Str branch_title(Arena *arena, CallKind kind, uint32_t index) {
-    if (kind == CALL_WHILE)
-        return index ? STR("body") : STR("condition");
-    if (kind == CALL_IF)
-        return index ? STR("true") : STR("false");
-    return arena_printf(arena, "branch %u", index);
-}
-
 /* The op of a While, If or Case stays as a node at the foot of its group, where results gather. */
 static void follow_call(Search *s, Visit *visit) {
     Parts *parts = s->parts;
@@ -116,7 +108,7 @@ static void follow_call(Search *s, Visit *visit) {
         Part *holder = kind == CALL_PLAIN
                            ? group
                            : part_create(parts, PART_BRANCH, (NodeRef){0},
-                                         branch_title(&parts->arena, kind, i), group);
+                                         callee_title(&parts->arena, kind, i), group);
         if (kind != CALL_PLAIN)
             holder->position = 1 + (kind == CALL_IF ? !i : i);
         visit->callees[i] = (Instance){callee_of(call, i), holder, visit, visit->in->depth + 1};

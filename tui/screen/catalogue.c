@@ -5,8 +5,9 @@
 #include "ir/naming.h"
 #include "ir/symbols.h"
 #include "tui/session/op_help.h"
+#include "tui/tree/scopes.h"
 
-enum { SLICE = 256, BYTES_IN_SLICE = 32768, MOST_HITS = 500, DEEPEST_SCOPE = 32 };
+enum { SLICE = 256, BYTES_IN_SLICE = 32768, MOST_HITS = 500, MOST_SCOPES_AROUND = 32 };
 
 static Findable *add(Catalogue *c, FindableKind kind, Str name) {
     vec_push(&c->entries, (Findable){name, fuzzy_letters(name), .kind = (uint8_t)kind});
@@ -25,14 +26,9 @@ static Findable *entry_named(Catalogue *c, FindableKind kind, Str name) {
     return &c->entries.items[slot->tag];
 }
 
-static Str scope_around(Str name) {
-    const char *slash = name.len ? memrchr(name.ptr, '/', name.len - 1) : NULL;
-    return slash ? str_between(name.ptr, slash) : STR("");
-}
-
 /* A scope stands at its first node, or else at one that is on the model's path. */
 static void enter_scopes(Catalogue *c, Op *op, Str name, bool is_on_path) {
-    for (int i = 0; i < DEEPEST_SCOPE && (name = scope_around(name)).len; i++) {
+    for (int i = 0; i < MOST_SCOPES_AROUND && (name = name_scope(name)).len; i++) {
         Findable *scope = entry_named(c, FINDABLE_SCOPE, name);
         if (scope->of.op && scope->is_on_path >= is_on_path)
             return;
@@ -123,7 +119,7 @@ NodeRef entry_node(const Findable *entry) {
 
 static int depth_of(Str name) {
     int depth = 0;
-    while (depth < DEEPEST_SCOPE && (name = scope_around(name)).len)
+    while (depth < MOST_SCOPES_AROUND && (name = name_scope(name)).len)
         depth++;
     return depth;
 }

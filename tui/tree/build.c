@@ -4,6 +4,7 @@
 #include "dialects/tf/calls.h"
 #include "ir/naming.h"
 #include "tui/tree/layers.h"
+#include "tui/tree/scopes.h"
 
 static bool hides_any(const Tree *tree) {
     return tree->arrangement && (tree->arrangement->hides_trivia || tree->arrangement->filter.len);
@@ -39,6 +40,12 @@ void row_insert(Row *parent, Row *row, Row *before) {
 void row_unlink(Row *row) {
     *(row->prev ? &row->prev->next : &row->parent->first) = row->next;
     *(row->next ? &row->next->prev : &row->parent->last) = row->prev;
+}
+
+void row_move_to_end(Row *parent, Row *row) {
+    if (row->parent)
+        row_unlink(row);
+    row_insert(parent, row, NULL);
 }
 
 Row *row_add_op(Tree *tree, Row *parent, Op *op) {
@@ -194,8 +201,6 @@ static void build_graph(Tree *tree, Row *row) {
 
 /* Name scopes and devices. */
 
-enum { DEEPEST_GROUP = 12 };
-
 static Row *enter_group(Tree *tree, Table *groups, Row *parent, Str name, Op *op) {
     Pair *pair = map_pair(groups, &tree->arena, name);
     if (!pair->value) {
@@ -217,7 +222,7 @@ static Row *group_row(Tree *tree, Table *groups, Row *row, Op *op) {
         return enter_group(tree, groups, row, op_device(op).len ? op_device(op) : STR("no device"),
                            op);
     Str name = grouping_of(tree) == BY_SCOPE ? op_node_name(op) : STR("");
-    for (size_t i = 0, level = 0; i < name.len && level < DEEPEST_GROUP; i++) {
+    for (size_t i = 0, level = 0; i < name.len && level < DEEPEST_SCOPE; i++) {
         if (name.ptr[i] != '/')
             continue;
         row = enter_group(tree, groups, row, (Str){name.ptr, i + 1}, op);

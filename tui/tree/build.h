@@ -13,6 +13,8 @@ Row *row_create(Tree *tree, RowKind kind, Op *op);
 /* Puts a row before `before`, or at the end. */
 void row_insert(Row *parent, Row *row, Row *before);
 void row_unlink(Row *row);
+/* From wherever it is, or from nowhere. */
+void row_move_to_end(Row *parent, Row *row);
 /* Makes the rows below one, unless they are there. */
 Row *tree_first_child(Tree *tree, Row *row);
 bool tree_hides(const Tree *tree, NodeRef node);
