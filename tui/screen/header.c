@@ -12,10 +12,6 @@
 
 enum { GAP = 2, NARROWEST_PATH = 12 };
 
-static int width_of(const Buf *text) {
-    return (int)MIN(text_width(buf_str(text)), INT16_MAX);
-}
-
 /* The model. */
 
 /* Every SavedModel's file has the same name, and its folder is often just `saved` or `1`. */
@@ -111,10 +107,10 @@ static void write_model(Buf *out, Screen *screen, int room) {
         styledf(&rest, STYLE_PLAIN, "  stage %zu/%zu", s->document.current + 1,
                 s->document.stages.count);
     buf_char(out, ' ');
-    shorten_name(out, buf_str(&title), &(Rivals){0}, MAX(room - width_of(&rest), room / 2));
+    shorten_name(out, buf_str(&title), &(Rivals){0}, MAX(room - columns_of(&rest), room / 2));
     buf_add(out, buf_str(&rest));
     Str signature = header->module == session_module(s) ? buf_str(&header->signature) : STR("");
-    if (signature.len && width_of(out) + GAP + (int)text_width(signature) <= room)
+    if (signature.len && columns_of(out) + GAP + (int)text_width(signature) <= room)
         styledf(out, STYLE_PLAIN, "  %.*s", STR_ARG(signature));
     buf_free(&title);
     buf_free(&rest);
@@ -167,7 +163,7 @@ static void write_figures(Buf *out, const Header *header, int room) {
     for (size_t i = 0; i < COUNT_OF(figures); buf_free(&figures[i++])) {
         if (!figures[i].len)
             continue;
-        room -= width_of(&figures[i]) + (int)text_width(STR("  ·"));
+        room -= columns_of(&figures[i]) + (int)text_width(STR("  ·"));
         if (room >= 0)
             styledf(out, STYLE_PLAIN, " %s ·", buf_cstr(&figures[i]));
     }
@@ -208,8 +204,8 @@ static void write_rows_around(Buf *out, Screen *screen, Row *row, int room) {
     RowText text = {0};
     row_relative_text(&screen->tree, row, &text);
     buf_puts(&text.name, " › ");
-    if (width_of(&text.name) <= room) {
-        write_rows_around(out, screen, row->parent, room - width_of(&text.name));
+    if (columns_of(&text.name) <= room) {
+        write_rows_around(out, screen, row->parent, room - columns_of(&text.name));
         strip_markup(out, buf_str(&text.name));
     }
     row_text_free(&text);
@@ -219,13 +215,13 @@ static void write_rows_around(Buf *out, Screen *screen, Row *row, int room) {
 static void write_middle(Buf *line, Buf *figures, Screen *screen, int room) {
     Buf place = {0};
     write_place(&place, screen);
-    styled(line, STYLE_PLAIN, str_of(width_of(&place) ? "  " : ""));
-    room -= width_of(&place) ? GAP : 0;
+    styled(line, STYLE_PLAIN, str_of(columns_of(&place) ? "  " : ""));
+    room -= columns_of(&place) ? GAP : 0;
     if (is_current(&screen->header, session_module(screen->session)))
-        write_figures(figures, &screen->header, room - width_of(&place));
-    room -= width_of(figures);
-    if (!screen->view->title && width_of(&place))
-        write_rows_around(line, screen, screen->cursor->parent, room - width_of(&place));
+        write_figures(figures, &screen->header, room - columns_of(&place));
+    room -= columns_of(figures);
+    if (!screen->view->title && columns_of(&place))
+        write_rows_around(line, screen, screen->cursor->parent, room - columns_of(&place));
     shorten_name(line, buf_str(&place), &(Rivals){0}, room);
     buf_free(&place);
 }
@@ -237,10 +233,10 @@ void header_draw(Screen *screen, int width) {
     bool shows_calls =
         run && run_open_call(run) && (!screen->view->title || screen->view == &graph_view);
     write_counts(&counts, screen);
-    int room = width - width_of(&counts) - 1;
+    int room = width - columns_of(&counts) - 1;
     write_model(&line, screen,
                 shows_calls ? room / 3 : MAX(room - GAP - NARROWEST_PATH, width / 3));
-    room -= width_of(&line);
+    room -= columns_of(&line);
     if (shows_calls) {
         styled(&line, STYLE_PLAIN, STR("  "));
         write_run_stack(&line, run, room - GAP);

@@ -15,10 +15,6 @@ typedef struct ShownRow {
 
 typedef Vec(ShownRow) Page;
 
-static int width_of(const Buf *text) {
-    return (int)MIN(text_width(buf_str(text)), INT16_MAX);
-}
-
 /* What the rows say. */
 
 static void write_gutter(Buf *out, const Screen *screen, const Row *row) {
@@ -75,7 +71,7 @@ static ShownRow read_row(Screen *screen, Row *row) {
     if (folds && !is_open)
         write_hidden_counts(&what, row);
     buf_add(&what, buf_str(&text->what));
-    buf_puts(&what, width_of(&what) && text->controls.len ? "  " : "");
+    buf_puts(&what, columns_of(&what) && text->controls.len ? "  " : "");
     buf_add(&what, buf_str(&text->controls));
     SWAP(what, text->what);
     buf_free(&what);
@@ -112,8 +108,8 @@ static void indent_rows(Page *page, Row *cursor, int width) {
 
 /* What a row needs after its name, if no more than the start of its op and types is kept. */
 static int least_rest(const ShownRow *shown) {
-    int what = MIN(width_of(&shown->text.what), KEPT_OF_OP),
-        type = MIN(width_of(&shown->text.type), KEPT_OF_TYPES);
+    int what = MIN(columns_of(&shown->text.what), KEPT_OF_OP),
+        type = MIN(columns_of(&shown->text.type), KEPT_OF_TYPES);
     return GAP + what + (type ? GAP + type : 0);
 }
 
@@ -143,7 +139,7 @@ static int shorten_names(Page *page, const Page *around, int room) {
         add_siblings(&siblings, around, shown->row);
         shorten_name(&shown->short_name, buf_str(&shown->text.name), &siblings,
                      room - shown->indent);
-        widest = MAX(widest, shown->indent + width_of(&shown->short_name));
+        widest = MAX(widest, shown->indent + columns_of(&shown->short_name));
     }
     vec_free(&siblings);
     return widest;
@@ -165,7 +161,7 @@ static void draw_name_column(Screen *screen, Box line, const ShownRow *shown) {
     int x = GUTTER + shown->indent;
     Buf cell = {0};
     write_gutter(&cell, screen, row);
-    buf_spaces(&cell, (size_t)MAX(x - FOLD_SIGN - width_of(&cell), 0));
+    buf_spaces(&cell, (size_t)MAX(x - FOLD_SIGN - columns_of(&cell), 0));
     if (row_can_fold(row))
         styled(&cell, STYLE_FAINT, str_of(row_is_open(&screen->tree, row) ? "▾" : "▸"));
     draw_line(line.y, 0, x, buf_str(&cell),
@@ -183,8 +179,8 @@ static void draw_name_column(Screen *screen, Box line, const ShownRow *shown) {
 /* Types end at the right edge, so that their element types and last sizes line up. A long one takes
  * room from the op, but not from the first words about it. */
 static void draw_other_columns(Box box, const RowText *text, Highlight highlight) {
-    int what = width_of(&text->what), kept = MIN(MIN(what, KEPT_OF_OP), box.width / 2);
-    int type = MAX(MIN(width_of(&text->type), box.width - (kept ? kept + GAP : 0)), 0);
+    int what = columns_of(&text->what), kept = MIN(MIN(what, KEPT_OF_OP), box.width / 2);
+    int type = MAX(MIN(columns_of(&text->type), box.width - (kept ? kept + GAP : 0)), 0);
     draw_line(box.y, box.x, box.width - (type ? type + GAP : 0), buf_str(&text->what), highlight);
     draw_line(box.y, box.x + box.width - type, type, buf_str(&text->type), highlight);
 }

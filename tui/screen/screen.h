@@ -136,6 +136,11 @@ void screen_jump(Screen *screen, NodeRef node);
 /* Brings the details up to date; to be scrolled through, or only to be glanced at. */
 void screen_describe(Screen *screen, bool all_edges);
 
+/* The width of styled text, kept small enough to add up. */
+static inline int columns_of(const Buf *text) {
+    return (int)MIN(text_width(buf_str(text)), INT16_MAX);
+}
+
 /* Whether the view is one that runs and lessons go on in. */
 bool screen_shows_nodes(const Screen *screen);
 bool screen_shows_lesson_list(const Screen *screen);
