@@ -12,8 +12,10 @@ static void end_row(SearchColumn *column) {
     buf_char(&column->text, '\n');
     Str line = str_skip(buf_str(&column->text), column->lower_case.len);
     char *folded = buf_extend(&column->lower_case, line.len);
-    for (size_t i = 0; i < line.len; i++)
+    for (size_t i = 0; i < line.len; i++) {
         folded[i] = lower_case(line.ptr[i]);
+        column->counts[(uint8_t)line.ptr[i]]++;
+    }
     vec_push(&column->ends, column->text.len);
 }
 
@@ -56,14 +58,36 @@ typedef struct Search {
     const Buf *text;
 } Search;
 
+static size_t frequency(const Search *search, char c) {
+    const size_t *counts = search->column->counts;
+    bool is_folded = search->text != &search->column->text && c >= 'a' && c <= 'z';
+    return counts[(uint8_t)c] + (is_folded ? counts[c - 'a' + 'A'] : 0);
+}
+
+/* Names are much alike, so it skips from one place of the rarest wanted byte to the next. */
+static const char *find_wanted(const Search *search, Str text) {
+    Str wanted = search->wanted;
+    size_t rarest = 0;
+    for (size_t i = 1; i < wanted.len; i++)
+        if (frequency(search, wanted.ptr[i]) < frequency(search, wanted.ptr[rarest]))
+            rarest = i;
+    while (text.len >= wanted.len) {
+        const char *at = memchr(text.ptr + rarest, wanted.ptr[rarest], text.len - wanted.len + 1);
+        if (!at || memcmp(at - rarest, wanted.ptr, wanted.len) == 0)
+            return at ? at - rarest : NULL;
+        text = str_between(at - rarest + 1, str_end(text));
+    }
+    return NULL;
+}
+
 /* The first match among the indexed rows from `from` up to `to`; or `to`. */
 static size_t match_between(const Search *search, size_t from, size_t to) {
     if (from >= to)
         return to;
     const size_t *ends = search->column->ends.items;
     const char *text = search->text->data;
-    const char *found = str_find(
-        str_between(text + (from ? ends[from - 1] : 0), text + ends[to - 1]), search->wanted);
+    const char *found =
+        find_wanted(search, str_between(text + (from ? ends[from - 1] : 0), text + ends[to - 1]));
     while (found && from < to) {
         size_t middle = (from + to) / 2;
         if (text + ends[middle] > found)
@@ -76,8 +100,9 @@ static size_t match_between(const Search *search, size_t from, size_t to) {
 
 static Row *first_match(const Search *search, size_t from, size_t to) {
     SearchIndex *index = search->index;
-    while (from < to && (from < index->rows.count || extend(index, search->tree, search->pace))) {
-        size_t end = MIN(to, index->rows.count);
+    while (from < to && pace_step(search->pace) &&
+           (from < index->rows.count || extend(index, search->tree, search->pace))) {
+        size_t end = MIN(MIN(to, index->rows.count), from + ROWS_AT_ONCE);
         from = match_between(search, from, end);
         if (from < end)
             return index->rows.items[from];
@@ -90,7 +115,7 @@ static Row *last_match(const Search *search, size_t from, size_t to) {
     if (to > index->rows.count)
         search_prepare(index, search->tree, search->pace);
     Row *last = NULL;
-    for (to = MIN(to, index->rows.count); !last && from < to;) {
+    for (to = MIN(to, index->rows.count); !last && from < to && pace_step(search->pace);) {
         size_t start = to - MIN(to - from, ROWS_AT_ONCE);
         for (size_t at = start; (at = match_between(search, at, to)) < to; at++)
             last = index->rows.items[at];
@@ -122,6 +147,7 @@ Row *search_rows(SearchIndex *index, Tree *tree, const Row *from, int direction,
 
 static void clear_column(SearchColumn *column) {
     column->text.len = column->lower_case.len = column->ends.count = 0;
+    memset(column->counts, 0, sizeof column->counts);
 }
 
 void search_clear(SearchIndex *index) {

@@ -8,7 +8,8 @@
 
 typedef struct SearchColumn {
     Buf text, lower_case;
-    Vec(size_t) ends; /* by row */
+    Vec(size_t) ends;             /* by row */
+    size_t counts[UINT8_MAX + 1]; /* of each byte in `text` */
 } SearchColumn;
 
 /* All zeroes is an empty index. It grows as searches need it, and is valid as long as the rows. */
