@@ -196,6 +196,59 @@ static void a_key_that_needs_the_problems_waits_for_them(void **state) {
     see_selected(opened_with_keys("jE"), "n11995");
 }
 
+static void keys_typed_ahead_act_on_the_new_arrangement(void **state) {
+    /* The last Esc is for the trace, and stops nothing. */
+    Terminal *t = opened_with_keys("/n97\r&op=Abs\rjjH#a\033");
+    see(t, "by scope");
+    see(t, "only op=Abs");
+    see_selected(t, "n291 ");
+    see_no(t, "Working");
+}
+
+static void a_preview_has_only_the_start_of_a_long_block(void **state) {
+    Module *module = parsed(chain(3000, 0));
+    Tree tree = {&(Arrangement){BY_ORDER}};
+    tree_preview(&tree, module, &(Flow){0});
+    assert_true(
+        has_text(tree_previous(&tree, tree_last(&tree, REACH_ALL), REACH_ALL), "n1024\n", false));
+    tree_free(&tree);
+}
+
+/* A regular expression that refers back to itself makes each long name take a while. */
+static Terminal *in_a_slow_filter(void) {
+    Buf lines = {0};
+    for (int i = 1; i <= 4 * LARGE; i++)
+        buf_printf(&lines, "%%v%d = \"tf.Neg\"(%%a) : (F) -> F loc(\"layer_of_a_model_%d\")\n", i,
+                   i);
+    const char *text = graph_with(text_of("%%c = tf_executor.island {\n%stf_executor.yield\n}\n"
+                                          "tf_executor.fetch %%a : F",
+                                          kept(&lines)));
+    Terminal *t = terminal_open(scratch_file("large.mlir", text), 80, 24);
+    terminal_type(t, "&/(.*)(.*)\\2\\1z|_7/\r");
+    see(t, "Working; Esc or Ctrl-C stops");
+    return t;
+}
+
+static void esc_stops_a_long_command_and_the_tree_stays(void **state) {
+    Terminal *t = in_a_slow_filter();
+    terminal_type(t, "\033");
+    see(t, "interrupted");
+    see_no(t, "Working");
+    see_no(t, "only");
+    see(t, "layer_of_a_model_2 ");
+}
+
+static void keys_wait_for_a_long_command_and_ctrl_c_drops_them(void **state) {
+    Terminal *t = in_a_slow_filter();
+    terminal_type(t, "HH\033H");
+    see(t, "4 keys to follow");
+    terminal_type(t, "\003");
+    see(t, "interrupted");
+    terminal_type(t, "#");
+    see(t, "by scope");
+    see_no(t, "no constants");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         TEST(the_index_finds_what_a_walk_finds),
@@ -208,6 +261,10 @@ int main(void) {
         TEST(edits_follow_each_other_before_the_tree_is_made_anew),
         TEST(a_new_cond_gets_its_heading_without_a_key),
         TEST(a_key_that_needs_the_problems_waits_for_them),
+        TEST(keys_typed_ahead_act_on_the_new_arrangement),
+        TEST(a_preview_has_only_the_start_of_a_long_block),
+        TEST(esc_stops_a_long_command_and_the_tree_stays),
+        TEST(keys_wait_for_a_long_command_and_ctrl_c_drops_them),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -330,12 +330,12 @@ void query_run(const Query *query, Module *module, const Flow *flow, const Infer
                const Diagnostics *problems, NodeRefs *matches) {
     Matcher m = {.module = module, .flow = flow, .inference = inference};
     m.in_loop = mem_zeroed(query->terms.count + 1, sizeof(bool *));
-    for (size_t i = 0; problems && i < problems->list.count; i++) {
+    for (size_t i = 0; problems && i < problems->list.count && pace_step(query->pace); i++) {
         const Diagnostic *problem = problems->list.items[i];
         set_add(problem->severity == SEVERITY_ERROR ? &m.with_errors : &m.with_warnings,
                 op_outer(problem->op));
     }
-    each_nested (op, module->root) {
+    each_nested_paced (op, module->root, query->pace) {
         if (is_node(query, op))
             consider(&m, query, node_of_op(op), matches);
         each_region (region, op)

@@ -13,6 +13,7 @@ typedef Vec(NodeRef) NodeRefs;
 typedef struct Query {
     Vec(struct Term *) terms;
     bool needs_flow, needs_shapes, needs_problems;
+    Pace *pace; /* or NULL; if it stops a run, matches are missing */
     Arena arena;
 } Query;
 

@@ -50,7 +50,8 @@ KEYS = {
 # line is given to -c, or typed at the prompt if it begins with a colon. {} is the file.
 OPENING, AT_ONCE = "first screen", "keys: moving, at once"
 BROWSING = [OPENING, "keys: navigation"]
-ALL_KEYS = [OPENING, AT_ONCE, *(f"keys: {name}" for name in KEYS)]
+LONG_KEYS = [":path out", ":trivia hide", ":group scope"]  # O, H and #, to their end
+ALL_KEYS = [OPENING, AT_ONCE, *(f"keys: {name}" for name in KEYS), *LONG_KEYS]
 LOOKING = [
     *("verify", "verify export", "verify converted", "errors {}.errors", "why out", "info"),
     *("instances tf.Neg", "show out", "tree", "print", "print generic", "find op=Neg"),
@@ -183,13 +184,13 @@ def time_opening(islet: str, path: str) -> Measure:
 
 
 def time_keys(keys: str, at_once: bool, islet: str, path: str) -> Measure:
-    """The slowest of them."""
+    """The longest that one of them keeps islet from taking the next."""
     with Screen(islet, path) as screen:
         if path.endswith(".log"):
             screen.press(b"\r")
         if not at_once:
             screen.wait_until_idle()
-        return max(screen.press(key.encode()) for key in keys.split(" ")), 0
+        return max(screen.press(key.encode()).heard for key in keys.split(" ")), 0
 
 
 def time_prompt(command: str, islet: str, path: str) -> Measure:

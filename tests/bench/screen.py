@@ -9,10 +9,18 @@ import struct
 import subprocess
 import termios
 import time
+from typing import NamedTuple
 
 PATIENCE = 120
 # Ctrl-L is answered with this, so it shows when the keys before it are done.
 REDRAW, CLEARED = b"\x0c", re.escape(b"\x1b[H\x1b[2J")
+# A long command says this once it has read a key and kept it for later. Esc would stop it as soon.
+KEPT = rb"to follow"
+
+
+class Delays(NamedTuple):
+    heard: float  # seconds until islet takes the next key
+    done: float  # and until the screen has the result
 
 
 class Screen:
@@ -41,7 +49,6 @@ class Screen:
         os.close(self.pty)
 
     def wait_for(self, pattern: bytes) -> None:
-        self.seen = b""
         while not re.search(pattern, self.seen):
             if not select.select([self.pty], [], [], PATIENCE)[0]:
                 raise TimeoutError(f"islet never showed {pattern!r}")
@@ -51,19 +58,21 @@ class Screen:
         while select.select([self.pty], [], [], 0.01)[0]:
             self.seen += os.read(self.pty, 1 << 16)
 
-    def press(self, keys: bytes) -> float:
-        """Seconds until the keys have been answered and the screen is drawn anew."""
+    def press(self, keys: bytes) -> Delays:
         self.drain()
+        self.seen = b""
         start = time.perf_counter()
         os.write(self.pty, keys + REDRAW)
+        self.wait_for(CLEARED + b"|" + KEPT)
+        heard = time.perf_counter() - start
         self.wait_for(CLEARED)
-        return time.perf_counter() - start
+        return Delays(heard, time.perf_counter() - start)
 
     def enter(self, commands: str) -> tuple[float, bool]:
         """Times the Enter after a line of commands, and tells whether they all succeeded."""
         # A failure or a question keeps the last word from being run, and so from being refused.
         self.press(f":{commands}; finished".encode())
-        seconds = self.press(b"\r")
+        seconds = self.press(b"\r").done
         self.drain()
         return seconds, b"called finished" in self.seen
 

@@ -53,6 +53,8 @@ static Offer *offer(Candidates *c, Str candidate) {
     if (!candidate.len)
         return NULL;
     if (!str_starts(candidate, c->typed)) {
+        if (c->inside.count == MOST_CHOICES && c->out->has_more)
+            return NULL;
         if (c->sought.text.len != c->typed.len)
             fuzzy_set(&c->sought, c->typed);
         return fuzzy_find_exact(&c->sought, candidate) ? add_choice(c, true, candidate, candidate)
@@ -131,10 +133,11 @@ static void offer_passes(Candidates *c, Session *s, const Command *command) {
 }
 
 static void offer_nodes(Candidates *c, Session *s, const Command *command) {
+    Pace pace = until_interrupted();
     const char *at_sign = str_find(c->typed, STR("@"));
     c->typed = at_sign ? str_between(at_sign + 1, str_end(c->typed))
                        : str_skip(c->typed, str_starts(c->typed, STR("^")));
-    each_nested (op, session_module(s)->root) {
+    each_nested_paced (op, session_module(s)->root, &pace) {
         if (op_outer(op) == op)
             offer_node(c, s, at_sign ? op_symbol(op) : op_node_name(op), node_of_op(op));
         for (uint32_t i = 0; !at_sign && op_body(op) && i < op_body(op)->head->arg_count; i++)

@@ -16,13 +16,15 @@ bool parse_query(Session *s, Args args, Query *query) {
 bool find_matches(Session *s, Args args, NodeRefs *matches) {
     Query query = {0};
     Pace pace = until_interrupted();
-    bool ok = parse_query(s, args, &query) &&
-              (!query.needs_shapes || session_infer(s, &pace) || session_fail_interrupted(s));
-    if (ok)
-        query_run(&query, session_module(s), query.needs_flow ? session_flow(s) : NULL,
-                  &s->inference, query.needs_problems ? session_problems(s) : NULL, matches);
+    bool ok = parse_query(s, args, &query);
+    query.pace = &pace;
+    if (ok && (!query.needs_shapes || session_infer(s, &pace)) &&
+        (!query.needs_flow || session_analyse(s, &pace)) &&
+        (!query.needs_problems || session_check(s, &pace)))
+        query_run(&query, session_module(s), query.needs_flow ? &s->flow : NULL, &s->inference,
+                  query.needs_problems ? &s->problems : NULL, matches);
     query_free(&query);
-    return ok;
+    return ok && (!pace.is_stopped || session_fail_interrupted(s));
 }
 
 static bool require_matches(Session *s, Args args, NodeRefs *matches) {
@@ -91,60 +93,93 @@ bool cmd_select(Session *s, Args args) {
     return ok;
 }
 
-static void rearrange(Session *s) {
-    if (!s->screen)
-        return;
-    screen_close_view(s->screen);
-    tree_invalidate(&s->screen->tree);
+/* A lesson's commands may have changed the stage, whose rows are then yet to be made. */
+static bool has_rows(const Session *s) {
+    return s->screen && s->screen->tree.module == session_module(s);
 }
 
-bool cmd_filter(Session *s, Args args) {
+/* Takes over `wanted`, which may share the present filter. If it is stopped, nothing changes. */
+static bool rearrange(Session *s, Arrangement wanted) {
     Arrangement *arrangement = &s->exploring.arrangement;
-    if (!args.count && !arrangement->filter.len && s->screen)
-        return ask_for_terms(s, args);
-    NodeRefs matches = {0};
-    if (args.count && !require_matches(s, args, &matches))
-        return false;
-    arrangement_drop_filter(arrangement);
-    for (size_t i = 0; i < args.count; i++)
-        buf_printf(&arrangement->filter, "%s%s", i ? " " : "", args.words[i].ptr);
-    arrangement->match_count = matches.count;
-    arrangement->first_new_id = session_module(s)->op_count;
-    vec_each (node, &matches)
-        arrangement_show(arrangement, *node);
-    if (s->screen && matches.count) {
-        s->cursor = matches.items[0];
+    Pace pace = until_interrupted();
+    SWAP(*arrangement, wanted);
+    bool ok = !interrupted && (!has_rows(s) || screen_make_rows(s->screen, &pace));
+    if (!ok)
+        SWAP(*arrangement, wanted);
+    else if (s->screen)
+        screen_close_view(s->screen);
+    if (wanted.shown.slots != arrangement->shown.slots)
+        table_free(&wanted.shown);
+    if (wanted.filter.data != arrangement->filter.data)
+        buf_free(&wanted.filter);
+    return ok || session_fail_interrupted(s);
+}
+
+/* The present choices, with no filter, and without the nodes that a jump brought out of hiding. */
+static Arrangement unfiltered(const Session *s) {
+    Arrangement arrangement = s->exploring.arrangement;
+    arrangement.filter = (Buf){0};
+    arrangement.shown = (Table){0};
+    return arrangement;
+}
+
+static void reset_folds(Session *s) {
+    if (s->screen)
         tree_set_folding(&s->screen->tree, FOLD_DEFAULT);
+    if (has_rows(s))
+        screen_set_cursor(s->screen, s->screen->cursor);
+}
+
+static bool filter_by(Session *s, Args args, const NodeRefs *matches) {
+    Arrangement wanted = unfiltered(s);
+    Pace pace = until_interrupted();
+    for (size_t i = 0; i < args.count; i++)
+        buf_printf(&wanted.filter, "%s%s", i ? " " : "", args.words[i].ptr);
+    wanted.match_count = matches->count;
+    wanted.first_new_id = session_module(s)->op_count;
+    for (size_t i = 0; i < matches->count && pace_step(&pace); i++)
+        arrangement_show(&wanted, matches->items[i]);
+    NodeRef cursor = s->cursor;
+    if (s->screen && matches->count)
+        s->cursor = matches->items[0];
+    if (!rearrange(s, wanted)) {
+        s->cursor = cursor;
+        return false;
     }
-    rearrange(s);
-    vec_free(&matches);
+    if (matches->count)
+        reset_folds(s);
     return true;
 }
 
+bool cmd_filter(Session *s, Args args) {
+    if (!args.count && !s->exploring.arrangement.filter.len && s->screen)
+        return ask_for_terms(s, args);
+    NodeRefs matches = {0};
+    bool ok = (!args.count || require_matches(s, args, &matches)) && filter_by(s, args, &matches);
+    vec_free(&matches);
+    return ok;
+}
+
 bool cmd_group(Session *s, Args args) {
-    Arrangement *arrangement = &s->exploring.arrangement;
-    size_t grouping = args.count ? 0 : (arrangement->grouping + 1) % GROUPING_COUNT;
+    Arrangement wanted = s->exploring.arrangement;
+    size_t grouping = args.count ? 0 : (wanted.grouping + 1) % GROUPING_COUNT;
     while (args.count && !str_is(args.words[0], grouping_names[grouping]))
         if (++grouping == GROUPING_COUNT)
             return fail(&s->error, "usage: group %s", args.command->usage);
-    arrangement->grouping = (Grouping)grouping;
-    arrangement->is_chosen = true;
-    arrangement->document = &s->document;
-    if (s->screen)
-        tree_set_folding(&s->screen->tree, FOLD_DEFAULT);
-    rearrange(s);
+    wanted.grouping = (Grouping)grouping;
+    wanted.is_chosen = true;
+    wanted.document = &s->document;
+    if (!rearrange(s, wanted))
+        return false;
+    reset_folds(s);
     return true;
 }
 
 bool cmd_trivia(Session *s, Args args) {
-    Arrangement *arrangement = &s->exploring.arrangement;
     if (args.count && !str_is(args.words[0], "hide") && !str_is(args.words[0], "show"))
         return fail(&s->error, "usage: trivia %s", args.command->usage);
-    arrangement->hides_trivia =
-        args.count ? str_is(args.words[0], "hide") : !arrangement->hides_trivia;
-    /* This also forgets the nodes that a jump brought out of hiding. */
-    if (!arrangement->filter.len)
-        arrangement_drop_filter(arrangement);
-    rearrange(s);
-    return true;
+    const Arrangement *present = &s->exploring.arrangement;
+    Arrangement wanted = present->filter.len ? *present : unfiltered(s);
+    wanted.hides_trivia = args.count ? str_is(args.words[0], "hide") : !wanted.hides_trivia;
+    return rearrange(s, wanted);
 }

@@ -129,8 +129,10 @@ static bool go_to_match(Session *s, Direction direction) {
     Screen *screen = s->screen;
     if (!screen->search.len)
         return fail(&s->error, "nothing has been searched for; press / first");
-    screen_settle(screen, NULL);
-    Row *row = next_match(screen, screen->cursor, direction, until_interrupted());
+    Pace pace = until_interrupted();
+    if (!screen_settle(screen, &pace))
+        return session_fail_interrupted(s);
+    Row *row = next_match(screen, screen->cursor, direction, pace);
     screen_jump_to_row(screen, row);
     if (interrupted)
         return session_fail_interrupted(s);
@@ -167,7 +169,9 @@ bool cmd_search(Session *s, Args args) {
     if (!args.count && screen_shows_list(screen))
         return list_search(screen);
     screen_close_view(screen);
-    screen_settle(screen, NULL);
+    Pace pace = until_interrupted();
+    if (!screen_settle(screen, &pace))
+        return session_fail_interrupted(s);
     Search search = {screen, screen->cursor, {0}};
     buf_add(&search.toggled, (Str){(char *)screen->tree.toggled.items,
                                    screen->tree.toggled.count * sizeof(uint32_t)});

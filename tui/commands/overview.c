@@ -198,10 +198,10 @@ static int by_count_then_name(const void *a, const void *b) {
                                 : str_compare(x->kind->name, y->kind->name);
 }
 
-static void list_kinds(Session *s, bool of_model) {
+static void list_kinds(Session *s, bool of_model, Pace *pace) {
     Listing *out = &s->results;
     KindCounts counts = {0};
-    each_nested (op, session_module(s)->root)
+    each_nested_paced (op, session_module(s)->root, pace)
         if (!op_wrapped(op) && !op_has(op, TRAIT_TERMINATOR | TRAIT_ISOLATED) &&
             executor_op(op) != EXEC_GRAPH && op_is_in_model(&s->exploring.calls, op) == of_model)
             kind_counts_add(&counts, op->kind);
@@ -253,7 +253,7 @@ static void list_census(Listing *out, Census *census, const char *noun, const ch
     vec_free(&census->of_model);
 }
 
-static void list_structure(Session *s, const Op *main) {
+static void list_structure(Session *s, const Op *main, Pace *pace) {
     const CallIndex *calls = &s->exploring.calls;
     Census loops = {0}, conds = {0};
     size_t functions = 0, needed = 0;
@@ -264,7 +264,7 @@ static void list_structure(Session *s, const Op *main) {
         else if (context_is_cond(context))
             count_in(&conds, calls, context->opener);
     }
-    each_nested (op, session_module(s)->root) {
+    each_nested_paced (op, session_module(s)->root, pace) {
         if (op->region_count && is_function(op)) {
             functions++;
             needed += op == main || op_is_in_model(calls, op);
@@ -312,7 +312,7 @@ static void list_costs(Session *s, const Op *main, Costs *costs, Pace *pace) {
 bool cmd_info(Session *s, Args args) {
     Pace pace = until_interrupted();
     call_index_find_model(&s->exploring.calls, session_module(s), &pace);
-    if (pace.is_stopped || !session_infer(s, &pace))
+    if (pace.is_stopped || !session_infer(s, &pace) || !session_analyse(s, &pace))
         return session_fail_interrupted(s);
     const Stage *stage = document_stage(&s->document);
     Module *module = stage->module;
@@ -331,19 +331,22 @@ bool cmd_info(Session *s, Args args) {
     Costs costs = {0};
     if (main)
         list_costs(s, main, &costs, &pace);
-    list_structure(s, main);
-    list_kinds(s, true);
+    list_structure(s, main, &pace);
+    list_kinds(s, true, &pace);
     list_scope_costs(out, &costs);
     list_signatures(s, signature);
-    list_kinds(s, false);
+    list_kinds(s, false, &pace);
     costs_free(&costs);
     return !pace.is_stopped || session_fail_interrupted(s);
 }
 
 bool cmd_instances(Session *s, Args args) {
-    each_nested (op, session_module(s)->root)
+    Pace pace = until_interrupted();
+    each_nested_paced (op, session_module(s)->root, &pace)
         if (str_eq(op->kind->name, args.words[0]) || str_eq(op->kind->short_name, args.words[0]))
             list_node(s, node_of_op(op_outer(op)));
+    if (pace.is_stopped)
+        return session_fail_interrupted(s);
     return s->results.lines.count || fail(&s->error, "there is no %s op", args.words[0].ptr);
 }
 

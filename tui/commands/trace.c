@@ -6,7 +6,7 @@
 #include "tui/session/targets.h"
 
 /* These keep a key quick on the screen. Under -c everything is listed. */
-enum { EDGES_AT_ONCE = 100, STEPS_AT_EACH_END = 500, STEPS_SEARCHED_AT_ONCE = 16384 };
+enum { EDGES_AT_ONCE = 100, STEPS_AT_EACH_END = 500 };
 
 static bool find_subject(Session *s, Args args, NodeRef *node) {
     return session_find_node(s, args.count ? args.words[args.count - 1] : STR("."), node);
@@ -161,35 +161,16 @@ static bool list_way(Session *s, Tracer *tracer, Args args, Arc to) {
     return true;
 }
 
-typedef struct Patience {
-    Pace pace;
-    Screen *screen;
-} Patience;
-
-/* A long search says that it has begun, and gives way to the next key. */
-static bool goes_on_searching(void *user) {
-    const Patience *patience = user;
-    Screen *screen = patience->screen;
-    if (screen && patience->pace.steps == STEPS_SEARCHED_AT_ONCE) {
-        styled(&screen->message, STYLE_PLAIN, STR("Looking for the way; any key stops that."));
-        screen_draw(screen);
-        terminal_show();
-        screen->message.len = 0;
-    }
-    return !interrupted &&
-           (!screen || patience->pace.steps < STEPS_SEARCHED_AT_ONCE || !terminal_key_is_due());
-}
-
 bool cmd_path(Session *s, Args args) {
     NodeRef node;
     if (!find_subject(s, args, &node))
         return false;
     Arc to = exploring_arc_at(&s->exploring, node);
-    Patience patience = {{goes_on_searching, &patience}, s->screen};
-    Tracer tracer = {&s->exploring.calls, &patience.pace};
+    Pace pace = until_interrupted();
+    Tracer tracer = {&s->exploring.calls, &pace};
     bool ok = args.count < 2 ? list_way_from_input(s, &tracer, to) : list_way(s, &tracer, args, to);
     tracer_free(&tracer);
-    if (ok || !patience.pace.is_stopped)
+    if (ok || !pace.is_stopped)
         return ok;
     s->error.len = 0;
     return session_fail_interrupted(s);
@@ -228,7 +209,10 @@ bool cmd_callers(Session *s, Args args) {
     if (!find_subject(s, args, &node))
         return false;
     OpList callers = {0};
-    call_index_update(&s->exploring.calls, session_module(s), NULL);
+    Pace pace = until_interrupted();
+    call_index_update(&s->exploring.calls, session_module(s), &pace);
+    if (pace.is_stopped)
+        return session_fail_interrupted(s);
     list_callers(&s->exploring.calls, op_function(node.op), &callers);
     return offer(s, &callers, "nothing calls this function");
 }

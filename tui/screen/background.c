@@ -1,6 +1,7 @@
 /* A large module is shown first. Its shapes are inferred, and it is checked and indexed, while the
  * user looks around it. */
 #include "tui/commands/command.h"
+#include "tui/screen/keys.h"
 #include "tui/screen/screen.h"
 
 enum { OPS_CHECKED_AT_ONCE = 30000, STEPS_INFERRED_AT_ONCE = 100000, BYTES_IN_A_STEP = 1024 };
@@ -25,8 +26,8 @@ static void show(Screen *screen) {
 static bool answer_keys(void *user) {
     Background *work = user;
     Screen *screen = work->screen;
-    while (terminal_key_is_due()) {
-        Key key = terminal_read_key();
+    while (keys_are_due()) {
+        Key key = keys_read();
         if (!only_looks(&key)) {
             work->key = key;
             return false;
@@ -42,7 +43,7 @@ static bool answer_keys(void *user) {
 }
 
 static bool no_key_is_due(void *user) {
-    return !interrupted && !terminal_key_is_due();
+    return !interrupted && !keys_are_due();
 }
 
 Pace until_a_key(void) {
@@ -101,7 +102,7 @@ Key screen_await_key(Screen *screen) {
         return work.key;
     if (!was_indexed)
         show(screen); /* for the scroll bar */
-    while (screen->view->work && !terminal_key_is_due() && screen->view->work(screen))
+    while (screen->view->work && !keys_are_due() && screen->view->work(screen))
         show(screen);
-    return terminal_read_key();
+    return keys_read();
 }

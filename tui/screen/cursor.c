@@ -1,5 +1,7 @@
 /* Keeps the tree, the cursor and the details in step with the module. */
+#include "tui/screen/progress.h"
 #include "tui/screen/view_trace.h"
+#include "tui/tree/layers.h"
 
 void screen_set_cursor(Screen *screen, Row *row) {
     if (!row)
@@ -109,6 +111,7 @@ static bool patch_rows(Screen *screen) {
 void screen_sync(Screen *screen) {
     Session *s = screen->session;
     Module *module = session_module(s);
+    progress_be_prompt(screen_is_large(screen));
     screen->is_marked &= screen->marked_check == s->check && screen->marked_pass == s->pass &&
                          session_problems_are_current(s);
     if (screen->tree.module == module && screen->tree.version == module->journal.version) {
@@ -128,15 +131,17 @@ void screen_sync(Screen *screen) {
         screen_close_view(screen);
 }
 
-bool screen_settle(Screen *screen, Pace *pace) {
+bool screen_make_rows(Screen *screen, Pace *pace) {
     enum { LEVELS_TO_A_GRAPH = 4 };
     Session *s = screen->session;
-    if (!screen->tree.is_patched || !session_analyse(s, pace))
-        return !pace_is_stopped(pace);
+    if (!session_analyse(s, pace))
+        return false;
     Tree fresh = {
         .arrangement = screen->tree.arrangement, .inference = &s->inference, .pace = pace};
     tree_update(&fresh, session_module(s), &s->flow);
-    Row *row = tree_find(&fresh, s->cursor);
+    const Block *nodes = layers_node_block(fresh.main);
+    Row *row = tree_find(&fresh, s->cursor.op || !nodes ? s->cursor : node_of_op(nodes->first));
+    row = row ? row : tree_first(&fresh);
     for (int i = 0; row && i < LEVELS_TO_A_GRAPH; i++)
         row = tree_next(&fresh, row, REACH_ALL);
     if (!pace_is_stopped(pace)) {
@@ -146,6 +151,38 @@ bool screen_settle(Screen *screen, Pace *pace) {
     }
     tree_free(&fresh);
     return !pace_is_stopped(pace);
+}
+
+bool screen_settle(Screen *screen, Pace *pace) {
+    return screen->tree.is_patched ? screen_make_rows(screen, pace) : !pace_is_stopped(pace);
+}
+
+/* The start of the file, which needs no analysis. These rows are gone before any key is handled. */
+static void show_preview(Screen *screen) {
+    Tree *tree = &screen->tree;
+    Arrangement *arrangement = tree->arrangement;
+    int cursor_y = screen->cursor_y;
+    tree->arrangement = &(Arrangement){.grouping = BY_ORDER};
+    tree_preview(tree, session_module(screen->session), &screen->outdated_flow);
+    screen->cursor = tree_first(tree);
+    screen_draw(screen);
+    terminal_show();
+    tree->arrangement = arrangement;
+    tree_invalidate(tree);
+    screen->cursor = NULL;
+    screen->cursor_y = cursor_y;
+}
+
+void screen_open_large(Screen *screen) {
+    Session *s = screen->session;
+    Pace pace = until_interrupted();
+    show_preview(screen);
+    progress_be_prompt(true);
+    progress_start();
+    arrangement_suit(screen->tree.arrangement, &s->document);
+    /* Whoever will not wait for the layers gets the plain tree. */
+    if (!screen_make_rows(screen, &pace))
+        screen->tree.arrangement->grouping = BY_CONTROL;
 }
 
 void screen_describe(Screen *screen, bool all_edges) {

@@ -10,11 +10,12 @@
 #include <term.h>
 #include <unistd.h>
 
-enum { FIRST_TICK_US = 500000, TICK_US = 200000 };
-enum { LONGEST_COUNT = sizeof "18,446,744,073,709,551,615" - 1, WIDTH_FOR_COUNT = 64 };
+enum { FIRST_TICK_US = 500000, PROMPT_TICK_US = 8000, TICK_US = 200000 };
+enum { LONGEST_COUNT = sizeof "18,446,744,073,709,551,615" - 1, WIDTH_FOR_COUNT = 72 };
 
 /* The handler may not call curses, so its line is made beforehand. The last byte spins. */
 static Buf notice;
+static bool is_prompt;
 static volatile sig_atomic_t ticks;
 static const volatile uint64_t *volatile counter;
 static const char *volatile counter_unit;
@@ -57,20 +58,51 @@ void progress_count(const uint64_t *count, const char *unit) {
     counter = count;
 }
 
-void progress_start(void) {
-    progress_stop();
+void progress_be_prompt(bool wanted) {
+    is_prompt = wanted;
+}
+
+bool progress_is_shown(void) {
+    return ticks > 0;
+}
+
+static void stop_ticking(void) {
+    setitimer(ITIMER_REAL, &(struct itimerval){0}, NULL);
+    buf_free(&notice);
+}
+
+static void prepare_notice(const char *how_to_stop) {
+    stop_ticking();
     tputs(tiparm(cursor_address, LINES - 1, 0), 1, add_byte);
     if (clr_eol)
         tputs(clr_eol, 1, add_byte);
-    buf_puts(&notice, " Working; Ctrl-C stops  ");
+    /* A line that wrapped would scroll the screen. */
+    buf_printf(&notice, " Working; %.*s  ", MAX(COLS - (int)sizeof " Working;   ", 0), how_to_stop);
+}
+
+static void start_ticking(long delay_us) {
     sigaction(SIGALRM, &(struct sigaction){.sa_handler = tick, .sa_flags = SA_RESTART}, NULL);
-    setitimer(ITIMER_REAL, &(struct itimerval){{0, TICK_US}, {0, FIRST_TICK_US}}, NULL);
+    setitimer(ITIMER_REAL, &(struct itimerval){{0, TICK_US}, {0, delay_us}}, NULL);
+}
+
+void progress_start(void) {
+    progress_stop();
+    prepare_notice("Ctrl-C stops");
+    start_ticking(is_prompt ? PROMPT_TICK_US : FIRST_TICK_US);
+}
+
+void progress_tell(const char *how_to_stop) {
+    prepare_notice(how_to_stop);
+    tick(SIGALRM);
+    start_ticking(TICK_US);
 }
 
 void progress_stop(void) {
-    setitimer(ITIMER_REAL, &(struct itimerval){0}, NULL);
-    buf_free(&notice);
-    if (ticks)
-        clearok(curscr, TRUE);
+    stop_ticking();
+    if (ticks) {
+        /* Curses knows neither what is on that line now, nor that the cursor has moved. */
+        mvcur(-1, -1, getcury(curscr), getcurx(curscr));
+        wredrawln(stdscr, LINES - 1, 1);
+    }
     ticks = 0;
 }

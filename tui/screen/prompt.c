@@ -2,6 +2,7 @@
  * does the drawing. It edits only on a terminal, so it is given a pty that nobody reads. */
 #include "tui/screen/prompt.h"
 
+#include "tui/screen/keys.h"
 #include "tui/screen/menu.h"
 #include "tui/screen/screen.h"
 #include "tui/session/state.h"
@@ -61,13 +62,19 @@ static void draw(Prompt *prompt, Str before, Str after) {
 static void show(Prompt *prompt) {
     const LineInfo *info = el_line(prompt->editor);
     Str rest = str_between(info->buffer, info->lastchar), text = str_cut(&rest, '\n');
+    const char *cursor = MIN(info->cursor, str_end(text));
+    Str before = str_between(text.ptr, cursor), after = str_between(cursor, str_end(text));
     if (prompt->listener && !str_eq(text, buf_str(&prompt->heard))) {
+        /* The key shows first, since the listener may take long. */
+        if (screen_is_large(prompt->screen)) {
+            draw(prompt, before, after);
+            terminal_show();
+        }
         prompt->heard.len = 0;
         buf_add(&prompt->heard, text);
         prompt->listener(prompt->context, text);
     }
-    const char *cursor = MIN(info->cursor, str_end(text));
-    draw(prompt, str_between(text.ptr, cursor), str_between(cursor, str_end(text)));
+    draw(prompt, before, after);
 }
 
 /* Named keys reach libedit as control characters, which are bound alike in every keymap. Escape
@@ -117,7 +124,7 @@ static bool gives_up(Prompt *prompt, const Key *key) {
     const LineInfo *info = el_line(prompt->editor);
     bool is_empty = info->lastchar == info->buffer && !prompt->is_recalling;
     if (strcmp(key->name, "Esc") == 0)
-        return (is_empty || strcmp(keymap, "vi") != 0) && !terminal_has_input();
+        return (is_empty || strcmp(keymap, "vi") != 0) && !keys_are_due();
     return key->kind >= KEY_IS_INTERRUPT || (is_empty && strcmp(key->name, "Backspace") == 0);
 }
 
@@ -128,7 +135,7 @@ static int read_character(EditLine *editor, wchar_t *character) {
     prompt->offered = "";
     while (!prompt->gave_up && (!prompt->pending || !*prompt->pending)) {
         show(prompt);
-        Key key = interrupted ? (Key){.kind = KEY_IS_INTERRUPT} : terminal_read_key();
+        Key key = interrupted ? (Key){.kind = KEY_IS_INTERRUPT} : keys_read();
         if (key.kind == KEY_IS_RESIZE)
             continue;
         prompt->screen->message.len = 0;

@@ -2,6 +2,7 @@
 #include "tui/screen/screen.h"
 
 #include "tui/commands/command.h"
+#include "tui/screen/keys.h"
 #include "tui/screen/panels.h"
 #include "tui/screen/views.h"
 #include "tui/session/node_changes.h"
@@ -75,7 +76,7 @@ int screen_ask(Screen *screen, const char *question, const char *answers) {
     bool declined = false;
     do {
         screen_draw(screen);
-        key = terminal_read_key();
+        key = keys_read();
         declined = key.kind >= KEY_IS_INTERRUPT || strcmp(key.name, "Esc") == 0;
     } while (!declined && !(strlen(key.name) == 1 && strchr(answers, key.name[0])));
     screen->message.len = 0;
@@ -248,8 +249,10 @@ bool screen_run(Session *s, Str opening, Buf *error) {
                      .tree.inference = &s->inference,
                      .cursor_y = terminal_size().height / 3};
     s->screen = &screen;
-    screen_sync(&screen);
     screen.is_untouched = !opening.len && s->document.stages.count == 1;
+    if (screen.is_untouched && screen_is_large(&screen))
+        screen_open_large(&screen);
+    screen_sync(&screen);
     screen_mark_if_small(&screen);
     screen_go_to_first_error(&screen);
     program_panel_welcome(&screen);

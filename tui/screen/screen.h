@@ -120,7 +120,11 @@ bool screen_is_large(const Screen *screen);
 /* Brings the tree up to date with the module, and the cursor with the session's. A large tree may
  * only be patched. */
 void screen_sync(Screen *screen);
-/* Makes the rows of a patched tree anew. Returns false if the pace stops that. */
+/* Shows the start of a large module at once, and then makes its rows. */
+void screen_open_large(Screen *screen);
+/* Makes the rows anew. If the pace stops that, it returns false and the old ones stay. */
+bool screen_make_rows(Screen *screen, Pace *pace);
+/* The same, but only if the tree is patched. */
 bool screen_settle(Screen *screen, Pace *pace);
 /* Brings the shapes up to date. Returns false if the pace stops that. */
 bool screen_infer(Screen *screen, Pace *pace);

@@ -17,6 +17,8 @@ static SCREEN *terminal;
 static FILE *keyboard;
 static volatile sig_atomic_t hung_up, signalled;
 static struct sigaction stop_action;
+/* Looking for a key through a window would refresh it, perhaps half drawn. A pad is not shown. */
+static WINDOW *peephole;
 
 static void note_signal(int number) {
     interrupted = signalled = true;
@@ -60,6 +62,9 @@ bool terminal_start(Buf *error) {
     noecho();
     nonl();
     keypad(stdscr, TRUE);
+    peephole = newpad(1, 1);
+    keypad(peephole, TRUE);
+    nodelay(peephole, TRUE);
     set_escdelay(ESCAPE_DELAY_MS);
     curs_set(0);
     palette_start();
@@ -176,16 +181,12 @@ Key terminal_read_key(void) {
         return read_mouse();
     Key key = {status == KEY_CODE_YES ? KEY_IS_SPECIAL : KEY_IS_CHARACTER, code, ""};
     name_key(&key, (int)code);
-    if (strcmp(key.name, "Ctrl-L") == 0)
-        clearok(curscr, TRUE);
     return key;
 }
 
 bool terminal_has_input(void) {
     wint_t code = 0;
-    nodelay(stdscr, TRUE);
-    int status = get_wch(&code);
-    nodelay(stdscr, FALSE);
+    int status = wget_wch(peephole, &code);
     if (status == KEY_CODE_YES)
         ungetch((int)code);
     else if (status == OK)
@@ -220,6 +221,10 @@ void terminal_copy(Str text) {
 
 void terminal_clear(void) {
     erase();
+}
+
+void terminal_forget_screen(void) {
+    clearok(curscr, TRUE);
 }
 
 void terminal_show(void) {

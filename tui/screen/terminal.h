@@ -41,6 +41,8 @@ void terminal_copy(Str text);
 void terminal_clear(void);
 /* Shows what has been drawn, which counts as the answer to the last key. */
 void terminal_show(void);
+/* The next showing writes every cell anew. */
+void terminal_forget_screen(void);
 /* A negative row hides the cursor. */
 void terminal_place_cursor(int y, int x);
 

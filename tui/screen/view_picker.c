@@ -3,6 +3,7 @@
 #include "ir/symbols.h"
 #include "tui/commands/handlers.h"
 #include "tui/screen/catalogue.h"
+#include "tui/screen/keys.h"
 #include "tui/screen/views.h"
 #include "tui/session/shape_text.h"
 #include "tui/session/short_names.h"
@@ -237,12 +238,12 @@ static void show(Screen *screen) {
 static Key await_key(Screen *screen) {
     Picker *picker = screen->picker;
     show(screen);
-    for (int slices = 1; picker->is_working && !interrupted && !terminal_key_is_due(); slices++) {
+    for (int slices = 1; picker->is_working && !interrupted && !keys_are_due(); slices++) {
         work(picker, 1);
         if (!picker->is_working || slices % SLICES_BETWEEN_DRAWINGS == 0)
             show(screen);
     }
-    return interrupted ? (Key){.kind = KEY_IS_INTERRUPT} : terminal_read_key();
+    return interrupted ? (Key){.kind = KEY_IS_INTERRUPT} : keys_read();
 }
 
 static bool is_key(const Key *key, const char *name) {
@@ -282,8 +283,10 @@ static const Findable *pick(Screen *screen) {
         if (!is_key(&key, "Enter"))
             continue;
         /* Whoever types ahead means the best match, and not the best so far. */
-        while (picker->typed.len && !picker->selected && picker->is_working && !interrupted)
+        while (picker->typed.len && !picker->selected && picker->is_working && !interrupted) {
             work(picker, 1);
+            keys_listen();
+        }
         picker->is_chosen = !interrupted && hit_at(picker, picker->selected);
     }
     return hit_at(picker, picker->selected);

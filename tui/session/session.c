@@ -2,6 +2,7 @@
 
 #include "rewrite/edits/fixes.h"
 #include "rewrite/passes/passes.h"
+#include "tui/screen/keys.h"
 #include "tui/screen/screen.h"
 
 volatile sig_atomic_t interrupted;
@@ -78,6 +79,7 @@ const Diagnostics *session_problems(Session *s) {
 }
 
 static bool is_not_interrupted(void *user) {
+    keys_listen();
     return !interrupted;
 }
 

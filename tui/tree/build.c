@@ -270,6 +270,7 @@ void row_add_arguments(Tree *tree, Row *row, const Block *block) {
 }
 
 static void add_block(Tree *tree, Row *row, const Block *block) {
+    enum { OPS_IN_A_PREVIEW = 1024 };
     const Op *owner = block_op(block);
     if (owner->region_count > 1 || block->region->first->next) {
         row_insert(row, row_create(tree, ROW_BLOCK, row->op), NULL);
@@ -277,7 +278,8 @@ static void add_block(Tree *tree, Row *row, const Block *block) {
     }
     row_add_arguments(tree, row, block);
     Table groups = {0};
-    each_op_paced (op, block, tree->pace)
+    size_t room = tree->is_preview ? OPS_IN_A_PREVIEW : SIZE_MAX;
+    for (Op *op = block->first; op && room-- && pace_step(tree->pace); op = op_next(op))
         if (!tree_hides(tree, node_of_op(op)))
             row_add_op(tree, group_row(tree, &groups, row, op), op);
     table_free(&groups);

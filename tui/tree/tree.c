@@ -12,10 +12,8 @@ Op *tree_top_op(const Module *module) {
     return is_plain_module ? only : module->root;
 }
 
-void tree_update(Tree *tree, Module *module, const Flow *flow) {
+static void start_over(Tree *tree, Module *module, const Flow *flow) {
     enum { ROOM_FOR_PATCHES = 4096 };
-    if (tree->module == module && tree->version == module->journal.version && !tree->is_patched)
-        return;
     arena_free(&tree->arena);
     if (tree->module != module)
         tree->toggled.count = 0;
@@ -25,12 +23,23 @@ void tree_update(Tree *tree, Module *module, const Flow *flow) {
     tree->flow = flow;
     tree->version = module->journal.version;
     tree->journal_mark = journal_mark(&module->journal);
-    tree->is_patched = false;
+    tree->is_patched = tree->is_preview = false;
     tree->op_capacity = (size_t)module->op_count + ROOM_FOR_PATCHES;
     tree->by_op = arena_array(&tree->arena, Row *, tree->op_capacity);
     tree->by_context = arena_array(&tree->arena, ContextRows, flow->contexts.count);
     tree->root = arena_copy(&tree->arena, &(Row){.op = tree_top_op(module)}, sizeof(Row));
     tree->main = main_function(module);
+}
+
+void tree_preview(Tree *tree, Module *module, const Flow *flow) {
+    start_over(tree, module, flow);
+    tree->is_preview = true;
+}
+
+void tree_update(Tree *tree, Module *module, const Flow *flow) {
+    if (tree->module == module && tree->version == module->journal.version && !tree->is_patched)
+        return;
+    start_over(tree, module, flow);
     /* The first lookup lists all symbols, which no key should have to wait for. */
     symbol_lookup(module->root, STR("main"));
 }

@@ -88,6 +88,7 @@ typedef struct Tree {
     uint64_t version;
     size_t journal_mark;
     bool is_patched;     /* by tree_patch, so `flow` is of the module before that */
+    bool is_preview;     /* long blocks are cut short */
     uint64_t generation; /* grows whenever the rows are thrown away */
     Arena arena;
     Row *root;
@@ -104,6 +105,9 @@ typedef struct Tree {
 
 /* Throws the rows away, unless they are up to date. */
 void tree_update(Tree *tree, Module *module, const Flow *flow);
+/* The same for a first look, with rows for only the start of each block. If the arrangement is by
+ * order, `flow` need not have run. */
+void tree_preview(Tree *tree, Module *module, const Flow *flow);
 /* The quick way to show a small edit: rows go with their ops, and come beside those of their
  * neighbours in the text. Loops, conds and groups stay as they were until the next update. If it
  * returns false, the tree must be updated before any other use. */
