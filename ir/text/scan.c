@@ -155,3 +155,10 @@ void string_encode(Buf *out, Str bytes) {
     }
     buf_add(out, str_skip(bytes, plain));
 }
+
+bool word_is_among(Str word, const char *words) {
+    for (Str rest = str_of(words); rest.len;)
+        if (str_eq(str_cut(&rest, ' '), word))
+            return true;
+    return false;
+}

@@ -79,6 +79,8 @@ const char *scan_brackets(const char *at, size_t limit);
 /* Whether results being defined stand here: `%a, %b:2 = op`. */
 bool scan_at_definition(const char *at);
 bool is_bare_word(Str text);
+/* `words` has spaces between them. */
+bool word_is_among(Str word, const char *words);
 
 /* Between a string's bytes and what stands between its quotes. Decoding fails on a bad escape. */
 bool string_decode(Buf *out, Str escaped);

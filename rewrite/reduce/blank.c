@@ -7,6 +7,7 @@
 #include "dialects/tf/op_table.h"
 #include "ir/naming.h"
 #include "ir/symbols.h"
+#include "ir/text/scan.h"
 #include "rewrite/edits/edits.h"
 #include "rewrite/reduce/search.h"
 
@@ -19,12 +20,6 @@ typedef struct Blanker {
     Arena arena;
     size_t node_count;
 } Blanker;
-
-static bool is_among(Str name, const char *const *names) {
-    while (*names && !str_is(name, *names))
-        names++;
-    return *names != NULL;
-}
 
 static const Attr *blank_string(Blanker *b, const Attr *string) {
     Pair *pair = map_pair(&b->strings, &b->arena, string->text);
@@ -67,17 +62,16 @@ static const Attr *blank_attr(Blanker *b, const Attr *attr) {
 
 /* NULL for one that is to go. */
 static const Attr *blank_node_attr(Blanker *b, const Op *op, const Entry *entry) {
-    static const char *const settings[] = {"equation",    "fused_ops",        "data_format",
-                                           "padding",     "src_format",       "dst_format",
-                                           "kernel_type", "tf._output_names", NULL};
-    static const char *const needed[] = {"_output_types", "_output_shapes", NULL};
-    static const char *const emptied[] = {"config", "config_proto", "executor_type", NULL};
+    static const char settings[] =
+        "equation fused_ops data_format padding src_format dst_format kernel_type tf._output_names";
+    static const char needed[] = "_output_types _output_shapes";
+    static const char emptied[] = "config config_proto executor_type";
     const TfAttr *known = tf_attr_named(tf_signature(op), entry->name);
-    if (is_among(entry->name, settings) || is_among(entry->name, needed) ||
+    if (word_is_among(entry->name, settings) || word_is_among(entry->name, needed) ||
         (known && (known->registry.choices || known->dialect.choices ||
                    entry->value == tf_default(b->module, known))))
         return entry->value;
-    if (is_among(entry->name, emptied))
+    if (word_is_among(entry->name, emptied))
         return attr_string(b->module, STR(""));
     const Attr *blanked = blank_attr(b, entry->value);
     bool is_remark = str_starts(entry->name, STR("_")) || str_starts(entry->name, STR("tf.")) ||
@@ -105,11 +99,10 @@ static void rename_anonymously(Blanker *b, Op *node) {
 }
 
 static void blank_function(Blanker *b, Op *function) {
-    static const char *const needed[] = {"sym_name", "sym_visibility", "function_type", IS_STATEFUL,
-                                         NULL};
+    static const char needed[] = "sym_name sym_visibility function_type " IS_STATEFUL;
     const Attr *attrs = function->attrs;
     each_entry (entry, attrs)
-        if (!is_among(entry->name, needed))
+        if (!word_is_among(entry->name, needed))
             edit_set_attr(function, entry->name, NULL);
     const BlockHead *head = op_body(function)->head;
     TypeList types = {0};

@@ -123,6 +123,8 @@ bool draw_again(Session *s, Diagram *d, Parts *parts, bool is_for_run);
 bool go_to_stage(Session *s, size_t index);
 /* With the rewrites of `adapt`: those of one node, or of all if it is NULL. */
 bool cure_refusals(Session *s, Op *only);
+/* Makes a script choose this check before it repeats the command. */
+void replay_verify(Session *s, const char *check);
 /* A line of the list of rewrites, and what choosing it would do. */
 void write_match(Buf *out, size_t number, Match match);
 void write_preview(Listing *out, Session *s, Match match);

@@ -120,11 +120,14 @@ static void report_applied(Session *s, size_t count, Match last, size_t mark) {
     tell_inexact(s, count == 1 ? last.pattern : NULL);
 }
 
+void replay_verify(Session *s, const char *check) {
+    buf_printf(&s->replay_prefix, "%s; ", command_line(&s->results.arena, "verify", str_of(check)));
+}
+
 /* A script must choose the target before it takes a step towards it. */
 static void replay_target(Session *s, const Pass *pass) {
     if (pass->needs_target)
-        buf_printf(&s->replay_prefix, "%s; ",
-                   command_line(&s->results.arena, "verify", str_of(session_target(s)->name)));
+        replay_verify(s, session_target(s)->name);
 }
 
 /* Takes a trailing PASS off the words, and makes a script name the pass in any case. */

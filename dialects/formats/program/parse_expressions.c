@@ -1,5 +1,6 @@
 /* Expressions, by recursive descent, and what the whole parser shares. */
 #include "dialects/formats/program/syntax.h"
+#include "ir/text/scan.h"
 
 static const char keywords[] =
     "and def elif else for if in not or pass return while assert True False";
@@ -16,23 +17,16 @@ static const struct {
     {"class lambda try except finally raise with as yield del async await @", ""},
 };
 
-static bool is_among(Str word, const char *words) {
-    for (Str rest = str_of(words); rest.len;)
-        if (str_eq(str_cut(&rest, ' '), word))
-            return true;
-    return false;
-}
-
 /* NULL unless the token is Python that the subset lacks. */
 static const char *advice_for(const SourceToken *token) {
     for (size_t i = 0; i < COUNT_OF(outside_subset); i++)
-        if (is_among(token->text, outside_subset[i].words))
+        if (word_is_among(token->text, outside_subset[i].words))
             return outside_subset[i].advice;
     return NULL;
 }
 
 bool syntax_at(const Program *p, const char *text) {
-    return !p->failed && is_among(p->token->text, text);
+    return !p->failed && word_is_among(p->token->text, text);
 }
 
 bool syntax_accept(Program *p, const char *text) {
@@ -85,7 +79,7 @@ bool syntax_is_call_of(const Syntax *syntax, const char *name) {
 
 Syntax *syntax_name(Program *p) {
     const SourceToken *token = p->token;
-    if (token->kind != TOKEN_NAME || is_among(token->text, keywords) || advice_for(token))
+    if (token->kind != TOKEN_NAME || word_is_among(token->text, keywords) || advice_for(token))
         syntax_fail_expecting(p, "a name or a value");
     for (size_t i = 0; i < token->text.len; i++)
         if ((unsigned char)token->text.ptr[i] >= 0x80)
