@@ -128,6 +128,15 @@ static void nodes_values_and_functions_are_renamed(void **state) {
     assert_contains(text_now(s), "Enter %nought frame");
 }
 
+static void one_name_is_given_once_in_each_function(void **state) {
+    Session *s = opened("tests/inputs/shaped.mlir");
+    assert_contains(perform(s, "rename minus,next,never,sum,same new"),
+                    "Edited 4 nodes. Skipped 1: same (the name new is taken)");
+    assert_int_equal(occurrences(nodes_now(s), "new = "), 4);
+    assert_contains(refusal(opened(EXAMPLE), "rename steps n"), "the name n is taken");
+    assert_contains(refusal(opened(EXAMPLE), "rename %zero %two"), "the name %two is taken");
+}
+
 static void binding_makes_a_constant_of_the_same_name(void **state) {
     assert_edit_gives("bind training=true", "training = Const()");
     assert_edit_gives("bind scaled=[1,2]",
@@ -327,6 +336,7 @@ int main(void) {
         TEST(constants_take_new_values_types_and_shapes),
         TEST(a_type_follows_through_ops_that_pass_it_on),
         TEST(nodes_values_and_functions_are_renamed),
+        TEST(one_name_is_given_once_in_each_function),
         TEST(binding_makes_a_constant_of_the_same_name),
         TEST(inputs_and_outputs_cut_the_graph),
         TEST(a_name_means_its_op_and_not_the_merged_island),

@@ -15,6 +15,7 @@ typedef struct Search {
     NodeRef found;
     const Op *also_in; /* another function that has the name */
     Table *wanted;     /* in place of `name`: pairs of many, each with a NodeRef to fill */
+    size_t filled;
 } Search;
 
 Op *main_function(const Module *module) {
@@ -43,14 +44,15 @@ NodeRef node_of_value(Value *value) {
                      value->index < outer->result_count ? &outer->results[value->index] : NULL};
 }
 
-/* Tells the search of a node that goes by a name, and returns whether that is the one sought. */
+/* Tells the search of a node that goes by a name, and returns whether the search is over. */
 static bool offer(Search *search, Str name, NodeRef node) {
     if (!search->wanted)
         return str_eq(name, search->name);
     NodeRef *place = map_value(search->wanted, name);
-    if (place && !place->op)
-        *place = node;
-    return false;
+    if (!place || place->op || !node.op)
+        return false;
+    *place = node;
+    return ++search->filled == search->wanted->count;
 }
 
 static bool offer_node_name(Search *search, Str name, NodeRef node) {

@@ -2,14 +2,22 @@
 #include "dialects/analysis/node_names.h"
 #include "dialects/tf/entry.h"
 #include "dialects/tf/op_table.h"
+#include "ir/name_index.h"
 #include "ir/naming.h"
 #include "ir/symbols.h"
 #include "ir/text/scan.h"
 #include "rewrite/edits/edits.h"
 
+static bool holds(const Attr *attr, const Attr *part) {
+    each_entry (entry, attr)
+        if (holds(entry->value, part))
+            return true;
+    return attr == part;
+}
+
 static const Attr *with_replaced(Module *module, const Attr *attr, const Attr *old,
                                  const Attr *new) {
-    if (attr == old || !attr->count)
+    if (attr == old || !holds(attr, old))
         return attr == old ? new : attr;
     Attr copy = *attr;
     Entry *entries = mem_zeroed(attr->count, sizeof *entries);
@@ -67,19 +75,20 @@ static bool rename_function(Op *op, Str name, Buf *error) {
     return true;
 }
 
+static bool is_taken(Op *function, Str name) {
+    if (!str_starts(name, STR("%")))
+        return node_name_is_taken(function, name);
+    NodeRef other;
+    nodes_lookup_in(function, &name, 1, &other);
+    return other.op;
+}
+
 bool rename_node(NodeRef node, Str name, Buf *error) {
     Module *module = op_module(node.op);
     Op *function = op_function(node.op);
-    NodeRef other;
-    Buf ignored = {0};
-    bool is_taken = function && node_lookup(module, NULL,
-                                            arena_printf(&module->arena, "%.*s@%.*s", STR_ARG(name),
-                                                         STR_ARG(op_symbol(function))),
-                                            &other, &ignored);
-    buf_free(&ignored);
     if (!node_is_argument(node) && op_symbol(node.op).len)
         return editable_op(node, error) && rename_function(node.op, name, error);
-    if (is_taken)
+    if (function && is_taken(function, name))
         return fail(error, "the name %.*s is taken", STR_ARG(name));
     if (str_starts(name, STR("%")))
         return rename_value(node, name, error);
