@@ -28,7 +28,7 @@ static const char *saved_text(Session *s) {
     return text_now(saved_as(s, "out.pb"));
 }
 
-static void kind_carries_attributes_to_tsuccessor_counterparts(void **state) {
+static void kind_carries_attributes_to_their_counterparts(void **state) {
     Session *s = edited(SHAPED, "kind product BatchMatMulV2");
     assert_contains(saved_text(s), "adj_y = true");
     assert_type(s, "folded", "2x3xf32");
@@ -96,6 +96,45 @@ static void every_edit_revises_the_shapes_after_it(void **state) {
         assert_type(edited(SHAPED, cases[i][0]), "folded", cases[i][1]);
     assert_type(edited(SHAPED, "set w value=2; set product device=a; insert product Identity"),
                 "folded", "2x3xf32");
+}
+
+static void other_contents_reach_a_distant_shape(void **state) {
+    const char *path = scratch_file(
+        "in.mlir",
+        graph_with(
+            "%n:2 = tf_executor.island wraps \"tf.Const\"() {value = dense<-3.0> : F} : () -> F\n"
+            "%m:2 = tf_executor.island wraps \"tf.Square\"(%n#0) : (F) -> F\n"
+            "%k:2 = tf_executor.island wraps \"tf.Abs\"(%m#0) : (F) -> F\n"
+            "%i:2 = tf_executor.island wraps \"tf.Cast\"(%k#0) : (F) -> tensor<i32>\n"
+            "%l:2 = tf_executor.island wraps \"tf.Pack\"(%i#0) : (tensor<i32>) -> tensor<1xi32>\n"
+            "%y:2 = tf_executor.island wraps \"tf.Fill\"(%l#0, %a) : (tensor<1xi32>, F) -> "
+            "tensor<9xf32>\n"
+            "tf_executor.fetch"));
+    static const char *const edits[] = {"bypass %m", "kind %m Neg", "insert %m Sqrt", "bind %m=3",
+                                        "set %n value=2"};
+    for (size_t i = 0; i < COUNT_OF(edits); i++)
+        assert_string_not_equal(type_of(edited(path, edits[i]), "%y"), "tensor<9xf32>");
+}
+
+static void an_edit_that_keeps_a_shape_leaves_the_later_ones(void **state) {
+    Session *s = edited(SHAPED, "shape same ?x4; kind sum Mul; bypass leaky");
+    assert_type(s, "same", "?x4xf32");
+}
+
+static void many_outputs_change_type_at_once(void **state) {
+    enum { COUNT = 40 };
+    Buf lines = {0};
+    for (int i = 0; i < COUNT; i++)
+        buf_printf(&lines,
+                   "%%n%d:2 = tf_executor.island wraps \"tf.Neg\"(%%a) : (F) -> F loc(\"n%d\")\n",
+                   i, i);
+    const char *path =
+        scratch_file("in.mlir", graph_with(text_of("%stf_executor.fetch", kept(&lines))));
+    Session *s = edited(path, "outputs n*; shape n* *");
+    assert_int_equal(occurrences(text_now(s), "tensor<*xf32>"), 4 * COUNT);
+    perform(s, "bind n*=1");
+    assert_string_equal(problems_now(s), "");
+    assert_lacks(text_now(s), "tensor<*xf32>");
 }
 
 static void stale_output_shapes_are_not_saved(void **state) {
@@ -222,13 +261,16 @@ static void an_edit_that_would_mislead_is_refused(void **state) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        TEST(kind_carries_attributes_to_tsuccessor_counterparts),
+        TEST(kind_carries_attributes_to_their_counterparts),
         TEST(kind_states_a_default_that_differs),
         TEST(kind_keeps_what_matters),
         TEST(kind_adjusts_results_and_operands),
         TEST(a_new_shape_is_followed_or_forgotten),
         TEST(a_more_exact_shape_loses_nothing),
         TEST(every_edit_revises_the_shapes_after_it),
+        TEST(other_contents_reach_a_distant_shape),
+        TEST(an_edit_that_keeps_a_shape_leaves_the_later_ones),
+        TEST(many_outputs_change_type_at_once),
         TEST(stale_output_shapes_are_not_saved),
         TEST(element_types_reach_the_file_or_are_refused),
         TEST(a_variable_is_retyped_through_its_handle),

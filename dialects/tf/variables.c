@@ -15,12 +15,15 @@ bool is_variable(const Op *op) {
     return is_ref_variable(op) || op_is(op, "tf.VarHandleOp");
 }
 
+const Type *held_type(const Type *type) {
+    const Type *handle = type_element(type);
+    return type_is_resource(type) && handle->part_count == 1 ? handle->parts[0] : type;
+}
+
 /* MLIR leaves the attributes out where the handle's type has them. */
 static const Type *held_type_of(const Op *op) {
-    const Type *type = op->result_count ? op->results->type : NULL;
-    if (!type || !type_is_resource(type))
-        return type;
-    return type_element(type)->part_count ? type_element(type)->parts[0] : NULL;
+    const Type *type = op->result_count ? held_type(op->results->type) : NULL;
+    return type && type_is_resource(type) ? NULL : type;
 }
 
 bool module_has_variables(const Module *module) {

@@ -10,6 +10,8 @@
 #define NEXT_VALUE "next"
 
 bool module_has_variables(const Module *module);
+/* What a handle holds, if its type says; else the type itself. */
+const Type *held_type(const Type *type);
 
 /* These take the op itself, not its island. */
 

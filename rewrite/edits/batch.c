@@ -88,6 +88,7 @@ static void settle_arguments(Batch *batch, Op *function) {
 }
 
 void batch_finish(Batch *batch) {
+    retyper_finish(&batch->retyper);
     Table settled = {0};
     vec_each (waiter, &batch->waiters)
         if (op_is_live(*waiter) && set_add(&settled, *waiter))

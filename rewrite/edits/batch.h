@@ -4,6 +4,7 @@
 #define REWRITE_EDITS_BATCH_H
 
 #include "ir/module.h"
+#include "rewrite/graph/retype.h"
 
 /* All zeroes is a batch that has done nothing. */
 typedef struct Batch {
@@ -13,6 +14,7 @@ typedef struct Batch {
     OpList functions; /* that still have retired arguments */
     OpList altered;   /* ops that now compute something else from the same operands */
     Table stated;     /* values whose type the user has given */
+    Retyper retyper;
     Arena arena;
 } Batch;
 

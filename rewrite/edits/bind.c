@@ -35,7 +35,7 @@ static bool bind_argument(Batch *batch, NodeRef node, const Attr *value, Buf *er
     bool stays = symbol_is_referenced(node.op);
     Op *constant = insert_constant(graph ? op_body(graph)->first : first,
                                    derived_name(op_module(first), name, "bound"), value, NULL, 0);
-    replace_and_propagate(node.value, constant->results);
+    retyper_replace(&batch->retyper, node.value, constant->results);
     if (!stays) {
         set_node_name(constant, name);
         batch_erase_argument(batch, node.value);
@@ -67,7 +67,7 @@ bool bind_node(Batch *batch, const Flow *flow, NodeRef node, Str text, Buf *erro
     Op *constant = insert_constant(op->next, name, value, controls.items, controls.count);
     vec_each (use, &uses) {
         edit_set_operand(*use, constant->results);
-        propagate_types((*use)->user);
+        retyper_follow(&batch->retyper, (*use)->user);
     }
     if (!stays) {
         take_over_name(constant, op);

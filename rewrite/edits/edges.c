@@ -70,8 +70,8 @@ static Value *new_input(const Flow *flow, NodeRef node, const UseList *uses, uin
     return NULL;
 }
 
-bool rewire_node(const Flow *flow, NodeRef node, uint32_t index, const Operand *source,
-                 Buf *error) {
+bool rewire_node(Batch *batch, const Flow *flow, NodeRef node, uint32_t index,
+                 const Operand *source, Buf *error) {
     UseList uses = {0};
     if (!node_is_argument(node))
         numbered_operands(node.op, &uses);
@@ -82,7 +82,7 @@ bool rewire_node(const Flow *flow, NodeRef node, uint32_t index, const Operand *
         refuse(error, node, "has %zu input%s, numbered from 0", uses.count, plural(uses.count));
     if (value) {
         edit_set_operand(uses.items[index], value);
-        propagate_types(uses.items[index]->user);
+        retyper_follow(&batch->retyper, uses.items[index]->user);
     }
     vec_free(&uses);
     return value;
@@ -195,8 +195,8 @@ bool bypass_node(Batch *batch, NodeRef node, Buf *error) {
         list_successors(op, &operands, &successors);
     for (uint32_t i = 0; ok && data_count && i < op->result_count; i++)
         if (!type_is_control(op->results[i].type))
-            replace_and_propagate(
-                &op->results[i],
+            retyper_replace(
+                &batch->retyper, &op->results[i],
                 operands.items[op_passes_on(op_inner(op)) && i < data_count ? i : 0]->value);
     if (ok)
         batch_erase_node(batch, op, &successors);

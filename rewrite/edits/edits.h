@@ -30,7 +30,8 @@ bool reduce_to_node(NodeRef node, Buf *error);
 /* edges.c */
 
 /* Only a literal needs the flow, which is from before the command. */
-bool rewire_node(const Flow *flow, NodeRef node, uint32_t index, const Operand *source, Buf *error);
+bool rewire_node(Batch *batch, const Flow *flow, NodeRef node, uint32_t index,
+                 const Operand *source, Buf *error);
 bool add_control_edge(NodeRef node, NodeRef source, Buf *error);
 bool remove_control_edge(NodeRef node, NodeRef source, Buf *error);
 bool bypass_node(Batch *batch, NodeRef node, Buf *error);

@@ -111,8 +111,10 @@ static void set_arguments(Op *function, const ValueList *values, Str names) {
     }
     head->arg_locations = locations;
     edit_set_head(body, head);
+    Retyper retyper = {0};
     for (size_t i = 0; i < values->count; i++)
-        replace_and_propagate(values->items[i], &head->args[i]);
+        retyper_replace(&retyper, values->items[i], &head->args[i]);
+    retyper_finish(&retyper);
     if (op_attr(function, "arg_attrs"))
         edit_set_attr(function, STR("arg_attrs"), attr_array(module, attrs, head->arg_count));
     edit_set_attr(function, STR("function_type"), function_type_of_body(function));
@@ -249,8 +251,10 @@ static void set_shaped_arguments(Op *function, const ValueList *values) {
         vec_push(&types, type_without_ref(module, inferred_type(&inference, module, *value)));
     inference_free(&inference);
     set_arguments(function, values, STR(""));
+    Retyper retyper = {0};
     for (size_t i = 0; i < types.count; i++)
-        set_type_and_propagate(&op_body(function)->head->args[i], types.items[i]);
+        retyper_set(&retyper, &op_body(function)->head->args[i], types.items[i]);
+    retyper_finish(&retyper);
     vec_free(&types);
 }
 

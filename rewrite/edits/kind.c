@@ -40,16 +40,9 @@ static const char *const SYNONYMS[] = {
 static const char HINTS[] = "a_is_sparse b_is_sparse grad_a grad_b grad_x grad_y is_filter_const "
                             "use_cudnn_on_gpu validate_indices";
 
-static bool is_among(Str word, const char *words) {
-    for (Str rest = str_of(words); rest.len;)
-        if (str_eq(str_cut(&rest, ' '), word))
-            return true;
-    return false;
-}
-
 static bool mean_the_same(Str a, const char *b) {
     for (size_t i = 0; i < COUNT_OF(SYNONYMS); i++)
-        if (is_among(a, SYNONYMS[i]) && is_among(str_of(b), SYNONYMS[i]))
+        if (word_is_among(a, SYNONYMS[i]) && word_is_among(str_of(b), SYNONYMS[i]))
             return true;
     return str_is(a, b);
 }
@@ -59,11 +52,11 @@ static Str family_of(const TfOp *signature) {
     if (name.len > 2 && name.ptr[name.len - 2] == 'V' &&
         char_is(name.ptr[name.len - 1], CHAR_DIGIT))
         name.len -= 2;
-    if (is_among(name, "StatelessIf StatelessCase StatelessWhile"))
+    if (word_is_among(name, "StatelessIf StatelessCase StatelessWhile"))
         return str_skip(name, strlen("Stateless"));
     if (str_is(name, "StatefulPartitionedCall"))
         return STR("PartitionedCall");
-    return is_among(name, "BatchMatMul SparseMatMul") ? STR("MatMul") : name;
+    return word_is_among(name, "BatchMatMul SparseMatMul") ? STR("MatMul") : name;
 }
 
 /* Versions of one op compute the same. */
@@ -263,7 +256,8 @@ static bool carry_attr(KindChange *c, const Entry *entry) {
         return refuse_to_drop(c, entry->name, "which for complex numbers has another meaning in");
     if (fits && (is_stated || !same_value(entry->value, tf_default(module, to))))
         c->attrs = dict_with(module, c->attrs, (Entry){str_of(to->name), entry->value});
-    if (fits || same_value(entry->value, tf_default(module, from)) || is_among(entry->name, HINTS))
+    if (fits || same_value(entry->value, tf_default(module, from)) ||
+        word_is_among(entry->name, HINTS))
         return true;
     return refuse_to_drop(c, entry->name,
                           to ? "whose value is not allowed in" : "which has no counterpart in");
@@ -314,8 +308,8 @@ static bool is_plain_change(const Op *op, const OpKind *kind, Str name) {
     Module *module = op_module(op);
     bool is_control_flow =
         executor_op(op) != NOT_EXECUTOR || kind->dialect == &executor_dialect ||
-        is_among(kind->short_name,
-                 "NextIteration RefNextIteration RefSwitch RefMerge RefEnter RefExit") ||
+        word_is_among(kind->short_name,
+                      "NextIteration RefNextIteration RefSwitch RefMerge RefEnter RefExit") ||
         module_kind(module,
                     arena_printf(&module->arena, "tf_executor.%.*s", STR_ARG(kind->short_name)))
             ->def;
@@ -358,7 +352,7 @@ bool set_kind(Batch *batch, NodeRef *node, Str name, Buf *error) {
     edit_set_attrs(op, c.attrs);
     TypeList types = {0};
     list_result_types(op, are_versions(&c), &types);
-    bool ok = set_result_types(node, &types, error);
+    bool ok = set_result_types(&batch->retyper, node, &types, error);
     vec_free(&types);
     if (ok)
         omit_derived_attrs(op_inner(node->op));

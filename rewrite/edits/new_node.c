@@ -365,7 +365,7 @@ bool insert_after_node(Batch *batch, NodeRef node, const NewNode *new, NodeRef *
                      fail(error, "%s gives no value for the node's users to read", m.kind.ptr));
     for (size_t i = 0; ok && i < old_uses.count; i++) {
         edit_set_operand(old_uses.items[i], &op->results[m.which == EXEC_SWITCH]);
-        propagate_types(old_uses.items[i]->user);
+        retyper_follow(&batch->retyper, old_uses.items[i]->user);
     }
     if (ok)
         *inserted = node_of_op(op);

@@ -20,7 +20,7 @@ Op *editable_op(NodeRef node, Buf *error) {
 
 static void state_type(Batch *batch, Value *value, const Type *type) {
     set_add(&batch->stated, value);
-    set_type_and_propagate(value, type);
+    retyper_set(&batch->retyper, value, type);
     restate_type(value);
 }
 
@@ -183,14 +183,14 @@ static void state_shapes(Batch *batch, Op *op, const Attr *shapes) {
 }
 
 /* An attribute such as DstT or num_split says what the results are. */
-static bool follow_attr(NodeRef *node, Str name, Buf *error) {
+static bool follow_attr(Batch *batch, NodeRef *node, Str name, Buf *error) {
     const Op *op = op_inner(node->op);
     if (tf_signature(op) ? !tf_attr_describes(&tf_signature(op)->outputs, name)
                          : !str_is(name, OUTPUT_TYPES) || !custom_output_types(op))
         return true;
     TypeList types = {0};
     list_result_types(op, true, &types);
-    bool ok = set_result_types(node, &types, error);
+    bool ok = set_result_types(&batch->retyper, node, &types, error);
     vec_free(&types);
     return ok;
 }
@@ -226,7 +226,7 @@ bool set_attribute(Batch *batch, NodeRef *node, Str name, Str text, Buf *error) 
     set_on_both_halves(op, name, value);
     if (str_is(name, "output_shapes") && lists_result_shapes(op))
         state_shapes(batch, op, value);
-    if (!follow_attr(node, name, error))
+    if (!follow_attr(batch, node, name, error))
         return false;
     if (known && value->kind == ATTR_TYPE && dict_find(op_inner(node->op)->attrs, name) != value)
         return refuse(error, *node,

@@ -188,7 +188,7 @@ void list_result_types(const Op *op, bool keeps_choices, TypeList *types) {
 }
 
 /* An op's results are part of its memory, so another number of them takes another op. */
-static Op *remake(Op *node, const TypeList *types) {
+static Op *remake(Retyper *retyper, Op *node, const TypeList *types) {
     Op *old = op_inner(node);
     ValueList operands = {0}, controls = {0};
     each_operand (use, old)
@@ -209,7 +209,7 @@ static Op *remake(Op *node, const TypeList *types) {
     }
     edit_insert_before(op, node);
     for (uint32_t i = 0; i < MIN(types->count, old->result_count); i++)
-        replace_and_propagate(&node->results[i], &op->results[i]);
+        retyper_replace(retyper, &node->results[i], &op->results[i]);
     if (old != node && control_result(node))
         edit_replace_uses(control_result(node), control_result(op));
     edit_erase(node);
@@ -218,7 +218,7 @@ static Op *remake(Op *node, const TypeList *types) {
     return op;
 }
 
-bool set_result_types(NodeRef *node, const TypeList *types, Buf *error) {
+bool set_result_types(Retyper *retyper, NodeRef *node, const TypeList *types, Buf *error) {
     Op *op = op_inner(node->op);
     for (size_t i = types->count; i < MIN(op->result_count, node->op->result_count); i++)
         if (node->op->results[i].uses)
@@ -227,24 +227,19 @@ bool set_result_types(NodeRef *node, const TypeList *types, Buf *error) {
                           "or `delete` the readers first",
                           types->count, plural(types->count), i);
     if (types->count != op->result_count)
-        *node = node_of_op(remake(node->op, types));
+        *node = node_of_op(remake(retyper, node->op, types));
     op = op_inner(node->op);
     each_result (value, op) {
         /* A loop's output_shapes may say more than its results do. */
         if (value->type == types->items[value->index] && lists_result_shapes(op))
             continue;
-        set_type_and_propagate(value, types->items[value->index]);
+        retyper_set(retyper, value, types->items[value->index]);
         restate_type(value);
     }
     return true;
 }
 
 /* Attributes that state types. */
-
-const Type *held_type(const Type *type) {
-    const Type *handle = type_element(type);
-    return type_is_resource(type) && handle->part_count == 1 ? handle->parts[0] : type;
-}
 
 const Type *with_held_type(Module *module, const Type *type, const Type *held) {
     if (held_type(type) == type)

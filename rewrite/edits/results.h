@@ -5,6 +5,8 @@
 
 #include "dialects/analysis/lookup.h"
 #include "dialects/tf/op_table.h"
+#include "dialects/tf/variables.h"
+#include "rewrite/graph/retype.h"
 #include "rewrite/graph/surgery.h"
 
 /* The row of a tf op, or of the node that an executor op stands for; or NULL. */
@@ -27,10 +29,8 @@ void list_result_types(const Op *op, bool keeps_choices, TypeList *types);
 /* An op that is never inserted, for asking the op table and the op's rule. */
 const Op *model_op(Module *module, NewOp spec);
 /* Gives a node these results. If their number changes, a new op takes the place of `node`. */
-bool set_result_types(NodeRef *node, const TypeList *types, Buf *error);
+bool set_result_types(Retyper *retyper, NodeRef *node, const TypeList *types, Buf *error);
 
-/* What a handle holds, if its type says; else the type itself. */
-const Type *held_type(const Type *type);
 /* The handle with another held type; or `held`, if it is no such handle. */
 const Type *with_held_type(Module *module, const Type *type, const Type *held);
 /* Whether its attribute output_shapes is about its results, and not about a dataset's elements. */

@@ -1,313 +1,16 @@
-/* After an edit, finds the stated types that it may have made false, and corrects them: element
- * types by the ops' signatures, and shapes by inference. */
-#include "dialects/analysis/call_index.h"
+/* After an edit, finds the stated types that it may have made false, and corrects their shapes by
+ * inference. That reads the whole module, so it runs only if some shape is in doubt. */
 #include "dialects/analysis/shapes/inference.h"
 #include "dialects/builtin/func.h"
 #include "dialects/tensor/types.h"
-#include "dialects/tf/calls.h"
 #include "dialects/tf/entry.h"
 #include "dialects/tf/inputs.h"
 #include "dialects/tf/ops/row.h"
+#include "rewrite/edits/doubts.h"
 #include "rewrite/edits/edits.h"
 #include "rewrite/edits/results.h"
 
-/* What may have changed about a value. Its contents matter where they are another's shape. Where it
- * is only NARROWER, the shapes that are stated after it hold unless inference contradicts them. */
-enum Doubt { SHAPE = 1 << 0, CONTENTS = 1 << 1, ELEMENT = 1 << 2, NARROWER = 1 << 3 };
-
-/* Broken input can pass element types round in a circle. */
-enum { MOST_VISITS = 8 };
-
-typedef struct OpState {
-    uint8_t doubts, told; /* about its results; and those of them that their users know of */
-    uint8_t visits;
-    bool is_queued;
-} OpState;
-
-/* A result whose type must be that of a terminator's operand. */
-typedef struct Copy {
-    Value *result;
-    const Use *original;
-} Copy;
-
-typedef struct Doubted {
-    Value *value;
-    unsigned doubts;
-} Doubted;
-
-typedef struct Callers {
-    const Op *function;
-    OpList ops;
-} Callers;
-
-typedef struct Reviser {
-    Module *module;
-    Batch *batch;
-    OpState *states;     /* by op */
-    Vec(Doubted) values; /* whose users have yet to be told */
-    OpList queue;
-    OpList functions;  /* whose type is to be written anew */
-    Table doubted;     /* values, with their doubts in the tag */
-    ValueList reached; /* that have some doubt, and a type of their own */
-    Table distrusted;  /* values that may have another shape now */
-    Vec(Copy) copies;
-    Table callers; /* of Callers */
-    bool knows_callers;
-    Arena arena;
-} Reviser;
-
-/* Types. */
-
-static bool is_tensor(const Type *type) {
-    return type->kind == TYPE_TENSOR;
-}
-
-static bool shapes_refine(const Type *a, const Type *b) {
-    if (!is_tensor(a) || !is_tensor(b))
-        return true;
-    const Type *x = a->element, *y = b->element;
-    bool refines = shape_refines(a, b);
-    for (uint32_t i = 0; refines && i < y->part_count; i++)
-        refines = i < x->part_count ? shapes_refine(x->parts[i], y->parts[i])
-                                    : y->parts[i]->rank == UNRANKED;
-    return refines;
-}
-
-/* Whether the type says nothing on which to judge a change. A handle's is what it holds. */
-static bool is_vague(const Type *type) {
-    bool is_handle = type_is_resource(type) || type_is_variant(type);
-    return is_tensor(type) && (type->rank == UNRANKED || is_handle);
-}
-
-static unsigned doubts_between(const Type *old, const Type *new) {
-    unsigned shape = !shapes_refine(new, old) ? SHAPE : shapes_refine(old, new) ? 0 : NARROWER;
-    return shape | (type_element(old) == type_element(new) ? 0 : ELEMENT);
-}
-
-/* Passing doubts on. */
-
-static void doubt_value(Reviser *r, Value *value, unsigned doubts) {
-    /* No shape is worked out from a matrix of floats. */
-    if (type_element(value->type)->kind == TYPE_FLOAT && value->type->rank >= 2)
-        doubts &= ~(unsigned)CONTENTS;
-    if (doubts && value->uses)
-        vec_push(&r->values, (Doubted){value, doubts});
-}
-
-/* For a value that has no OpState: those of the doubts that are raised for the first time. */
-static unsigned new_doubts(Reviser *r, const Value *value, unsigned doubts) {
-    set_add(&r->doubted, value);
-    Slot *slot = set_slot(&r->doubted, value);
-    doubts &= ~slot->tag;
-    slot->tag |= doubts;
-    return doubts;
-}
-
-static void doubt_op(Reviser *r, Op *op, unsigned doubts) {
-    OpState *state = &r->states[op->id];
-    bool is_news = doubts & ~state->doubts;
-    bool may_differ = (doubts & ELEMENT) && state->visits < MOST_VISITS;
-    state->doubts |= (uint8_t)doubts;
-    if (!state->is_queued && (is_news || may_differ)) {
-        state->is_queued = true;
-        vec_push(&r->queue, op);
-    }
-}
-
-static const OpList *callers_of(Reviser *r, const Op *function) {
-    static const OpList none = {0};
-    CallIndex index = {0};
-    if (!r->knows_callers)
-        call_index_update(&index, r->module, NULL);
-    r->knows_callers = true;
-    vec_each (site, &index.sites) {
-        Slot *slot = pointer_slot(&r->callers, site->function);
-        if (!slot->item)
-            table_put(&r->callers, slot,
-                      arena_copy(&r->arena, &(Callers){site->function}, sizeof(Callers)));
-        vec_push(&((Callers *)slot->item)->ops, op_inner(site->caller));
-    }
-    call_index_free(&index);
-    const Callers *callers = pointer_slot(&r->callers, function)->item;
-    return callers ? &callers->ops : &none;
-}
-
-static void retype_function(Reviser *r, Op *function) {
-    if (is_function(function) && !r->states[function->id].is_queued &&
-        op_is(op_body(function)->last, "func.return"))
-        vec_push(&r->functions, function);
-    r->states[function->id].is_queued |= is_function(function);
-}
-
-static bool was_stated(Reviser *r, const Value *value) {
-    return r->batch->stated.count && set_slot(&r->batch->stated, value)->item;
-}
-
-static void reach(Reviser *r, Value *value, unsigned doubts) {
-    if (!doubts || !is_tensor(value->type) || was_stated(r, value))
-        return;
-    vec_push(&r->reached, value);
-    if (doubts & SHAPE)
-        set_add(&r->distrusted, value);
-}
-
-static void pass_to_argument(Reviser *r, Value *argument, unsigned doubts) {
-    doubts = new_doubts(r, argument, doubts & ~(unsigned)ELEMENT);
-    reach(r, argument, doubts);
-    doubt_value(r, argument, doubts);
-}
-
-static void pass_to_callees(Reviser *r, const Op *call, uint32_t index, unsigned doubts) {
-    for (uint32_t i = 0; i < callee_count(call); i++) {
-        const Op *callee = callee_of(call, i);
-        if (callee && index < op_body(callee)->head->arg_count)
-            pass_to_argument(r, &op_body(callee)->head->args[index], doubts);
-    }
-}
-
-static void pass_to_callers(Reviser *r, const Use *returned, unsigned doubts) {
-    Op *function = op_parent(returned->user);
-    if (doubts & (SHAPE | ELEMENT | NARROWER))
-        retype_function(r, function);
-    const OpList *callers = callers_of(r, function);
-    vec_each (caller, callers) {
-        doubt_op(r, *caller, doubts);
-        if (call_kind(*caller) == CALL_WHILE && callee_of(*caller, 1) == function)
-            pass_to_callees(r, *caller, use_index(returned), doubts);
-        if (op_is(*caller, "func.call") && use_index(returned) < (*caller)->result_count)
-            vec_push(&r->copies, (Copy){&(*caller)->results[use_index(returned)], returned});
-    }
-}
-
-/* Sizes, axes and permutations are short lists of integers. Range counts in floats too. */
-static bool may_decide_shapes(const Use *use) {
-    const Type *element = type_element(use->type);
-    bool is_index = element->kind == TYPE_INTEGER && element->bits > 8 && use->type->rank <= 2;
-    return (is_index || op_is(use->user, "tf.Range")) && executor_op(use->user) == NOT_EXECUTOR &&
-           !call_kind(use->user) && !row_has(op_row(use->user), TFOP_ELEMENTWISE | TFOP_PASSES_ON);
-}
-
-static void doubt_terminator(Reviser *r, const Use *use, unsigned doubts) {
-    Op *parent = op_parent(use->user);
-    uint32_t index = use_index(use);
-    if (is_function(parent)) {
-        pass_to_callers(r, use, doubts);
-    } else if (parent->kind->dialect == &tf_dialect) {
-        doubt_op(r, parent, doubts);
-    } else if (index < parent->result_count && is_tensor(parent->results[index].type) &&
-               !(parent->flags & OP_VERBATIM) && parent->region_count == 1) {
-        Value *result = &parent->results[index];
-        const Type *old = result->type;
-        if (doubts & (SHAPE | ELEMENT))
-            edit_set_type(result, use->type);
-        if (executor_op(parent) == NOT_EXECUTOR) {
-            reach(r, result, doubts);
-            vec_push(&r->copies, (Copy){result, use});
-        }
-        /* Only an island that wraps no op can pass a value round in a circle. */
-        doubt_value(r, result,
-                    doubts_between(old, result->type) |
-                        (op_wrapped(parent) ? doubts : new_doubts(r, result, doubts)));
-    }
-}
-
-static void doubt_use(Reviser *r, const Use *use, unsigned doubts) {
-    Op *user = use->user;
-    if (!doubts || !is_tensor(use->type) || (user->flags & (OP_VERBATIM | OP_BROKEN)))
-        return;
-    if (op_has(user, TRAIT_TERMINATOR)) {
-        doubt_terminator(r, use, doubts);
-        return;
-    }
-    if (call_kind(user) && use_index(use) >= first_call_argument(user))
-        pass_to_callees(r, user, use_index(use) - first_call_argument(user), doubts);
-    if ((doubts & CONTENTS) && may_decide_shapes(use))
-        doubts |= SHAPE;
-    Op *source = executor_op(user) == EXEC_SINK ? next_iteration_partner(user) : NULL;
-    doubt_op(r, source ? source : user, doubts);
-}
-
-/* Revising an op's results. */
-
-/* The type of the value that a result only hands on; or NULL. */
-static const Type *passed_type(const Op *op, uint32_t index) {
-    ExecutorOp which = executor_op(op);
-    if (call_kind(op) == CALL_PLAIN) {
-        const Op *callee = callee_of(op, 0);
-        bool is_plain = callee && !op_body(callee)->next && !op_attr(callee, GENERIC_SIGNATURE);
-        op = is_plain ? op_body(callee)->last : NULL;
-    } else if (which == EXEC_SOURCE) {
-        op = next_iteration_partner(op);
-        index = 1;
-    } else if (which != NOT_EXECUTOR) {
-        op = which == EXEC_LOOP_COND || (which == EXEC_MERGE && index) ? NULL : op;
-        index = 0;
-    } else if (!op_passes_on_unless_fed(op)) {
-        op = NULL;
-    }
-    return op && index < op->operand_count ? op->operands[index].type : NULL;
-}
-
-static const Type *revised_element(const Op *op, const Value *result) {
-    const TfArg *output = tf_signature(op) ? output_of_result(op, result->index) : NULL;
-    const Type *element = output && !output->dtype ? forced_element(op, output) : NULL;
-    if (element)
-        return with_output_element(op_module(op), result->type, output, element);
-    const Type *from = passed_type(op, result->index);
-    if (!from || !is_tensor(from))
-        return result->type;
-    from = type_without_subtypes(op_module(op), type_without_ref(op_module(op), from));
-    return with_output_element(op_module(op), result->type, &(TfArg){0}, from->element);
-}
-
-static void revise_result(Reviser *r, Op *op, Value *result, const OpState *state) {
-    const Type *old = result->type;
-    bool is_free = !was_stated(r, result);
-    if ((state->doubts & ELEMENT) && is_free && revised_element(op, result) != old) {
-        edit_set_type(result, revised_element(op, result));
-        restate_type(result);
-    }
-    /* What a placeholder declares must fit its default. */
-    if (is_free && is_placeholder_with_default(op) && op->operand_count &&
-        is_tensor(op->operands->type) && !shapes_compatible(op->operands->type, result->type)) {
-        edit_set_type(result, type_tensor(r->module, result->type->element, UNRANKED, NULL));
-        restate_type(result);
-    }
-    unsigned news = state->doubts & ~state->told & ~(unsigned)ELEMENT;
-    /* Shape, Size and the like turn a shape into contents. */
-    if ((news & SHAPE) && row_has(op_row(op), TFOP_READS_SHAPE))
-        news |= CONTENTS;
-    if (!is_free || declares_shape(op) || op_has(op, TRAIT_CONSTANT))
-        news &= ~(unsigned)SHAPE;
-    else if (executor_op(op) != EXEC_SOURCE)
-        reach(r, result, news);
-    doubt_value(r, result, news | doubts_between(old, result->type));
-}
-
-static void doubt_region_arguments(Reviser *r, const Op *op, unsigned doubts) {
-    each_region (region, op)
-        each_block (block, region)
-            for (uint32_t i = 0; i < block->head->arg_count; i++)
-                pass_to_argument(r, &block->head->args[i], doubts);
-}
-
-static void visit(Reviser *r, Op *op) {
-    OpState *state = &r->states[op->id];
-    state->is_queued = false;
-    /* A Source must end up like its Sink, and the rest of its loop does count. */
-    if (state->visits < MOST_VISITS && executor_op(op) != EXEC_SOURCE)
-        state->visits++;
-    /* Other dialects have rules of their own on which types may be unknown. */
-    if (op->kind->dialect != &tf_dialect && !call_kind(op) && sound_executor_op(op) == NOT_EXECUTOR)
-        return;
-    doubt_region_arguments(r, op, state->doubts & ~state->told);
-    each_result (result, op)
-        if (is_tensor(result->type))
-            revise_result(r, op, result, state);
-    state->told = state->doubts;
-}
-
-/* Shapes. */
+/* Corrections. */
 
 /* A GraphDef's argument says what its variable holds only outside its type. */
 static bool hides_held_type(const Value *value) {
@@ -341,7 +44,7 @@ static void correct_shapes(Reviser *r) {
     vec_each (value, &r->reached)
         states_any |= states_shape(*value);
     Inference inference = {0};
-    if (states_any)
+    if (states_any && r->may_reshape)
         inference = inference_with(r->module, (InferenceOptions){.takes_every_branch = true,
                                                                  .distrusted = &r->distrusted});
     TypeList types = {0};
@@ -352,13 +55,20 @@ static void correct_shapes(Reviser *r) {
         Value *value = r->reached.items[i];
         bool differs = types.items[i] != value->type;
         if (differs)
-            set_type_and_propagate(value, types.items[i]);
+            retyper_set(&r->batch->retyper, value, types.items[i]);
         if (differs || set_slot(&r->distrusted, value)->item)
             restate_type(value);
     }
+    retyper_finish(&r->batch->retyper);
+    vec_free(&types);
+}
+
+static void correct_copies(Reviser *r) {
+    /* One may be the original of the next, so none can wait. */
     vec_each (copy, &r->copies)
         set_type_and_propagate(copy->result, copy->original->type);
-    vec_free(&types);
+    vec_each (function, &r->functions)
+        propagate_types(op_body(*function)->last);
 }
 
 /* Where the doubts start. */
@@ -367,6 +77,13 @@ static bool passes_on(Value *result, const Value *input) {
     const Value *inside = value_inside_island(result);
     const Op *op = value_op(inside);
     return op && op_passes_on(op) && op_operand(op, inside->index) == input;
+}
+
+/* Whether the result has the input's shape, whatever that is. */
+static bool maps_elements(Value *result, const Value *input) {
+    const Op *op = value_op(value_inside_island(result));
+    return row_has(op_row(op), TFOP_ELEMENTWISE) && op->operand_count == 1 &&
+           op_operand(op, 0) == input;
 }
 
 /* Whether `kind` has put the one in the other's place. */
@@ -380,9 +97,37 @@ static unsigned doubts_about_operand(const Use *use, Value *old, const Type *old
     /* Nothing was known of an input but its type. */
     bool is_same = old == use->value || value_is_input(old) || passes_on(old, use->value) ||
                    passes_on(use->value, old) || is_variant_of(use->value, old);
-    return doubts_between(old_type, use->type) | (is_same              ? 0
-                                                  : is_vague(old_type) ? CONTENTS | SHAPE
-                                                                       : CONTENTS);
+    bool hides_change = type_is_vague(old_type) && !maps_elements(old, use->value) &&
+                        !maps_elements(use->value, old);
+    return doubts_between(old_type, use->type) | (is_same        ? 0
+                                                  : hides_change ? CONTENTS | SHAPE
+                                                                 : CONTENTS);
+}
+
+/* Whether the op's rule gives each result the static shape that it states. If the shapes of its
+ * operands turn out to be in doubt, that doubt comes to it from them. */
+static bool confirms_its_shapes(const Op *op) {
+    unsigned looks_further = TFOP_HAS_STATE | TFOP_VARIABLE | TFOP_ASSIGNS | TFOP_CALLS;
+    if (!op_row(op) || row_has(op_row(op), looks_further) || !op_is_well_formed(op) ||
+        op->region_count)
+        return false;
+    TypeList types = {0};
+    each_result (result, op)
+        vec_push(&types, type_tensor(op_module(op), type_element(result->type), UNRANKED, NULL));
+    shape_by_rule(op, types.items);
+    bool confirms = true;
+    each_result (result, op)
+        confirms &= types.items[result->index] == result->type && !type_is_vague(result->type) &&
+                    type_element_count(result->type) >= 0;
+    vec_free(&types);
+    return confirms;
+}
+
+static void doubt_altered(Reviser *r, Op *op) {
+    if (is_function(op))
+        doubt_region_arguments(r, op, SHAPE);
+    else if (op_is_live(op))
+        doubt_op(r, op, confirms_its_shapes(op) ? CONTENTS : SHAPE | CONTENTS);
 }
 
 static void doubt_changes(Reviser *r, size_t mark) {
@@ -399,49 +144,17 @@ static void doubt_changes(Reviser *r, size_t mark) {
     }
 }
 
-/* Revising a user can relink the uses of a value, so they are listed first. */
-static void tell_users(Reviser *r, UseList *uses) {
-    while (r->values.count) {
-        Doubted doubted = vec_pop(&r->values);
-        uses->count = 0;
-        each_use (use, doubted.value)
-            vec_push(uses, use);
-        vec_each (use, uses)
-            doubt_use(r, *use, doubted.doubts);
-    }
-}
-
 void revise_stale_types(Batch *batch, Module *module, size_t mark) {
+    retyper_finish(&batch->retyper);
     if (mark == journal_mark(&module->journal) && !batch->altered.count)
         return;
-    Reviser r = {module, batch, mem_zeroed(module->op_count, sizeof(OpState))};
-    UseList uses = {0};
+    Reviser r;
+    reviser_start(&r, module, batch);
     vec_each (op, &batch->altered)
-        if (is_function(*op))
-            doubt_region_arguments(&r, *op, SHAPE);
-        else if (op_is_live(*op))
-            doubt_op(&r, *op, SHAPE | CONTENTS);
+        doubt_altered(&r, *op);
     doubt_changes(&r, mark);
-    tell_users(&r, &uses);
-    for (size_t i = 0; i < r.queue.count; i++) {
-        visit(&r, r.queue.items[i]);
-        tell_users(&r, &uses);
-    }
+    spread_doubts(&r);
     correct_shapes(&r);
-    vec_each (function, &r.functions)
-        propagate_types(op_body(*function)->last);
-    for (size_t i = 0; i < r.callers.capacity; i++)
-        if (r.callers.slots[i].item)
-            vec_free(&((Callers *)r.callers.slots[i].item)->ops);
-    free(r.states);
-    vec_free(&uses);
-    vec_free(&r.values);
-    vec_free(&r.queue);
-    vec_free(&r.functions);
-    vec_free(&r.reached);
-    vec_free(&r.copies);
-    table_free(&r.distrusted);
-    table_free(&r.doubted);
-    table_free(&r.callers);
-    arena_free(&r.arena);
+    correct_copies(&r);
+    reviser_free(&r);
 }

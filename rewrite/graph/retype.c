@@ -1,5 +1,7 @@
 /* Keeps the types that must match a changed one: those of islands, graphs, functions and Sources
  * in full, and the element types of the ops that pass a value on. */
+#include "rewrite/graph/retype.h"
+
 #include "dialects/builtin/func.h"
 #include "dialects/tensor/types.h"
 #include "dialects/tf/ops/row.h"
@@ -67,34 +69,83 @@ static void visit(Op *op, OpList *pending) {
     }
 }
 
-static void drain(OpList *pending, Module *module) {
-    /* Broken input can pass a value round in a circle. */
-    for (size_t budget = 8 * (size_t)module->op_count; pending->count && budget; budget--)
-        visit(vec_pop(pending), pending);
-    vec_free(pending);
+/* A return is as wide as its function's type. */
+static bool is_wide(const Op *op) {
+    enum { MOST_FOLLOWED_AT_ONCE = 16 };
+    uint32_t arguments = op->block && !op->next ? op->block->head->arg_count : 0;
+    return op->operand_count + arguments > MOST_FOLLOWED_AT_ONCE && op_is_live(op);
+}
+
+/* Broken input can pass a value round in a circle, so the visits are counted. */
+static size_t visit_budget(const OpList *ops) {
+    return ops->count ? 8 * (size_t)op_module(ops->items[0])->op_count + ops->count : 0;
+}
+
+static void drain(Retyper *retyper, size_t *budget) {
+    for (; retyper->pending.count && *budget; --*budget) {
+        Op *op = vec_pop(&retyper->pending);
+        if (is_wide(op))
+            vec_push(&retyper->wide, op);
+        else
+            visit(op, &retyper->pending);
+    }
+    retyper->pending.count = 0;
+}
+
+static void follow_pending(Retyper *retyper) {
+    size_t budget = visit_budget(&retyper->pending);
+    drain(retyper, &budget);
+}
+
+void retyper_follow(Retyper *retyper, Op *user) {
+    vec_push(&retyper->pending, user);
+    follow_pending(retyper);
+}
+
+void retyper_set(Retyper *retyper, Value *value, const Type *type) {
+    Op *owner = value_owner(value);
+    retype(value, type, &retyper->pending);
+    if (value->definer == FROM_BLOCK && is_function(owner) && op_body(owner)->last)
+        vec_push(&retyper->pending, op_body(owner)->last);
+    follow_pending(retyper);
+}
+
+void retyper_replace(Retyper *retyper, Value *old, Value *replacement) {
+    each_use (use, old)
+        if (use->type != replacement->type)
+            vec_push(&retyper->pending, use->user);
+    edit_replace_uses(old, replacement);
+    follow_pending(retyper);
+}
+
+void retyper_finish(Retyper *retyper) {
+    for (size_t budget = visit_budget(&retyper->wide); retyper->wide.count && budget;) {
+        Table seen = {0};
+        vec_each (op, &retyper->wide)
+            if (op_is_live(*op) && set_add(&seen, *op))
+                visit(*op, &retyper->pending);
+        table_free(&seen);
+        retyper->wide.count = 0;
+        drain(retyper, &budget);
+    }
+    vec_free(&retyper->pending);
+    vec_free(&retyper->wide);
 }
 
 void propagate_types(Op *user) {
-    OpList pending = {0};
-    vec_push(&pending, user);
-    drain(&pending, op_module(user));
+    Retyper retyper = {0};
+    retyper_follow(&retyper, user);
+    retyper_finish(&retyper);
 }
 
 void set_type_and_propagate(Value *value, const Type *type) {
-    Op *owner = value_owner(value);
-    OpList pending = {0};
-    retype(value, type, &pending);
-    if (value->definer == FROM_BLOCK && is_function(owner) && op_body(owner)->last)
-        vec_push(&pending, op_body(owner)->last);
-    drain(&pending, op_module(owner));
+    Retyper retyper = {0};
+    retyper_set(&retyper, value, type);
+    retyper_finish(&retyper);
 }
 
 void replace_and_propagate(Value *old, Value *replacement) {
-    OpList pending = {0};
-    each_use (use, old)
-        if (use->type != replacement->type)
-            vec_push(&pending, use->user);
-    edit_replace_uses(old, replacement);
-    if (pending.count)
-        drain(&pending, op_module(pending.items[0]));
+    Retyper retyper = {0};
+    retyper_replace(&retyper, old, replacement);
+    retyper_finish(&retyper);
 }

@@ -83,7 +83,8 @@ static bool rewire_one(Editing *e, NodeRef node) {
         return fail(&e->s->error, "INDEX is the number of an input, from 0, not %s",
                     e->rest.words[0].ptr);
     const Operand *source = editing_source(e, node, 1);
-    return source && rewire_node(e->operands.new.flow, node, index, source, &e->s->error);
+    return source &&
+           rewire_node(&e->batch, e->operands.new.flow, node, index, source, &e->s->error);
 }
 
 bool cmd_rewire(Session *s, Args args) {
@@ -335,8 +336,7 @@ bool cmd_fix(Session *s, Args args) {
     if (may_cure && !cure_refusals(s, node.op))
         return false;
     if (s->check && s->check->has_fixes && !s->check->is_default)
-        buf_printf(&s->replay_prefix, "%s; ",
-                   command_line(&s->results.arena, "verify", str_of(s->check->name)));
+        replay_verify(s, s->check->name);
     if (journal_has_uncommitted(&fixing.module->journal) || fixing.count)
         return true;
     if (all)

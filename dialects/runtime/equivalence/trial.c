@@ -55,13 +55,6 @@ static Variable *variable_for(Trial *trial, const void *key, const Value *value)
     return variable;
 }
 
-static const Type *held_type(Module *module, const Value *variable) {
-    const Type *element = type_element(variable->type);
-    if (!type_is_resource(element))
-        return type_without_ref(module, variable->type);
-    return element->part_count ? element->parts[0] : element;
-}
-
 static Tensor *counted(Trial *trial, Tensor *sampled) {
     trial->work += sampled ? sampled->count * WORK_OF_A_SAMPLE : 0;
     return sampled;
@@ -76,7 +69,8 @@ static void load_variable(Trial *trial, Variable *variable, Resource *resource) 
     if (!variable->start)
         variable->start =
             counted(trial, sample_variable(&trial->sampler,
-                                           held_type(trial->ports->module, resource->creator)));
+                                           type_without_ref(trial->ports->module,
+                                                            held_type(resource->creator->type))));
     if (!variable->start)
         variable->start = tensor_unknown(resource->creator);
     tensor_store(&resource->value, tensor_share(variable->start));
