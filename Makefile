@@ -180,19 +180,10 @@ dist:
 	@mkdir -p $(BUILD)
 	git archive --prefix=islet-$(VERSION)/ -o $(BUILD)/islet-$(VERSION).tar.gz HEAD
 
-# dpkg-shlibdeps insists on a debian/control, even an empty one.
 deb: $(BUILD)/islet
 	rm -rf $(BUILD)/deb
 	$(MAKE) install DESTDIR=$(abspath $(BUILD))/deb/root PREFIX=/usr
-	strip $(BUILD)/deb/root/usr/bin/islet
-	cd $(BUILD)/deb && mkdir debian root/DEBIAN && touch debian/control && \
-		needs=$$(dpkg-shlibdeps -O root/usr/bin/islet) && \
-		printf '%s\n' 'Package: islet' 'Version: $(VERSION)' 'Section: devel' 'Priority: optional' \
-			"Architecture: $$(dpkg --print-architecture)" "Depends: $${needs#*=}, libopenblas0" \
-			'Maintainer: The islet project' \
-			'Description: terminal inspector and editor for TensorFlow executor graphs' \
-			> root/DEBIAN/control
-	dpkg-deb --root-owner-group --build $(BUILD)/deb/root $(BUILD)
+	.ci/make-deb $(VERSION) $(BUILD)/deb
 
 uninstall:
 	rm -f "$(DESTDIR)$(PREFIX)/bin/islet" "$(DESTDIR)$(PREFIX)/share/man/man1/islet.1" \
