@@ -18,13 +18,6 @@ static void the_footer_follows_the_situation(void **state) {
     see(t, " q close  Ctrl-P anything  ? help");
 }
 
-static void a_key_that_is_gone_says_what_to_type(void **state) {
-    Terminal *t = terminal_open(COND, 80, 24);
-    terminal_type(t, ":goto spare\rD");
-    see(t, "type :delete");
-    see_no(t, "[+]");
-}
-
 static void one_q_too_many_loses_nothing(void **state) {
     Terminal *t = terminal_open(copy_of_cond(), 80, 24);
     terminal_type(t, "Vqqqq");
@@ -131,10 +124,13 @@ static void c_offers_the_likely_edit(void **state) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        TEST(the_footer_follows_the_situation), TEST(a_key_that_is_gone_says_what_to_type),
-        TEST(one_q_too_many_loses_nothing),     TEST(vi_commands_save_and_quit),
-        TEST(a_failed_save_does_not_quit),      TEST(another_file_is_opened),
-        TEST(a_lesson_cannot_use_vi_commands),  TEST(edits_of_a_graphdef_are_told_in_nodes),
+        TEST(the_footer_follows_the_situation),
+        TEST(one_q_too_many_loses_nothing),
+        TEST(vi_commands_save_and_quit),
+        TEST(a_failed_save_does_not_quit),
+        TEST(another_file_is_opened),
+        TEST(a_lesson_cannot_use_vi_commands),
+        TEST(edits_of_a_graphdef_are_told_in_nodes),
         TEST(c_offers_the_likely_edit),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

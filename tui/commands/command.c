@@ -31,9 +31,6 @@ typedef struct CommandAlias {
     const char *word, *name;
 } CommandAlias;
 
-static const CommandAlias former_keys[] = {{"B", "bypass"}, {"C", "editor"},       {"D", "delete"},
-                                           {"M", "unmark"}, {"S", "canonicalize"}, {0}};
-
 static const CommandAlias vi_names[] = {{"e", "open"},
                                         {"q", "quit"},
                                         {"qa", "quit"},
@@ -44,15 +41,11 @@ static const CommandAlias vi_names[] = {{"e", "open"},
                                         {"x", "save-and-quit"},
                                         {0}};
 
-static const Command *find_alias(const CommandAlias *aliases, Str word) {
-    for (const CommandAlias *alias = aliases; alias->word; alias++)
+static const Command *command_of_vi(Str word) {
+    for (const CommandAlias *alias = vi_names; alias->word; alias++)
         if (str_is(word, alias->word))
             return command_find(str_of(alias->name));
     return NULL;
-}
-
-const Command *command_for_former_key(const char *key) {
-    return find_alias(former_keys, str_of(key));
 }
 
 static void report_unknown_command(Session *s, Str name) {
@@ -67,13 +60,12 @@ static const Command *command_spelled(const Session *s, Str name) {
     const Command *command = command_find(name);
     if (command || !s->screen)
         return command;
-    command = find_alias(vi_names, name);
+    command = command_of_vi(name);
     if (command || name.len != 1)
         return command;
     /* Any other letter is short for the command of that key. */
     const char key[] = {name.ptr[0], '\0'};
-    command = command_for_key(key);
-    return command ? command : command_for_former_key(key);
+    return command_for_key(key);
 }
 
 static bool is_forced(Str name) {

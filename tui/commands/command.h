@@ -91,8 +91,6 @@ extern const CommandGroup command_groups[];
 
 /* These return NULL if there is none. */
 const Command *command_for_key(const char *key);
-/* The command that a key ran in an earlier release. */
-const Command *command_for_former_key(const char *key);
 const Command *command_find(Str name);
 /* The command that a user means by `name`, or NULL with a sentence in the session's `error`. */
 const Command *command_named(Session *s, Str name);

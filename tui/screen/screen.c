@@ -179,23 +179,14 @@ static bool quitting_may_surprise(const Screen *screen) {
             screen->tree.arrangement->filter.len);
 }
 
-static void tell_of_former_key(Screen *screen, const char *key) {
-    const Command *command = command_for_former_key(key);
-    if (command)
-        styledf(&screen->message, STYLE_PLAIN, "%s is no longer a key; type :%s", key,
-                command->name);
-}
-
 void screen_handle_key(Screen *screen, Key key) {
     if (key.kind == KEY_IS_RESIZE)
         return;
     const Command *command = *key.name ? command_for_key(key.name) : NULL;
     screen->message.len = 0;
     screen->is_untouched = false;
-    if (!command)
-        tell_of_former_key(screen, key.name);
-    else if (strcmp(command->name, "quit") == 0 && quitting_may_surprise(screen) &&
-             screen_ask(screen, "Quit islet?", "yn") != 'y')
+    if (command && strcmp(command->name, "quit") == 0 && quitting_may_surprise(screen) &&
+        screen_ask(screen, "Quit islet?", "yn") != 'y')
         command = NULL;
     const View *view = screen->view;
     screen->last_key_was_in_view = view != &tree_view;
