@@ -1,8 +1,5 @@
 /* `adapt TARGET`: the pass, a check of its result, and what to do about the rest. */
-#include "dialects/analysis/dependence.h"
-#include "dialects/builtin/func.h"
 #include "dialects/tf/variables.h"
-#include "ir/tryout.h"
 #include "rewrite/graph/surgery.h"
 #include "rewrite/passes/adapt/cuts.h"
 #include "tui/commands/handlers.h"
@@ -98,42 +95,10 @@ static void check_result(Session *s) {
     }
 }
 
-/* A model whose variables are written stays as it is, since freezing would change its inputs and
- * outputs. So does one that cannot be frozen. */
-static void freeze_if_plain(Session *s, const Op *graph) {
-    Module *module = session_module(s);
-    Tryout tryout = tryout_begin(module);
-    size_t outputs = op_body(graph)->last->operand_count, said = s->remark.len;
-    if (!module->saved_resources || !module_has_variables(module))
-        return;
-    if (cmd_freeze(s, (Args){0}) &&
-        op_body(function_graph(main_function(module)))->last->operand_count <= outputs)
-        return;
-    tryout_take_back(module, tryout);
-    s->remark.len = said;
-    s->remark_matters = false;
-    s->error.len = 0;
-}
-
-/* What a converter itself does first with a saved model. */
-static void take_as_converter_does(Session *s) {
-    const Op *main = main_function(session_module(s));
-    const Op *graph = main ? function_graph(main) : NULL;
-    if (!graph || !sound_body(graph, EXEC_GRAPH))
-        return;
-    Tryout tryout = tryout_begin(session_module(s));
-    if (!graph_lacks_outputs(graph) || declare_usual_signature(s)) {
-        freeze_if_plain(s, function_graph(main));
-    } else {
-        tryout_take_back(session_module(s), tryout);
-        s->error.len = 0;
-    }
-}
-
 bool cmd_adapt(Session *s, Args args) {
     if (!session_choose_target(s, args.words[0]))
         return false;
-    take_as_converter_does(s);
+    take_as_converter_does(s, FREEZE_SAVED_UNWRITTEN);
     if (!cmd_own_pass(s, (Args){args.command}))
         return false;
     if (journal_has_uncommitted(&session_module(s)->journal))

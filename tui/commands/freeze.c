@@ -1,10 +1,14 @@
 /* Freezing a model, and telling what became of its variables. */
 #include "rewrite/edits/freeze/freeze.h"
 
+#include "dialects/analysis/dependence.h"
+#include "dialects/builtin/func.h"
 #include "dialects/formats/checkpoint/checkpoint.h"
 #include "dialects/formats/graphdef/edit_map.h"
+#include "dialects/tf/variables.h"
 #include "ir/naming.h"
 #include "ir/order.h"
+#include "ir/tryout.h"
 #include "rewrite/guard.h"
 #include "tui/commands/handlers.h"
 
@@ -86,4 +90,37 @@ bool cmd_freeze(Session *s, Args args) {
         module->saved_resources = before;
     freezing_free(&freezing);
     return ok;
+}
+
+static uint32_t output_count(const Module *module) {
+    return op_body(function_graph(main_function(module)))->last->operand_count;
+}
+
+static bool try_to_freeze(Session *s, bool may_add_outputs) {
+    Module *module = session_module(s);
+    Tryout tryout = tryout_begin(module);
+    size_t outputs = output_count(module), said = s->remark.len;
+    bool mattered = s->remark_matters;
+    if (cmd_freeze(s, (Args){0}) && (may_add_outputs || output_count(module) <= outputs))
+        return true;
+    tryout_take_back(module, tryout);
+    s->remark.len = said;
+    s->remark_matters = mattered;
+    s->error.len = 0;
+    return false;
+}
+
+bool take_as_converter_does(Session *s, Freeze freeze) {
+    Module *module = session_module(s);
+    const Op *main = main_function(module), *graph = main ? function_graph(main) : NULL;
+    if (!graph || !sound_body(graph, EXEC_GRAPH))
+        return false;
+    Tryout tryout = tryout_begin(module);
+    if (graph_lacks_outputs(graph) && !declare_usual_signature(s)) {
+        tryout_take_back(module, tryout);
+        s->error.len = 0;
+        return false;
+    }
+    return (freeze == FREEZE_ALWAYS || (module->saved_resources && module_has_variables(module))) &&
+           try_to_freeze(s, freeze != FREEZE_SAVED_UNWRITTEN);
 }

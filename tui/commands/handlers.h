@@ -135,6 +135,14 @@ void write_command_reference(Buf *out);
 Str session_tensor_name(Session *s, const TensorInfo *info);
 /* As `signature` does, with the default one. Fails without a sentence if there is none. */
 bool declare_usual_signature(Session *s);
+typedef enum Freeze {
+    FREEZE_ALWAYS,
+    FREEZE_SAVED,           /* only if there are variables and a checkpoint */
+    FREEZE_SAVED_UNWRITTEN, /* and not if that would add inputs and outputs */
+} Freeze;
+/* What a converter does first with a saved model: declares the usual signature unless there are
+ * outputs, and freezes it. A step that fails is left out in silence. Returns whether it froze. */
+bool take_as_converter_does(Session *s, Freeze freeze);
 /* Counts what the model's outputs need, as far as those are known. That leaves out training, saving
  * and the other signatures. Returns the name of the signature that it went by, or NULL. */
 const char *count_model_costs(Session *s, const Op *main, Costs *costs, Pace *pace);

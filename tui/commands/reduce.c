@@ -3,7 +3,6 @@
 
 #include "dialects/analysis/lookup.h"
 #include "dialects/formats/formats.h"
-#include "dialects/tf/entry.h"
 #include "ir/naming.h"
 #include "ir/tryout.h"
 #include "rewrite/graph/surgery.h"
@@ -73,10 +72,8 @@ static Judgement judge_by_record(Reduction *reduction) {
 
 static bool freeze(Reduction *reduction) {
     Session *s = ((Reducer *)reduction->context)->session;
-    bool ok = (entry_names(main_function(reduction->module), "outputs").len ||
-               declare_usual_signature(s)) &&
-              cmd_freeze(s, (Args){0});
-    s->error.len = s->remark.len = 0;
+    bool ok = take_as_converter_does(s, FREEZE_ALWAYS);
+    s->remark.len = 0;
     return ok;
 }
 

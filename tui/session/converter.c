@@ -137,18 +137,15 @@ static bool save_frozen_copy(Session *s, Conversion *conversion) {
     Module *module = session_module(s);
     size_t mark = journal_mark(&module->journal), remark_length = s->remark.len;
     bool remark_matters = s->remark_matters;
-    bool has_outputs = conversion->outputs.len || declare_usual_signature(s);
+    take_as_converter_does(s, FREEZE_SAVED);
     note_interface(s, conversion);
-    size_t unfrozen = journal_mark(&module->journal);
-    if (has_outputs && module->saved_resources && module_has_variables(module) &&
-        !cmd_freeze(s, (Args){0}))
-        journal_rollback(&module->journal, unfrozen);
     s->error.len = 0;
     s->remark.len = remark_length;
     s->remark_matters = remark_matters;
-    bool ok = has_outputs ? save_copy(s, conversion, STR(".pb"))
-                          : fail(&s->error, "no outputs are declared; name them with outputs NODE, "
-                                            "for which info has suggestions");
+    bool ok = conversion->outputs.len
+                  ? save_copy(s, conversion, STR(".pb"))
+                  : fail(&s->error, "no outputs are declared; name them with outputs NODE, "
+                                    "for which info has suggestions");
     if (journal_mark(&module->journal) > mark)
         journal_rollback(&module->journal, mark);
     return ok;
