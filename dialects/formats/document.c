@@ -7,9 +7,10 @@
 #include "dialects/formats/log/text.h"
 #include "ir/support/escape.h"
 
-/* A log is never saved, so it may be UTF-16, which a model may not. */
+/* A log is never saved, so it may be UTF-16, which a model may not. Contents that are there
+ * already stand for the file. */
 static bool read_decoded(const char *path, bool is_log, Buf *contents, Buf *error) {
-    if (!file_read(path, contents, error))
+    if (!contents->data && !file_read(path, contents, error))
         return false;
     Buf decoded = {0};
     if (log_text_from_utf16(&decoded, buf_str(contents)) &&
@@ -103,7 +104,15 @@ static bool open_checkpoint(Document *document, const char *prefix, Buf *error) 
 }
 
 bool document_open(Document *document, const char *path, Buf *error) {
+    return document_open_as(document, path, (Str){0}, error);
+}
+
+bool document_open_as(Document *document, const char *path, Str contents, Buf *error) {
     *document = (Document){0};
+    if (contents.ptr) {
+        buf_add(&document->contents, contents);
+        buf_cstr(&document->contents);
+    }
     path = document->path = arena_str(&document->arena, str_of(path)).ptr;
     const char *file = file_is_folder(path) ? saved_model_in(document, path) : path;
     const char *prefix =

@@ -45,6 +45,8 @@ typedef struct Document {
  * document_close even if it fails.
  */
 bool document_open(Document *document, const char *path, Buf *error);
+/* The same, as if its file had these contents. With NULL, the file is read. */
+bool document_open_as(Document *document, const char *path, Str contents, Buf *error);
 /* The same for MLIR text that has no file to be saved to. */
 bool document_open_text(Document *document, const char *name, Str text, Buf *error);
 void document_close(Document *document);

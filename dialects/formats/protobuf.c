@@ -51,6 +51,12 @@ bool protobuf_load(Document *document, Stage *stage, Buf *contents, Buf *error) 
     stage->module = module_create(all_dialects);
     import_graph(stage->module, container_graph(stage->container, stage->graph_index),
                  &stage->source);
+    if (signals_are_waiting()) {
+        module_free(stage->module);
+        stage->module = NULL;
+        vec_free(&stage->source.by_op);
+        return fail(error, "interrupted");
+    }
     if (stage->module->syntax_errors.count)
         index_lines(stage->module, buf_str(&stage->container->text));
     const MetaGraph *meta = container_meta_graph(stage->container, stage->graph_index);

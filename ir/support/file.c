@@ -7,11 +7,25 @@
 #include <fcntl.h>
 #include <fts.h>
 #include <limits.h>
+#include <sys/sendfile.h>
 #include <sys/stat.h>
 #include <unistd.h>
 #include <zlib.h>
 
-enum { READ_STEP = 1 << 30, MAX_LINK_HOPS = 40 };
+/* The bytes that are moved between two looks for a signal. */
+enum { STEP = 1 << 22 };
+enum { MAX_LINK_HOPS = 40 };
+
+static bool may_go_on(void) {
+    if (!signals_are_waiting())
+        return true;
+    errno = EINTR;
+    return false;
+}
+
+const char *file_failure(void) {
+    return errno == EINTR ? "interrupted" : strerror(errno);
+}
 
 static bool too_large(Buf *error) {
     return fail(error, "the file is over the limit of %zu GiB", MAX_FILE_SIZE >> 30);
@@ -20,13 +34,15 @@ static bool too_large(Buf *error) {
 /* zlib passes on what is not gzip as it is. */
 static bool read_stream(gzFile stream, Buf *contents, Buf *error) {
     for (;;) {
+        if (!may_go_on())
+            return fail(error, "%s", file_failure());
         if (contents->len > MAX_FILE_SIZE)
             return too_large(error);
         if (contents->capacity - contents->len < 2) {
             contents->capacity = MIN(contents->capacity * 2, MAX_FILE_SIZE + 2);
             contents->data = mem_resize(contents->data, contents->capacity);
         }
-        size_t room = MIN(contents->capacity - contents->len - 1, (size_t)READ_STEP);
+        size_t room = MIN(contents->capacity - contents->len - 1, (size_t)STEP);
         int got = gzread(stream, contents->data + contents->len, (unsigned)room);
         if (got <= 0)
             break;
@@ -62,32 +78,43 @@ bool file_read(const char *path, Buf *contents, Buf *error) {
     return ok;
 }
 
-static bool write_packed(int fd, const FileContents *contents) {
-    Buf plain = {0};
-    contents->write(&plain, contents->subject);
-    gzFile stream = gzdopen(dup(fd), "wb");
-    bool ok = stream && gzfwrite(plain.data, 1, plain.len, stream) == plain.len;
-    ok = gzclose(stream) == Z_OK && ok;
-    buf_free(&plain);
-    return ok;
+/* Where a stream's bytes go: through zlib, which can also pass them on as they are. */
+typedef struct Outlet {
+    gzFile file;
+    bool can_stop;
+    int cause; /* of the first failure */
+} Outlet;
+
+static ssize_t let_out(void *cookie, const char *bytes, size_t size) {
+    Outlet *outlet = cookie;
+    for (size_t at = 0; !outlet->cause && at < size; at += STEP)
+        if ((outlet->can_stop && !may_go_on()) ||
+            !gzwrite(outlet->file, bytes + at, (unsigned)MIN(size - at, (size_t)STEP)))
+            outlet->cause = errno ? errno : EIO;
+    return outlet->cause ? 0 : (ssize_t)size;
 }
 
-static bool write_plain(int fd, const FileContents *contents) {
-    Buf out = {.sink = fdopen(dup(fd), "w")};
-    if (!out.sink)
+static bool write_contents(int fd, const FileContents *contents) {
+    Outlet outlet = {gzdopen(dup(fd), contents->packed ? "wb" : "wbT"), !contents->must_finish};
+    if (!outlet.file)
         return false;
+    Buf out = {.sink = fopencookie(&outlet, "w", (cookie_io_functions_t){.write = let_out})};
+    if (!out.sink)
+        out_of_memory();
+    setvbuf(out.sink, NULL, _IONBF, 0);
     contents->write(&out, contents->subject);
     buf_flush(&out);
-    bool ok = !ferror(out.sink);
-    ok = fclose(out.sink) == 0 && ok;
+    fclose(out.sink);
     buf_free(&out);
-    return ok;
+    bool is_closed = gzclose(outlet.file) == Z_OK;
+    errno = outlet.cause ? outlet.cause : errno;
+    return is_closed && !outlet.cause;
 }
 
 bool file_fill(int fd, const FileContents *contents) {
     if (fd < 0)
         return false;
-    bool ok = contents->packed ? write_packed(fd, contents) : write_plain(fd, contents);
+    bool ok = write_contents(fd, contents);
     off_t size = lseek(fd, 0, SEEK_CUR);
     struct stat status;
     if (ok && fstat(fd, &status) == 0 && S_ISREG(status.st_mode))
@@ -96,6 +123,13 @@ bool file_fill(int fd, const FileContents *contents) {
     close(fd);
     errno = cause;
     return ok;
+}
+
+bool file_copy_bytes(int from, int to) {
+    ssize_t sent = 1;
+    for (off_t at = 0; sent > 0 && may_go_on();)
+        sent = sendfile(to, from, &at, STEP);
+    return sent == 0;
 }
 
 /* Unlike realpath, this also follows a link whose target does not exist yet. */
@@ -135,7 +169,9 @@ static int open_sibling(Arena *arena, const char *path, bool replaces, const cha
  * copy of the new contents is safe on disk. */
 static bool overwrite(const char *path, const char *copy, const FileContents *contents,
                       Buf *error) {
-    if (!file_fill(open(path, O_WRONLY | O_CLOEXEC), contents))
+    FileContents whole = *contents;
+    whole.must_finish = true;
+    if (!file_fill(open(path, O_WRONLY | O_CLOEXEC), &whole))
         return fail(error, "%s; the new contents are in %s", strerror(errno), copy);
     unlink(copy);
     return true;
@@ -147,14 +183,14 @@ static bool replace_by_sibling(Arena *arena, const char *path, const struct stat
     const char *sibling = NULL;
     bool written =
         file_fill(open_sibling(arena, path, old != NULL, contents->original, &sibling), contents) &&
-        !signals_are_pending();
+        may_go_on();
     if (written && old && old->st_nlink > 1)
         return overwrite(path, sibling, contents, error);
     if (written && rename(sibling, path) == 0) {
         folder_sync(file_folder(arena, path));
         return true;
     }
-    fail(error, "%s", strerror(errno));
+    fail(error, "%s", file_failure());
     unlink(sibling);
     return false;
 }

@@ -14,8 +14,8 @@ bool file_read(const char *path, Buf *contents, Buf *error);
 typedef void FileWriter(Buf *out, const void *subject);
 
 /* Creates or replaces `path` with what `write` produces, packed if the name ends in ".gz".
- * Symbolic links, hard links, permissions, ACLs and ownership are kept. A signal that ends the
- * process meanwhile takes effect once the temporary file is gone. */
+ * Symbolic links, hard links, permissions, ACLs and ownership are kept. A signal meanwhile makes it
+ * fail, and takes effect once the temporary file is gone. */
 bool file_write(const char *path, FileWriter *write, const void *subject, Buf *error);
 bool file_write_bytes(const char *path, Str bytes, Buf *error);
 
@@ -24,11 +24,16 @@ typedef struct FileContents {
     const void *subject;
     const char *original; /* the file that they come from, or NULL; if private, so is a new copy */
     bool packed;
+    bool must_finish; /* even if a signal is waiting */
 } FileContents;
 
 bool file_write_contents(const char *path, FileContents contents, Buf *error);
 /* Writes to a descriptor, syncs it and closes it. On failure errno has the first cause. */
 bool file_fill(int fd, const FileContents *contents);
+/* errno, in words. */
+const char *file_failure(void);
+/* All of one open file into another. On failure errno has the cause. */
+bool file_copy_bytes(int from, int to);
 /* Makes the folder's entries outlast a crash, where it can be read and its file system allows. */
 void folder_sync(const char *path);
 

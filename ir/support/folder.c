@@ -7,11 +7,8 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <fts.h>
-#include <sys/sendfile.h>
 #include <sys/stat.h>
 #include <unistd.h>
-
-enum { COPY_STEP = 1 << 26 };
 
 typedef struct Draft {
     const FolderPlan *plan;
@@ -28,7 +25,7 @@ static const char *join(Draft *d, const char *folder, const char *name) {
 }
 
 static bool cannot(Draft *d, const char *verb, const char *path) {
-    return !d->error->len && fail(d->error, "cannot %s %s: %s", verb, path, strerror(errno));
+    return !d->error->len && fail(d->error, "cannot %s %s: %s", verb, path, file_failure());
 }
 
 static bool is_present(const char *path) {
@@ -71,20 +68,13 @@ static bool finish_part(Draft *d, int fd, const char *original, const char *name
     return ok;
 }
 
-static bool copy_bytes(int from, int to) {
-    ssize_t sent = 1;
-    while (sent > 0 && !signals_are_pending())
-        sent = sendfile(to, from, NULL, COPY_STEP);
-    return sent == 0;
-}
-
 static bool copy_file(Draft *d, const char *original, const char *name) {
     int from = open(original, O_RDONLY | O_CLOEXEC);
     if (from < 0)
         return cannot(d, "read", original);
     int to = open(join(d, d->fresh, name), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0600);
-    bool ok =
-        (to >= 0 && copy_bytes(from, to)) || cannot(d, "write", join(d, d->plan->target, name));
+    bool ok = (to >= 0 && file_copy_bytes(from, to)) ||
+              cannot(d, "write", join(d, d->plan->target, name));
     close(from);
     return finish_part(d, to, original, name) && ok;
 }
@@ -244,7 +234,7 @@ static bool write_draft(Draft *d) {
         return cannot(d, "write", d->plan->target);
     if (!fill(d))
         return false;
-    if (signals_are_pending())
+    if (signals_are_waiting())
         return fail(d->error, "cannot write %s: interrupted", d->plan->target);
     bool ok = !exists ? create_folder(d)
                       : (is_beside && can_give_way(d) && exchange_folders(d)) || exchange_parts(d);

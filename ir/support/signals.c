@@ -17,23 +17,24 @@ void signals_release(const sigset_t *usual) {
     sigprocmask(SIG_SETMASK, usual, NULL);
 }
 
-static bool is_any_held(bool counts_handled) {
-    sigset_t pending;
-    sigpending(&pending);
-    for (size_t i = 0; i < COUNT_OF(ending_signals); i++) {
-        struct sigaction action;
-        sigaction(ending_signals[i], NULL, &action);
-        if (sigismember(&pending, ending_signals[i]) &&
-            (counts_handled ? action.sa_handler != SIG_IGN : action.sa_handler == SIG_DFL))
-            return true;
-    }
-    return false;
-}
-
-bool signals_are_pending(void) {
-    return is_any_held(false);
+static bool is_ignored(int number) {
+    struct sigaction action;
+    return sigaction(number, NULL, &action) == 0 && action.sa_handler == SIG_IGN;
 }
 
 bool signals_are_waiting(void) {
-    return is_any_held(true);
+    sigset_t pending;
+    sigpending(&pending);
+    for (size_t i = 0; i < COUNT_OF(ending_signals); i++)
+        if (sigismember(&pending, ending_signals[i]) && !is_ignored(ending_signals[i]))
+            return true;
+    return false;
+}
+
+static bool no_signal_waits(void *user) {
+    return !signals_are_waiting();
+}
+
+Pace until_a_signal(void) {
+    return (Pace){no_signal_waits};
 }

@@ -2,15 +2,16 @@
 #ifndef IR_SUPPORT_SIGNALS_H
 #define IR_SUPPORT_SIGNALS_H
 
+#include "ir/support/pace.h"
+
 #include <signal.h>
-#include <stdbool.h>
 
 /* Returns the mask for signals_release. */
 sigset_t signals_hold(void);
 void signals_release(const sigset_t *usual);
-/* Whether a signal that is being held will end the process once it is let through. */
-bool signals_are_pending(void);
-/* The same, but one that has a handler counts too. */
+/* Whether one that is not ignored has come while it was held. */
 bool signals_are_waiting(void);
+/* For reading and writing files, which a caller makes stoppable by holding the signals. */
+Pace until_a_signal(void);
 
 #endif

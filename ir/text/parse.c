@@ -1,4 +1,5 @@
 /* The top level of a file, and the ways into the parser. */
+#include "ir/support/signals.h"
 #include "ir/text/parser.h"
 
 /* Aliases are written out where they are used, and each in a chain may double the one before.
@@ -89,6 +90,8 @@ bool parse_module(Module *module, Buf *error) {
     arena_expect(&module->arena, source.len);
     Parser parser, *p = &parser;
     parser_init(p, module, source);
+    Pace pace = until_a_signal();
+    p->pace = &pace;
     Scope outer = names_open_scope(p, module->root->kind);
     parse_top_level(p, op_body(module->root));
     names_close_scope(p, &outer);

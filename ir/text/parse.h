@@ -7,7 +7,8 @@
 
 enum { MAX_NESTING = 500, MAX_RESULTS = 1 << 16, MAX_ALIAS_GROWTH = 1 << 14 };
 
-/* Fills an empty module from its `source`. Fails only on text that is past a limit. */
+/* Fills an empty module from its `source`. Fails only on text that is past a limit, or if
+ * a signal is waiting. */
 bool parse_module(Module *module, Buf *error);
 
 /* These parse the whole of a terminated string, or return NULL. `error` may be NULL. */

@@ -54,6 +54,10 @@ static void parse_blocks(Parser *p, Region *region) {
             parse_label(p, block, lead);
         else
             parse_op(p, block, lead);
+        if (!pace_step(p->pace)) {
+            p->too_deep = true;
+            parse_fail(p, "interrupted");
+        }
     }
 }
 

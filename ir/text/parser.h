@@ -6,6 +6,7 @@
 #ifndef IR_TEXT_PARSER_H
 #define IR_TEXT_PARSER_H
 
+#include "ir/support/pace.h"
 #include "ir/text/name_table.h"
 #include "ir/text/parse.h"
 #include "ir/text/scan.h"
@@ -78,7 +79,8 @@ struct Parser {
     const char *last_end; /* of the previous token */
     const char *error;    /* NULL while all is well */
     const char *error_at;
-    bool too_deep;
+    bool too_deep;       /* or stopped: nothing more is read */
+    Pace *pace;          /* or NULL */
     bool has_read_ahead; /* for the data of resources */
     int depth;
 

@@ -181,6 +181,8 @@ void print_blocks(Printer *p, const Region *region, unsigned style) {
             needs_label(block, style))
             print_block_label(p, block);
         each_op (op, block) {
+            if (p->out->sink && ferror_unlocked(p->out->sink))
+                return;
             if (is_left_out(p, op, style) || print_source_op(p, op))
                 continue;
             print_new_line(p);

@@ -40,7 +40,7 @@ static bool check_with_opened(Checking *c) {
 static bool check_with_graph(Checking *c) {
     Document other;
     Buf cause = {0};
-    bool ok = (document_open(&other, c->path.data, &cause) ||
+    bool ok = (session_open_document(c->s, &other, c->path.data, &cause) ||
                fail(&c->s->error, "%s: %s", c->path.data, buf_cstr(&cause))) &&
               make_plan(c, &c->nodes);
     if (ok)

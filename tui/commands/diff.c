@@ -67,7 +67,7 @@ static bool diff_with_opened(Session *s, ModuleDiff *c) {
 static bool diff_with_file(Session *s, ModuleDiff *c, Str word) {
     Document other;
     Buf path = {0}, cause = {0};
-    bool ok = document_open(&other, path_argument(&path, word), &cause) ||
+    bool ok = session_open_document(s, &other, path_argument(&path, word), &cause) ||
               fail(&s->error, "%s: %s", word.ptr, buf_cstr(&cause));
     if (ok) {
         snapshot_take_module(&c->old, document_stage(&other)->module);

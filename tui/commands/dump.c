@@ -75,8 +75,10 @@ bool cmd_dump(Session *s, Args args) {
         return fail(&s->error, "the run has %s", run_has_failed(run) ? "failed" : "not finished");
     Buf path = {0};
     NumpyFile file = {.is_archive = str_ends(args.words[0], STR(".npz"))};
+    sigset_t usual = session_make_stoppable(s);
     bool ok = gather_outputs(s, run, &file) &&
               numpy_write(path_argument(&path, args.words[0]), &file, &s->error);
+    signals_release(&usual);
     if (ok && s->screen)
         session_remark(s, "Wrote %zu array%s to %s.", file.arrays.count, plural(file.arrays.count),
                        path.data);

@@ -43,17 +43,19 @@ static void mention_errors(Session *s, const char *path, Buf *remarks) {
     const Format *format = format_of_path(path);
     bool has_new_rules =
         format && format->rules && format->rules != document_stage(&s->document)->format->rules;
-    size_t errors = s->screen || has_new_rules || module->journal.changes.count
-                        ? session_problems(s)->errors
-                        : 0;
+    Pace pace = until_interrupted();
+    bool checks = s->screen || has_new_rules || module->journal.changes.count;
+    size_t errors = checks && session_check(s, &pace) ? s->problems.errors : 0;
     if (errors)
         buf_printf(remarks, " It has %zu error%s, which verify lists.", errors, plural(errors));
 }
 
 static bool save_and_tell(Session *s, const char *path, bool is_extract) {
     Buf remarks = {0};
+    sigset_t usual = session_make_stoppable(s);
     bool ok = (is_extract ? document_save_extract : document_save)(&s->document, path, &remarks,
                                                                    &s->error);
+    signals_release(&usual);
     if (ok) {
         mention_errors(s, path, &remarks);
         session_remark(s, "Saved %s.%s", path, buf_cstr(&remarks));
@@ -214,7 +216,7 @@ static bool open_in_place(Session *s, const char *path, bool is_forced) {
     bool is_same = file_same(path, s->document.path);
     Document document;
     Buf reason = {0};
-    bool ok = (document_open(&document, path, &reason) ||
+    bool ok = (session_open_document(s, &document, path, &reason) ||
                fail(&s->error, "cannot open %s: %s", path, buf_cstr(&reason))) &&
               (is_forced || !document_is_modified(&s->document) ||
                session_confirm(s, "There are unsaved changes. Discard them?") ||

@@ -53,8 +53,10 @@ bool go_to_stage(Session *s, size_t index) {
     Document *document = &s->document;
     Stage *stage = &document->stages.items[index];
     Buf cause = {0};
+    sigset_t usual = session_make_stoppable(s);
     bool ok = document_load(document, stage, &cause) ||
               fail(&s->error, "%s: %s", stage->title, buf_cstr(&cause));
+    signals_release(&usual);
     buf_free(&cause);
     if (!ok)
         return false;

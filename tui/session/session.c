@@ -87,6 +87,26 @@ Pace until_interrupted(void) {
     return (Pace){is_not_interrupted};
 }
 
+sigset_t hold_interruption(void) {
+    sigset_t usual = signals_hold();
+    if (interrupted)
+        raise(SIGINT);
+    return usual;
+}
+
+sigset_t session_make_stoppable(const Session *s) {
+    sigset_t usual;
+    sigprocmask(SIG_BLOCK, NULL, &usual);
+    return s->screen ? hold_interruption() : usual;
+}
+
+bool session_open_document(const Session *s, Document *document, const char *path, Buf *error) {
+    sigset_t usual = session_make_stoppable(s);
+    bool ok = document_open(document, path, error);
+    signals_release(&usual);
+    return ok;
+}
+
 bool session_analyse(Session *s, Pace *pace) {
     Module *module = session_module(s);
     Flow flow = {0};

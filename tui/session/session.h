@@ -7,6 +7,7 @@
 #include "dialects/checks/targets/op_list.h"
 #include "dialects/formats/document.h"
 #include "dialects/formats/error_log.h"
+#include "ir/support/signals.h"
 #include "rewrite/recipes/book.h"
 #include "tui/lessons/lesson.h"
 #include "tui/session/exploring.h"
@@ -79,6 +80,13 @@ typedef struct Session {
 /* Set by Ctrl-C. Anything slow polls it. */
 extern volatile sig_atomic_t interrupted;
 Pace until_interrupted(void);
+/* Code below tui/ knows of Ctrl-C only as a signal that waits. These hold the signals, so that it
+ * does, even if Ctrl-C has come already; signals_release ends that. The second holds nothing
+ * without a screen, where a signal may as well end islet at once. */
+sigset_t hold_interruption(void);
+sigset_t session_make_stoppable(const Session *s);
+/* document_open, which Ctrl-C stops. */
+bool session_open_document(const Session *s, Document *document, const char *path, Buf *error);
 
 static inline Module *session_module(const Session *s) {
     return document_stage(&s->document)->module;

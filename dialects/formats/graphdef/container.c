@@ -1,6 +1,7 @@
 #include "dialects/formats/graphdef/container.h"
 
 #include "dialects/formats/graphdef/pasted.h"
+#include "ir/support/signals.h"
 #include "ir/text/scan.h"
 
 static const Schema *const schemas[] = {&graph_def__descriptor, &meta_graph__descriptor,
@@ -92,7 +93,7 @@ static Message *read_text(Container *container, const Schema *schema, Buf *error
     Arena *arena = &container->arena;
     Buf cause = {0}, plain = {0};
     Message *root = read_strictly(container, schema, &cause);
-    if (!root && strlen(container->text.data) == container->text.len) {
+    if (!root && !signals_are_waiting() && strlen(container->text.data) == container->text.len) {
         pasted_unwrap(&plain, buf_str(&container->text));
         SWAP(plain, container->text);
         arena_free(arena);

@@ -28,6 +28,8 @@ static bool export_nodes(Exporter *e, const Op *graph, NodeDef ***defs, size_t *
     Vec(Placed) placed = {0};
     uint64_t order = 0;
     for (const Op *node = op_body(graph)->first; node->next && !e->error->len; node = node->next) {
+        if (!pace_step(&e->pace))
+            fail(e->error, "not saved: interrupted");
         if ((executor_op(node) == EXEC_SOURCE && next_iteration_partner(node)) ||
             (e->in_function && export_awaited_argument(node)))
             continue;
@@ -379,6 +381,7 @@ GraphDef *export_graph(Module *module, const GraphSource *source, Arena *arena, 
     Exporter e = {.writer = {module, arena},
                   .source = source,
                   .error = error,
+                  .pace = until_a_signal(),
                   .retyped = export_find_retyped_ops(module, arena),
                   .names = mem_zeroed(module->op_count, sizeof(Str))};
     GraphDef *graph = proto_copy(arena, &graph_def__descriptor, source->graph);

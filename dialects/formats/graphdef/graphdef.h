@@ -4,6 +4,7 @@
 
 #include "dialects/formats/graphdef/values.h"
 #include "dialects/tf_executor/executor.h"
+#include "ir/support/signals.h"
 
 /* The element types of a custom op's outputs, as TFLite's exporters state them. */
 #define OUTPUT_TYPES "_output_types"
@@ -28,7 +29,8 @@ typedef struct GraphSource {
 
 extern const FormatRules graphdef_rules;
 
-/* Fills an empty module. Any GraphDef can be imported; it must last as long as the module. */
+/* Fills an empty module. Any GraphDef can be imported; it must last as long as the module.
+ * A signal that is waiting leaves the module incomplete. */
 void import_graph(Module *module, const GraphDef *graph, GraphSource *source);
 /* Returns NULL, saying which op is in the way and what to do, if the module is no GraphDef.
  * The result shares what was not edited with the source. */
@@ -52,6 +54,7 @@ typedef struct Importer {
     Table kinds;          /* of NodeKind */
     Arena arena;
     uint32_t missing_count;
+    Pace pace;
 } Importer;
 
 typedef struct NodeList {
@@ -81,6 +84,7 @@ typedef struct Exporter {
     Str *arguments;
     const uint8_t *retyped; /* by op: enum Retyping */
     Table taken;            /* of Pair: the names in this graph or function */
+    Pace pace;
 } Exporter;
 
 /* For an Identity that the import made for an argument, and that is unedited: that argument. For

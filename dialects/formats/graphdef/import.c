@@ -147,7 +147,8 @@ const FormatRules graphdef_rules = {.follows_op_registry = true,
 void import_graph(Module *module, const GraphDef *graph, GraphSource *source) {
     *source = (GraphSource){.graph = graph};
     module->rules = graphdef_rules;
-    Importer importer = {.module = module, .source = source, .function = ""};
+    Importer importer = {
+        .module = module, .source = source, .function = "", .pace = until_a_signal()};
     size_t function_count = graph->library ? graph->library->n_function : 0;
     for (size_t i = 0; i < function_count; i++) {
         FunctionDef *def = graph->library->function[i];
@@ -165,7 +166,7 @@ void import_graph(Module *module, const GraphDef *graph, GraphSource *source) {
              NULL);
     for (size_t i = 0; i < function_count; i++) {
         const FunctionDef *def = graph->library->function[i];
-        if (!def->signature)
+        if (!def->signature || pace_is_stopped(&importer.pace))
             continue;
         importer.function = def->signature->name;
         Op *function = import_function(&importer, str_of(importer.function),

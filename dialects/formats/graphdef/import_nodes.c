@@ -323,24 +323,25 @@ void import_nodes(Importer *importer, NodeList list, Block *block, ValueList *fe
                    .yield = executor_kind(module, EXEC_YIELD)};
     index_nodes(&scope);
     Node *nodes = scope.nodes, *end = nodes + list.count;
-    for (size_t i = 0; i < list.count; i++) {
+    Pace *pace = &importer->pace;
+    for (size_t i = 0; i < list.count && pace_step(pace); i++) {
         prefetch_def(list, i);
         resolve_inputs(&scope, &nodes[i]);
         add_listed_outputs(&scope, &nodes[i]);
     }
     if (list.function)
         list_returned(&scope, NULL);
-    for (size_t i = 0; i < list.count; i++) {
+    for (size_t i = 0; i < list.count && pace_step(pace); i++) {
         prefetch_def(list, i);
         create_ops(&scope, &nodes[i]);
     }
-    for (Node *node = nodes; node < end; node++) {
+    for (Node *node = nodes; node < end && !pace_is_stopped(pace); node++) {
         if (node->source) {
             connect(&scope, node);
             match_source_to_sink(&scope, node);
         }
     }
-    for (Node *node = nodes; node < end; node++) {
+    for (Node *node = nodes; node < end && pace_step(pace); node++) {
         prefetch_def(list, (size_t)(node - nodes));
         connect(&scope, node);
         import_node_attrs(&scope, node);
@@ -348,8 +349,9 @@ void import_nodes(Importer *importer, NodeList list, Block *block, ValueList *fe
             note_damage(&scope, node);
         import_note_source(importer, node->inner, list.defs[node - nodes], (size_t)(node - nodes));
     }
-    place_nodes(&scope, block);
-    if (list.function)
+    if (!pace_is_stopped(pace))
+        place_nodes(&scope, block);
+    if (list.function && !pace_is_stopped(pace))
         list_returned(&scope, fetched);
     for (Node *node = nodes; node < end; node++) {
         vec_free(&node->guesses);

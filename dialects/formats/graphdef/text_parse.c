@@ -374,7 +374,7 @@ bool text_read_field(TextReader *r, Message *message) {
 
 static bool read_fields(TextReader *r, Message *message, char close) {
     while (*r->at != close)
-        if (!text_read_field(r, message))
+        if (!(pace_step(r->pace) ? text_read_field(r, message) : refuse(r, "interrupted")))
             return false;
     if (message)
         text_keep_comments(r, message);
@@ -382,7 +382,8 @@ static bool read_fields(TextReader *r, Message *message, char close) {
 }
 
 Message *proto_parse_text(Arena *arena, const Schema *schema, Str text, Buf *error) {
-    TextReader reader = {.arena = arena};
+    Pace pace = until_a_signal();
+    TextReader reader = {.arena = arena, .pace = &pace};
     Message *message = proto_new(arena, schema);
     text_advance(&reader, str_without_bom(text).ptr);
     text_keep_comments(&reader, message);

@@ -2,10 +2,14 @@
 #include "dialects/formats/graphdef/proto.h"
 #include "ir/number.h"
 
+static bool has_failed(const Buf *out) {
+    return out->sink && ferror_unlocked(out->sink);
+}
+
 static void print_bytes(Buf *out, Str bytes) {
     static const char special[] = "\n\r\t\"'\\", letters[] = "nrt\"'\\";
     buf_char(out, '"');
-    for (size_t i = 0; i < bytes.len; i++) {
+    for (size_t i = 0; i < bytes.len && !has_failed(out); i++) {
         unsigned char c = (unsigned char)bytes.ptr[i];
         bool is_printable = c >= ' ' && c < 0x7F;
         const char *named =
@@ -97,7 +101,7 @@ static void print_fields(Buf *out, const Message *message, size_t indent) {
     for (const Field *field = schema->fields; field < schema->fields + schema->n_fields; field++) {
         size_t count = 0;
         const char *items = proto_field_items(message, field, &count);
-        for (size_t i = 0; i < count; i++)
+        for (size_t i = 0; i < count && !has_failed(out); i++)
             print_item(out, field, items + i * proto_item_size(field), indent);
     }
     print_kept_text(out, message, TAG_TEXT_FIELD, indent);

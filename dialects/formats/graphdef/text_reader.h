@@ -3,6 +3,7 @@
 #define DIALECTS_FORMATS_GRAPHDEF_TEXT_READER_H
 
 #include "dialects/formats/graphdef/proto.h"
+#include "ir/support/signals.h"
 
 typedef struct TextReader {
     Arena *arena;
@@ -12,6 +13,7 @@ typedef struct TextReader {
     Buf bytes;
     Buf comments; /* that no message has taken yet */
     int depth;
+    Pace *pace; /* or NULL */
 } TextReader;
 
 #define TEXT_ENDS_EARLY "the text ends before its last '}'"

@@ -1,0 +1,121 @@
+/* Ctrl-C stops reading and writing, and leaves things as they were. The signal is raised by the
+ * test at a known point, and is caught as the screen catches it. */
+#include "tests/support/editing.h"
+#include "tests/support/shell.h"
+
+#define GESTURES "docs/examples/gestures/saved"
+
+enum { MANY = 5000 };
+
+static sigset_t usual;
+
+static void note_signal(int number) {
+    interrupted = true;
+}
+
+static void let_go(void *unused) {
+    signals_release(&usual);
+    signal(SIGINT, SIG_DFL);
+}
+
+static void catch_ctrl_c(void) {
+    sigprocmask(SIG_BLOCK, NULL, &usual);
+    sigaction(SIGINT, &(struct sigaction){.sa_handler = note_signal}, NULL);
+    at_end_of_test(let_go, NULL);
+}
+
+/* The signal waits until the end of the test. */
+static void press_ctrl_c(void) {
+    catch_ctrl_c();
+    raise(SIGINT);
+    hold_interruption();
+}
+
+static const char *everything_in(const char *folder) {
+    return run_shell(
+               text_of("cd '%s' && find . | sort && find . -type f | sort | xargs cksum", folder))
+        .out;
+}
+
+static void write_until_failure(Buf *out, const void *blocks) {
+    static const char block[1 << 16];
+    size_t *count = *(size_t *const *)blocks;
+    for (*count = 0; *count < MANY && !ferror(out->sink); ++*count) {
+        if (*count == 3)
+            raise(SIGINT);
+        buf_add(out, (Str){block, sizeof block});
+    }
+}
+
+static void a_write_stops_in_the_middle(void **state) {
+    static const char *const names[] = {"out/plain", "out/packed.gz"};
+    catch_ctrl_c();
+    for (size_t i = 0; i < COUNT_OF(names); i++) {
+        const char *path = scratch_file(names[i], "old"),
+                   *before = everything_in(scratch_path("out"));
+        size_t blocks = 0, *counter = &blocks;
+        Buf error = {0};
+        interrupted = false;
+        assert_false(file_write(path, write_until_failure, &counter, &error));
+        assert_contains(kept(&error), "interrupted");
+        assert_int_equal(blocks, 4);
+        assert_true(interrupted);
+        assert_string_equal(everything_in(scratch_path("out")), before);
+    }
+}
+
+static void nothing_is_saved_in_any_format(void **state) {
+    static const char *const names[] = {
+        "saved",   "saved/saved_model.pb", "fresh",  "a.mlir", "a.pb",
+        "a.pbtxt", "a.pbtxt.gz",           "a.meta", "a.dot"};
+    scratch_file("out/a.pb", "old");
+    run_shell(text_of("cp -r " GESTURES " '%s'", scratch_path("out")));
+    Session *s = opened(scratch_path("out/saved"));
+    perform(s, "signature serving_default");
+    const char *before = everything_in(scratch_path("out"));
+    press_ctrl_c();
+    for (size_t i = 0; i < COUNT_OF(names); i++)
+        assert_contains(refusal(s, text_of("save %s/%s", scratch_path("out"), names[i])),
+                        "interrupted");
+    signals_release(&usual);
+    assert_string_equal(everything_in(scratch_path("out")), before);
+    assert_true(document_is_modified(&s->document));
+}
+
+static void nothing_is_dumped_or_reloaded(void **state) {
+    Session *s = opened(EXAMPLE);
+    perform(s, "rename zero nought; feed n=6; run steps");
+    press_ctrl_c();
+    assert_contains(refusal(s, text_of("dump %s", scratch_path("a.npz"))), "interrupted");
+    assert_false(file_exists(scratch_path("a.npz")));
+    assert_contains(refusal(s, "open!"), "interrupted");
+}
+
+static void each_reader_stops(void **state) {
+    Buf nodes = {0};
+    for (int i = 0; i < MANY; i++)
+        buf_printf(&nodes, "node { name: 'n%d' op: 'NoOp' }\n", i);
+    const char *paths[] = {scratch_file("a.pbtxt", kept(&nodes)), scratch_path("a.pb"),
+                           scratch_path("a.mlir")};
+    output_of(text_of("save %s; save %s", paths[1], paths[2]), paths[0]);
+    Str contents[] = {bytes_of(paths[0]), bytes_of(paths[1]), bytes_of(paths[2])};
+    press_ctrl_c();
+    for (size_t i = 0; i < COUNT_OF(paths); i++) {
+        Document document;
+        Buf error = {0};
+        bool is_open = document_open_as(&document, paths[i], contents[i], &error);
+        document_close(&document);
+        assert_false(is_open);
+        assert_contains(kept(&error), "interrupted");
+    }
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        TEST(a_write_stops_in_the_middle),
+        TEST(nothing_is_saved_in_any_format),
+        TEST(nothing_is_dumped_or_reloaded),
+        TEST(each_reader_stops),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
