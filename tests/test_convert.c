@@ -3,7 +3,7 @@
 #include "tests/support/shell.h"
 #include "tests/support/terminal.h"
 #include "tui/commands/command.h"
-#include "tui/session/converter.h"
+#include "tui/session/failure.h"
 
 #include <errno.h>
 #include <signal.h>
@@ -121,17 +121,53 @@ static void a_time_limit_ends_the_converter(void **state) {
     conversion_free(&conversion);
 }
 
-/* A child that is left would keep the pipe open, and so hold up `cat`. */
+/* A child that is left would keep the pipe open, and so hold up `cat`, as the watcher does. */
 static void a_signal_leaves_no_folder_and_no_process(void **state) {
     const char *folder = temporary_folder("tmp");
-    static const char *const signals[] = {"TERM", "HUP"};
+    static const char *const signals[] = {"INT", "TERM", "HUP", "KILL"};
     for (size_t i = 0; i < COUNT_OF(signals); i++) {
-        Outcome outcome = run_shell(text_of("TMPDIR='%s' islet -c 'convert (sleep 5 && echo left "
+        Outcome outcome = run_shell(text_of("TMPDIR='%s' env --default-signal islet -c 'convert "
+                                            "(sleep 5 && echo left "
                                             ">&3) & kill -%s $PPID && wait' " MODEL " 3>&1 | cat",
                                             folder, signals[i]));
         assert_string_equal(outcome.out, "");
         assert_is_empty(folder);
     }
+}
+
+static void the_folder_is_private_and_goes_whatever_is_left_in_it(void **state) {
+    const char *folder = temporary_folder("tmp");
+    Outcome outcome = run_shell(
+        text_of("umask 0; TMPDIR='%s' islet -c 'convert cd $ISLET_FOLDER && stat -c %%a . >&3 && "
+                "mkdir -p a/b && chmod 0 a && false' " MODEL " 3>&1",
+                folder));
+    assert_contains(outcome.out, "700\n");
+    assert_is_empty(folder);
+}
+
+/* The limit follows from the time of the first run, which is set here so that it is short. */
+static void a_run_of_reduce_that_hangs_is_another_failure(void **state) {
+    const char *flag = scratch_path("hang");
+    Failure failure = {opened(MODEL),
+                       str_of(text_of("if [ -e '%s' ]; then sleep 1000; fi; exit 1", flag))};
+    assert_true(failure_observe(&failure));
+    assert_int_equal(failure_judge(&failure, false, 1), JUDGED_SAME);
+    scratch_file("hang", "");
+    failure.most_seconds = 0.05;
+    assert_int_equal(failure_judge(&failure, false, 1), JUDGED_OTHER);
+    assert_int_equal(failure.timeouts, 1);
+    failure_free(&failure);
+}
+
+static void the_first_run_of_reduce_sets_the_limit_and_has_one(void **state) {
+    Session *s = opened(MODEL);
+    Failure quick = {s, STR("exit 1")}, hung = {s, STR("sleep 1000"), .most_seconds = 0.05};
+    assert_true(failure_observe(&quick));
+    assert_true(quick.most_seconds > 3 * quick.first.seconds + 4);
+    assert_false(failure_observe(&hung));
+    assert_contains(buf_cstr(&s->error), "the first run had not ended");
+    failure_free(&quick);
+    failure_free(&hung);
 }
 
 static void a_lesson_may_not_convert(void **state) {
@@ -216,6 +252,9 @@ int main(void) {
         TEST(a_long_log_keeps_its_ends),
         TEST(a_time_limit_ends_the_converter),
         TEST(a_signal_leaves_no_folder_and_no_process),
+        TEST(the_folder_is_private_and_goes_whatever_is_left_in_it),
+        TEST(a_run_of_reduce_that_hangs_is_another_failure),
+        TEST(the_first_run_of_reduce_sets_the_limit_and_has_one),
         TEST(a_lesson_may_not_convert),
         TEST(tflite_says_what_it_lacks),
         TEST(tflite_numbers_are_compared),

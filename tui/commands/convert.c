@@ -75,7 +75,7 @@ static bool run_converter(Converting *c) {
     if (ok && !process_succeeded(&c->conversion.result) &&
         str_ends(str_of(c->conversion.copy), STR(".mlir")) && file_exists(c->conversion.copy))
         ok = file_read(c->conversion.copy, &c->mlir, &c->s->error);
-    conversion_remove_folder(&c->conversion);
+    scratch_remove(&c->conversion.scratch);
     c->s->converter_log.len = 0;
     strip_terminal_codes(&c->s->converter_log, buf_str(&c->conversion.result.log));
     return ok;

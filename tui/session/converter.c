@@ -3,12 +3,9 @@
 #include "dialects/formats/formats.h"
 #include "dialects/tf/entry.h"
 #include "dialects/tf/variables.h"
-#include "ir/support/folder.h"
-#include "ir/support/signals.h"
 #include "tui/commands/handlers.h"
 
 #include <ctype.h>
-#include <errno.h>
 
 /* The shell's statuses for a program that it cannot start, and those of the script. */
 enum { CANNOT_EXECUTE = 126, NOT_FOUND = 127, SCRIPT_CANNOT_TRY = 3 };
@@ -24,7 +21,7 @@ bool converter_is_built_in(Str command) {
 }
 
 const char *conversion_file(Conversion *conversion, const char *name) {
-    return arena_printf(&conversion->arena, "%s/%s", conversion->folder, name).ptr;
+    return arena_printf(&conversion->arena, "%s/%s", conversion->scratch.folder, name).ptr;
 }
 
 /* The user's line. */
@@ -96,26 +93,10 @@ static Str suffix_as_opened(const Stage *stage) {
     return stage->container && stage->container->text.len ? STR(".pbtxt") : STR(".pb");
 }
 
-static bool make_folder(Conversion *conversion, Buf *error) {
-    const char *parent = getenv("TMPDIR");
-    parent = parent && *parent ? parent : "/tmp";
-    /* The path has to hold wherever the converter goes. */
-    char *whole = realpath(parent, NULL);
-    char *pattern =
-        (char *)arena_printf(&conversion->arena, "%s/islet-XXXXXX", whole ? whole : parent).ptr;
-    free(whole);
-    conversion->usual_signals = signals_hold();
-    conversion->folder = mkdtemp(pattern);
-    if (conversion->folder)
-        return true;
-    fail(error, "cannot make a folder for the copy in %s: %s", parent, strerror(errno));
-    signals_release(&conversion->usual_signals);
-    return false;
-}
-
 static bool save_copy(Session *s, Conversion *conversion, Str suffix) {
-    conversion->copy =
-        arena_printf(&conversion->arena, "%s/model%.*s", conversion->folder, STR_ARG(suffix)).ptr;
+    conversion->copy = arena_printf(&conversion->arena, "%s/model%.*s", conversion->scratch.folder,
+                                    STR_ARG(suffix))
+                           .ptr;
     Buf cause = {0};
     bool ok =
         ((suffix.len || file_make_folder(conversion->copy, 0700, &cause)) &&
@@ -157,6 +138,7 @@ static bool prepare_script(Session *s, Str target, Conversion *conversion) {
     bool wants_saved_model = is_saved_model(document_stage(&s->document)) &&
                              (!conversion->outputs.len || module_has_variables(session_module(s)));
     buf_printf(&conversion->line,
+               "export TMPDIR=\"$ISLET_FOLDER\"; " /* for TensorFlow's own copies */
                "exec \"${ISLET_PYTHON:-python3}\" \"$ISLET_FOLDER/converter.py\" %.*s",
                STR_ARG(target));
     return file_write_bytes(conversion_file(conversion, "converter.py"), str_of(script->text),
@@ -166,7 +148,7 @@ static bool prepare_script(Session *s, Str target, Conversion *conversion) {
 }
 
 bool conversion_prepare(Session *s, const Converter *converter, Conversion *conversion) {
-    if (!make_folder(conversion, &s->error))
+    if (!scratch_create(&conversion->scratch, &s->error))
         return false;
     note_interface(s, conversion);
     if (converter_is_built_in(converter->command))
@@ -211,7 +193,7 @@ bool conversion_run(Session *s, const Converter *converter, Conversion *conversi
         meta_graph_tags(&tags, meta);
     const char *variables[] = {
         arena_printf(arena, "ISLET_MODEL=%s", conversion->copy).ptr,
-        arena_printf(arena, "ISLET_FOLDER=%s", conversion->folder).ptr,
+        arena_printf(arena, "ISLET_FOLDER=%s", conversion->scratch.folder).ptr,
         arena_printf(arena, "ISLET_INPUTS=%s", conversion->inputs.ptr).ptr,
         arena_printf(arena, "ISLET_OUTPUTS=%s", conversion->outputs.ptr).ptr,
         arena_printf(arena, "ISLET_TAGS=%s", buf_cstr(&tags)).ptr,
@@ -219,28 +201,20 @@ bool conversion_run(Session *s, const Converter *converter, Conversion *conversi
     };
     buf_free(&tags);
     ProcessSpec spec = {buf_cstr(&conversion->line), variables, converter->most_seconds,
-                        converter->progress};
+                        converter->progress, &conversion->scratch.watcher};
     return process_run(&spec, &conversion->result, &s->error) &&
            check_was_tried(converter, &conversion->result, &s->error);
-}
-
-void conversion_remove_folder(Conversion *conversion) {
-    if (!conversion->folder)
-        return;
-    folder_remove(conversion->folder);
-    conversion->folder = NULL;
-    signals_release(&conversion->usual_signals);
 }
 
 bool converter_run(Session *s, const Converter *converter, Conversion *conversion) {
     bool ok =
         conversion_prepare(s, converter, conversion) && conversion_run(s, converter, conversion);
-    conversion_remove_folder(conversion);
+    scratch_remove(&conversion->scratch);
     return ok;
 }
 
 void conversion_free(Conversion *conversion) {
-    conversion_remove_folder(conversion);
+    scratch_remove(&conversion->scratch);
     buf_free(&conversion->result.log);
     buf_free(&conversion->line);
     arena_free(&conversion->arena);

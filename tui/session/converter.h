@@ -2,10 +2,8 @@
 #ifndef TUI_SESSION_CONVERTER_H
 #define TUI_SESSION_CONVERTER_H
 
-#include "tui/session/process.h"
+#include "tui/session/scratch.h"
 #include "tui/session/session.h"
-
-#include <signal.h>
 
 typedef struct Converter {
     /* `tflite` or `xla`, for islet's own script; or else a line for the shell. There `{}` is the
@@ -19,11 +17,10 @@ typedef struct Converter {
 /* All zeroes is an empty one. */
 typedef struct Conversion {
     ProcessResult result;
-    const char *folder;  /* private; NULL once it is removed */
-    const char *copy;    /* its path, which the log may mention */
+    Scratch scratch;
+    const char *copy;    /* in the scratch folder; its path, which the log may mention */
     Str inputs, outputs; /* the names, separated by commas */
     Buf line;            /* for the shell */
-    sigset_t usual_signals;
     Arena arena;
 } Conversion;
 
@@ -35,11 +32,10 @@ bool converter_is_built_in(Str command);
 bool converter_run(Session *s, const Converter *converter, Conversion *conversion);
 void conversion_free(Conversion *conversion);
 
-/* The same in steps, for a caller with files of its own in the folder. Until the folder is removed,
- * the signals that would end islet are held back. */
+/* The same in steps, for a caller with files of its own in the folder. It ends them with
+ * scratch_remove. */
 bool conversion_prepare(Session *s, const Converter *converter, Conversion *conversion);
 bool conversion_run(Session *s, const Converter *converter, Conversion *conversion);
-void conversion_remove_folder(Conversion *conversion);
 /* The path of a file in the folder. */
 const char *conversion_file(Conversion *conversion, const char *name);
 

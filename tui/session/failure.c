@@ -43,10 +43,13 @@ static bool run(Failure *failure, Converter converter, bool is_bare, Conversion 
 /* An earlier reduction leaves a graph that can only be saved alone. */
 static bool run_first(Failure *failure, Conversion *conversion) {
     Session *s = failure->session;
-    Converter converter = {failure->command, FIRST_RUN_SECONDS, "first run; seconds"};
+    Converter converter = {failure->command,
+                           failure->most_seconds > 0 ? failure->most_seconds : FIRST_RUN_SECONDS,
+                           "first run; seconds"};
     if (run(failure, converter, false, conversion))
         return true;
-    if (conversion->result.seconds > 0 || !document_stage(&s->document)->format->wraps_graph)
+    if (interrupted || conversion->result.seconds > 0 ||
+        !document_stage(&s->document)->format->wraps_graph)
         return false;
     conversion_free(conversion);
     s->error.len = 0;
@@ -71,6 +74,7 @@ bool failure_observe(Failure *failure) {
                   result->end == PROCESS_SIGNALLED || result->code == STATUS_OF_TIMEOUT);
         find_suspects(failure, &conversion);
         failure->first = (ProcessResult){result->end, result->code, result->seconds};
+        failure->most_seconds = SLOWDOWN * result->seconds + SPARE_SECONDS;
     }
     conversion_free(&conversion);
     return ok;
@@ -95,10 +99,11 @@ Judgement failure_judge(Failure *failure, bool is_bare, size_t size) {
                                 failure->runs + 1, size, plural(size));
     if (!s->screen && isatty(STDERR_FILENO))
         fprintf(stderr, "%.*s\n", STR_ARG(str_cut(&(Str){progress.ptr, progress.len}, ';')));
-    Converter converter = {failure->command, SLOWDOWN * failure->first.seconds + SPARE_SECONDS,
-                           progress.ptr};
+    Converter converter = {failure->command, failure->most_seconds, progress.ptr};
     bool was_tried = run(failure, converter, is_bare || failure->is_bare, &conversion);
-    Judgement judgement = was_tried ? judgement_on(failure, &conversion.result) : JUDGED_OTHER;
+    Judgement judgement = was_tried     ? judgement_on(failure, &conversion.result)
+                          : interrupted ? JUDGED_STOP
+                                        : JUDGED_OTHER;
     s->error.len = 0;
     if (judgement == JUDGED_SAME)
         find_suspects(failure, &conversion);

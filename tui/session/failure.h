@@ -10,6 +10,7 @@
 typedef struct Failure {
     Session *session;
     Str command;
+    double most_seconds; /* for the next run; 0 for the usual limit of a first one */
 
     ProcessResult first; /* without its log */
     bool is_bare;        /* edits have left nothing that the model around the graph could hold */

@@ -7,6 +7,7 @@
 #include <fcntl.h>
 #include <poll.h>
 #include <spawn.h>
+#include <sys/socket.h>
 #include <sys/wait.h>
 #include <time.h>
 #include <unistd.h>
@@ -28,9 +29,9 @@ static double seconds_now(void) {
 
 /* Starting. */
 
-static bool is_overridden(const char *inherited, const ProcessSpec *spec) {
+static bool is_overridden(const char *inherited, const char *const *variables) {
     size_t length = strcspn(inherited, "=") + 1;
-    for (const char *const *own = spec->variables; *own; own++)
+    for (const char *const *own = variables; *own; own++)
         if (strncmp(*own, inherited, length) == 0)
             return true;
     return false;
@@ -40,7 +41,7 @@ static int spawn_shell(const ProcessSpec *spec, const posix_spawn_file_actions_t
                        const posix_spawnattr_t *attributes, pid_t *id) {
     Vec(char *) variables = {0};
     for (char **inherited = environ; *inherited; inherited++)
-        if (!is_overridden(*inherited, spec))
+        if (!is_overridden(*inherited, spec->variables))
             vec_push(&variables, *inherited);
     for (const char *const *own = spec->variables; *own; own++)
         vec_push(&variables, (char *)*own);
@@ -52,11 +53,9 @@ static int spawn_shell(const ProcessSpec *spec, const posix_spawn_file_actions_t
 }
 
 /* A session of its own is a process group too, and has no terminal to draw on or to wait for.
- * Returns 0 or an errno. */
-static int start(const ProcessSpec *spec, Process *process) {
-    int ends[2];
-    if (pipe2(ends, O_CLOEXEC) != 0)
-        return errno;
+ * It writes to a new pipe or socket, `ends`, and islet keeps the first end. Returns 0 or an errno.
+ */
+static int start(const ProcessSpec *spec, const int ends[2], pid_t *id) {
     posix_spawn_file_actions_t files;
     posix_spawn_file_actions_init(&files);
     posix_spawn_file_actions_adddup2(&files, ends[1], STDOUT_FILENO);
@@ -71,17 +70,71 @@ static int start(const ProcessSpec *spec, Process *process) {
     posix_spawnattr_setsigdefault(&attributes, &all);
     posix_spawnattr_setflags(&attributes,
                              POSIX_SPAWN_SETSID | POSIX_SPAWN_SETSIGMASK | POSIX_SPAWN_SETSIGDEF);
-    int cause = spawn_shell(spec, &files, &attributes, &process->id);
+    /* Were it inherited as ignored, there would be no status to wait for. */
+    signal(SIGCHLD, SIG_DFL);
+    int cause = spawn_shell(spec, &files, &attributes, id);
     posix_spawnattr_destroy(&attributes);
     posix_spawn_file_actions_destroy(&files);
     close(ends[1]);
-    process->output = ends[0];
     if (cause)
         close(ends[0]);
     return cause;
 }
 
-/* Watching. */
+static bool cannot_start(int cause, Buf *error) {
+    return fail(error, "cannot start the shell: %s", strerror(cause));
+}
+
+static int reap(pid_t id) {
+    int status = 0;
+    while (waitpid(id, &status, 0) < 0 && errno == EINTR) {
+    }
+    return status;
+}
+
+/* The watcher. */
+
+/* Each line on the socket is the group that now runs, or is empty. A process that is being killed
+ * may still write a file, so the removal is tried twice. */
+static const char watcher_script[] =
+    "exec <&1 >/dev/null 2>&1; while read -r line; do group=$line; done; "
+    "[ -z \"$group\" ] || kill -s KILL -- \"-$group\"; "
+    "clear() { chmod -R u+rwx \"$ISLET_FOLDER\"; rm -rf \"$ISLET_FOLDER\"; }; "
+    "clear || { sleep 1; clear; }";
+
+bool watcher_start(Watcher *watcher, const char *folder, Buf *error) {
+    int ends[2];
+    if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) != 0)
+        return cannot_start(errno, error);
+    Buf variable = {0};
+    buf_printf(&variable, "ISLET_FOLDER=%s", folder);
+    ProcessSpec spec = {watcher_script, (const char *[]){buf_cstr(&variable), NULL}};
+    pid_t id = 0;
+    int cause = start(&spec, ends, &id);
+    buf_free(&variable);
+    *watcher = (Watcher){cause ? 0 : id, ends[0]};
+    return !cause || cannot_start(cause, error);
+}
+
+static void tell_watcher(const Watcher *watcher, pid_t group) {
+    Buf line = {0};
+    if (group)
+        buf_int(&line, group);
+    buf_char(&line, '\n');
+    send(watcher->socket, line.data, line.len, MSG_NOSIGNAL);
+    buf_free(&line);
+}
+
+void watcher_dismiss(Watcher *watcher) {
+    if (!watcher->id)
+        return;
+    kill(watcher->id, SIGKILL);
+    reap(watcher->id);
+    close(watcher->socket);
+    *watcher = (Watcher){0};
+}
+
+/* Waiting. */
 
 static void drop_middle(Buf *log) {
     const Str gap = STR("\n[The middle of the log is left out.]\n");
@@ -132,15 +185,14 @@ static ProcessEnd await_end(Process *process, double began, const ProcessSpec *s
 }
 
 /* Ends the group, politely at first, and returns the status of the shell. */
-static int finish(Process *process) {
+static int finish(Process *process, const Watcher *watcher) {
     double deadline = seconds_now() + GRACE_MS / 1e3;
     kill(-process->id, SIGTERM);
     while ((!has_ended(process) || process->output >= 0) && seconds_now() < deadline)
         read_output(process, has_ended(process) ? POLL_MS : 1);
     kill(-process->id, SIGKILL);
-    int status = 0;
-    while (waitpid(process->id, &status, 0) < 0 && errno == EINTR) {
-    }
+    tell_watcher(watcher, 0);
+    int status = reap(process->id);
     if (process->output >= 0)
         close(process->output);
     return status;
@@ -155,16 +207,18 @@ static void note_status(ProcessResult *result, int status) {
 }
 
 bool process_run(const ProcessSpec *spec, ProcessResult *result, Buf *error) {
-    Process process = {.output = -1, .log = &result->log};
+    int ends[2];
+    if (pipe2(ends, O_CLOEXEC) != 0)
+        return cannot_start(errno, error);
+    Process process = {.output = ends[0], .log = &result->log};
     double began = seconds_now();
-    /* Were it inherited as ignored, there would be no status to wait for. */
-    signal(SIGCHLD, SIG_DFL);
-    int cause = start(spec, &process);
+    int cause = start(spec, ends, &process.id);
     if (cause)
-        return fail(error, "cannot start the shell: %s", strerror(cause));
+        return cannot_start(cause, error);
+    tell_watcher(spec->watcher, process.id);
     result->end = await_end(&process, began, spec);
     result->seconds = seconds_now() - began;
-    int status = finish(&process);
+    int status = finish(&process, spec->watcher);
     if (result->end == PROCESS_EXITED)
         note_status(result, status);
     return true;

@@ -4,6 +4,18 @@
 
 #include "ir/support/str.h"
 
+#include <sys/types.h>
+
+/* A shell that outlives islet. Unless it was dismissed, it then ends the process that was running
+ * and removes a folder. All zeroes is none. */
+typedef struct Watcher {
+    pid_t id;
+    int socket;
+} Watcher;
+
+bool watcher_start(Watcher *watcher, const char *folder, Buf *error);
+void watcher_dismiss(Watcher *watcher);
+
 typedef enum ProcessEnd {
     PROCESS_EXITED,
     PROCESS_SIGNALLED,
@@ -24,6 +36,7 @@ typedef struct ProcessSpec {
     const char *const *variables; /* each NAME=VALUE, and then NULL */
     double most_seconds;          /* or 0 for no limit */
     const char *progress;         /* shown before the count of seconds; or NULL */
+    const Watcher *watcher;
 } ProcessSpec;
 
 /* Call it between signals_hold and signals_release: a signal that is held ends the process. Nothing
