@@ -1,13 +1,16 @@
-/* Unsaved edits outlive a hangup, a termination and the end of memory. */
+/* Unsaved edits outlive a crash, a signal and the end of memory. */
 #include "tests/support/editing.h"
 #include "tests/support/shell.h"
 #include "tests/support/terminal.h"
 #include "tui/commands/handlers.h"
+#include "tui/session/edit_log.h"
 
 #include <fcntl.h>
+#include <glob.h>
 #include <signal.h>
 #include <sys/resource.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 #define XXH_INLINE_ALL
 #include <xxhash.h>
@@ -27,12 +30,17 @@ static void edit_and_be_ended(const char *path, int signal) {
     see(t, "no errors");
     terminal_type(t, ":rename zero nought\r");
     see(t, "[+]");
+    prlimit(t->child, RLIMIT_CORE, &(struct rlimit){0}, NULL);
     kill(t->child, signal);
     terminal_wait(t);
 }
 
+static const char *kept_names(void) {
+    return run_shell(text_of("ls '%s' | grep unsaved", scratch_path("state/islet"))).out;
+}
+
 static void unsaved_edits_are_offered_at_the_next_start(void **state) {
-    const int signals[] = {SIGHUP, SIGTERM};
+    const int signals[] = {SIGHUP, SIGTERM, SIGKILL, SIGQUIT};
     for (size_t i = 0; i < COUNT_OF(signals); i++) {
         const char *path = copy_of_example();
         edit_and_be_ended(path, signals[i]);
@@ -44,6 +52,7 @@ static void unsaved_edits_are_offered_at_the_next_start(void **state) {
         terminal_type(t, "wq");
         assert_int_equal(terminal_wait(t), 0);
         assert_contains(contents_of(path), "nought");
+        assert_string_equal(kept_names(), "");
     }
 }
 
@@ -126,10 +135,220 @@ static void edits_are_not_repeated_on_top_of_others(void **state) {
     assert_contains(refusal(s, "recover"), "cannot be repeated");
 }
 
+/* The one kept file whose name ends so. */
+static const char *kept_file(const char *end) {
+    glob_t found;
+    assert_int_equal(
+        glob(text_of("%s/unsaved-*%s", scratch_path("state/islet"), end), 0, NULL, &found), 0);
+    const char *path = text_of("%s", found.gl_pathv[0]);
+    size_t count = found.gl_pathc;
+    globfree(&found);
+    assert_int_equal(count, 1);
+    return path;
+}
+
+static void end_log(void *session) {
+    edit_log_end(((Session *)session)->edit_log, true);
+    ((Session *)session)->edit_log = NULL;
+}
+
+/* A session that logs its edits as the screen does. end_log leaves the files as SIGKILL would. */
+static Session *logged(const char *path) {
+    setenv("XDG_STATE_HOME", scratch_path("state"), true);
+    Session *s = opened(path);
+    s->edit_log = edit_log_start(&s->document);
+    at_end_of_test(end_log, s);
+    return s;
+}
+
+static Session *assert_recovers(Session *s, const char *path) {
+    end_log(s);
+    Session *next = opened(path);
+    perform(next, "recover");
+    assert_string_equal(text_now(next), text_now(s));
+    assert_true(document_is_modified(&next->document));
+    unlink(kept_file(".islet"));
+    return next;
+}
+
+static void the_history_is_restored_across_saves(void **state) {
+    static const char *const cases[] = {
+        "rename zero a; rename a b; undo",
+        "rename zero a; delete idle; undo all; redo; rename a c",
+        "rename zero a; save; delete idle",
+        "rename zero a; delete idle; save; undo 2",
+        "duplicate zero; save; save; step 2; save; undo; bind n=3",
+    };
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        const char *path = copy_of_example();
+        Session *s = logged(path);
+        perform(s, cases[i]);
+        Session *next = assert_recovers(s, path);
+        assert_false(stage_is_stale(document_stage(&next->document)));
+        perform(next, "undo all");
+        assert_string_equal(text_now(next), contents_of(EXAMPLE));
+    }
+}
+
+static void a_file_with_two_names_is_restored_after_a_save(void **state) {
+    const char *path = copy_of_example();
+    assert_int_equal(link(path, scratch_path("twin.mlir")), 0);
+    Session *s = logged(path);
+    perform(s, "rename zero a; save; delete idle");
+    assert_recovers(s, path);
+}
+
+static void every_stage_is_restored(void **state) {
+    const char *path = scratch_file("two.mlir", two_stages());
+    Session *s = logged(path);
+    perform(s, "rename zero first; stage 2; delete idle; stage 1; undo; rename zero again");
+    Session *next = assert_recovers(s, path);
+    assert_contains(perform(next, "stage 2; undo"), "delete idle");
+}
+
+static void a_saved_model_is_restored(void **state) {
+    static const char *const cases[] = {
+        "signature serving_default; freeze",
+        "adapt tflite; convert true {}.pb; optimize",
+        "reduce ! grep -q tf.Tanh {}.mlir",
+    };
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        Session *s = logged("docs/examples/gestures/saved");
+        perform(s, cases[i]);
+        assert_recovers(s, "docs/examples/gestures/saved");
+    }
+}
+
+static void names_mean_what_they_meant_at_the_cursor(void **state) {
+    const char *body = "(%x: F) {\n%y = \"tf.Neg\"(%x) : (F) -> F loc(\"twin\")\nreturn\n}\n";
+    const char *path = scratch_file(
+        "twins.mlir", abbreviated(text_of("func.func @main%sfunc.func @other%s", body, body)));
+    Session *s = logged(path);
+    perform(s, "goto twin@other; rename twin single");
+    assert_recovers(s, path);
+}
+
+/* A command that is taken back uses up ids, and so shifts the numbers of all later ops. */
+static void numbers_that_islet_made_up_mean_the_same_ops(void **state) {
+    Session *s = logged(EXAMPLE);
+    uint32_t first_id = session_module(s)->op_count += 2, added = 0;
+    perform(s, "add one NoOp; add two NoOp");
+    each_nested (op, session_module(s)->root)
+        added = op->id >= first_id ? op_outer(op)->id : added;
+    perform(s, text_of("rename \\#%u found", added));
+    assert_recovers(s, EXAMPLE);
+}
+
+static void random_edits_are_restored(void **state) {
+    for (uint64_t seed = 1; seed <= 20; seed++) {
+        Random random = {seed};
+        Session *s = logged(EXAMPLE);
+        perform(s, "rename zero nought");
+        for (int i = 0; i < 25; i++) {
+            const char *edit = random_edit(&random, session_module(s));
+            attempt(s, i % 6 == 4 ? "undo" : i % 12 == 5 ? "redo" : i % 7 ? edit : "preview 1");
+        }
+        if (document_is_modified(&s->document))
+            assert_recovers(s, EXAMPLE);
+        end_log(s);
+        kept_clear_needless();
+    }
+}
+
+static void what_was_saved_or_undone_is_not_offered(void **state) {
+    const char *path = copy_of_example();
+    Session *saver = logged(path), *undoer = logged(path);
+    perform(undoer, "delete idle; undo");
+    perform(saver, "delete idle; save");
+    end_log(saver);
+    end_log(undoer);
+    assert_false(has_unsaved_edits(saver));
+    kept_clear_needless();
+    assert_string_equal(kept_names(), "");
+}
+
+static void two_islets_keep_their_edits_apart(void **state) {
+    const char *path = copy_of_example();
+    Session *first = logged(path), *second = logged(path);
+    perform(first, "rename zero first");
+    perform(second, "rename zero second");
+    assert_false(has_unsaved_edits(first));
+    perform(first, "save");
+    perform(second, "delete idle");
+    edit_log_end(first->edit_log, false);
+    first->edit_log = NULL;
+    Session *next = assert_recovers(second, path);
+    assert_contains(refusal(next, "save"), "has changed on disk");
+}
+
+static void a_line_that_was_cut_short_is_left_out(void **state) {
+    const char *path =
+        with_kept_edits("model.mlir", contents_of(EXAMPLE), "delete idle\nrename zero nou");
+    assert_string_equal(output_of("recover; print", path),
+                        output_of("delete idle; print", EXAMPLE));
+}
+
+static void kept_files_are_private(void **state) {
+    mode_t usual = umask(0);
+    Session *s = logged(copy_of_example());
+    perform(s, "delete idle; save; rename zero nought");
+    assert_true(end_edit_log(s));
+    umask(usual);
+    const char *modes = text_of("cd '%s' && stat -c %%a . *", scratch_path("state/islet"));
+    assert_string_equal(run_shell(modes).out, "700\n600\n600\n600\n");
+}
+
+static void a_full_disk_is_told_once_and_caught_up_with(void **state) {
+    struct rlimit usual;
+    getrlimit(RLIMIT_FSIZE, &usual);
+    signal(SIGXFSZ, SIG_IGN);
+    Session *s = logged(EXAMPLE);
+    setrlimit(RLIMIT_FSIZE, &(struct rlimit){20, usual.rlim_max});
+    const char *first = perform(s, "rename zero a"), *second = perform(s, "rename a b");
+    setrlimit(RLIMIT_FSIZE, &usual);
+    assert_contains(first, "A crash would lose unsaved edits: cannot write");
+    assert_lacks(second, "crash");
+    perform(s, "info");
+    assert_recovers(s, EXAMPLE);
+}
+
+static void editing_goes_on_without_a_state_folder(void **state) {
+    scratch_file("state", "not a folder");
+    Terminal *t = open_with_state(copy_of_example());
+    see(t, "no errors");
+    terminal_type(t, ":rename zero nought\r");
+    see(t, "A crash would lose");
+    see(t, "[+]");
+}
+
+static void a_piped_model_and_an_editor_s_text_survive_two_kills(void **state) {
+    const char *environment[] = {text_of("XDG_STATE_HOME=%s", scratch_path("state")),
+                                 "EDITOR=sed -i s/<0>/<77>/", NULL};
+    Launch launch = {.arguments = (const char *[]){"-", NULL}, environment, EXAMPLE};
+    Terminal *t = terminal_launch(launch);
+    see(t, "no errors");
+    terminal_type(t, ":editor zero\r");
+    launch.input = COND;
+    for (int round = 0; round < 2; round++) {
+        see(t, "[+]");
+        kill(t->child, SIGKILL);
+        terminal_wait(t);
+        t = terminal_launch(launch);
+        see(t, "Restore them?");
+        terminal_type(t, "y");
+    }
+    terminal_type(t, text_of(":wq %s\r", scratch_path("out.mlir")));
+    assert_int_equal(terminal_wait(t), 0);
+    assert_string_equal(contents_of(scratch_path("out.mlir")),
+                        replaced(contents_of(EXAMPLE), "dense<0>", "dense<77>"));
+    assert_string_equal(kept_names(), "");
+}
+
 static void running_out_of_memory_keeps_the_edits(void **state) {
     if (!CAN_CAP_MEMORY)
         skip();
-    const char *path = copy_of_example(), *copy = text_of("%s.1.mlir", stem_for(path));
+    const char *path = copy_of_example();
+    setenv("XDG_STATE_HOME", scratch_path("state"), true);
     const char *greedy = scratch_file("greedy.mlir", repeated("%r:60000 = many.results\n", 1000));
     Terminal *t = open_with_state(path);
     see(t, "no errors");
@@ -141,19 +360,19 @@ static void running_out_of_memory_keeps_the_edits(void **state) {
     assert_false(t->in_alternate_screen);
     assert_contains(terminal_text(t), "out of memory");
     assert_contains(terminal_text(t), "Unsaved edits are kept");
-    assert_contains(contents_of(scratch_path(copy)), "nought");
-    assert_string_equal(output_of("recover; print", path), contents_of(scratch_path(copy)));
+    assert_contains(contents_of(kept_file(".1.mlir")), "nought");
+    assert_string_equal(output_of("recover; print", path), contents_of(kept_file(".1.mlir")));
 }
 
 static void a_command_that_was_cut_short_is_left_out(void **state) {
-    const char *path = copy_of_example(), *copy = text_of("%s.1.mlir", stem_for(path));
-    Session *s = opened(path);
+    const char *path = copy_of_example();
+    Session *s = logged(path);
     perform(s, "delete idle; rename zero nought; goto steps");
     const char *committed = text_now(s);
     edit_erase(s->cursor.op);
     journal_rewind(&session_module(s)->journal, 0);
-    assert_true(keep_unsaved_edits(s));
-    assert_string_equal(contents_of(scratch_path(copy)), committed);
+    assert_true(end_edit_log(s));
+    assert_string_equal(contents_of(kept_file(".1.mlir")), committed);
     assert_string_equal(output_of("recover; print", path), committed);
 }
 
@@ -166,6 +385,20 @@ int main(void) {
         TEST(an_empty_script_leads_to_the_copy),
         TEST(a_replay_that_fails_is_taken_back_whole),
         TEST(edits_are_not_repeated_on_top_of_others),
+        TEST(the_history_is_restored_across_saves),
+        TEST(a_file_with_two_names_is_restored_after_a_save),
+        TEST(every_stage_is_restored),
+        TEST(a_saved_model_is_restored),
+        TEST(names_mean_what_they_meant_at_the_cursor),
+        TEST(numbers_that_islet_made_up_mean_the_same_ops),
+        TEST(random_edits_are_restored),
+        TEST(what_was_saved_or_undone_is_not_offered),
+        TEST(two_islets_keep_their_edits_apart),
+        TEST(a_line_that_was_cut_short_is_left_out),
+        TEST(kept_files_are_private),
+        TEST(a_full_disk_is_told_once_and_caught_up_with),
+        TEST(editing_goes_on_without_a_state_folder),
+        TEST(a_piped_model_and_an_editor_s_text_survive_two_kills),
         TEST(running_out_of_memory_keeps_the_edits),
         TEST(a_command_that_was_cut_short_is_left_out),
     };

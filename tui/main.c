@@ -89,7 +89,7 @@ static enum Status run_commands(Session *s, Str commands) {
 
 static void keep_edits_and_say_where(Session *s) {
     s->remark.len = s->error.len = 0;
-    write_outcome(s, keep_unsaved_edits(s));
+    write_outcome(s, end_edit_log(s));
 }
 
 void out_of_memory(void) {
@@ -113,14 +113,14 @@ static bool run_screen(Session *s, Buf *opening, Buf *error) {
     bool ok = screen_run(s, buf_str(opening), error);
     session_on_screen = NULL;
     free(reserve);
-    if (ok && !s->quitting)
-        keep_edits_and_say_where(s);
+    keep_edits_and_say_where(s);
     return ok;
 }
 
 static bool open_session(Session *s, Options *options, Buf *error) {
     if (!options->learns)
-        return document_open(&s->document, options->file, error);
+        return options->has_commands ? document_open(&s->document, options->file, error)
+                                     : open_with_edit_log(s, options->file, error);
     bool ok = open_lesson(&s->document, &s->lesson, options->file ? options->file : "1", error);
     bool only_lists = !options->file && !options->has_commands && !isatty(STDOUT_FILENO);
     buf_puts(&options->opening, only_lists ? "" : "lesson\n");

@@ -7,6 +7,7 @@ import re
 import select
 import struct
 import subprocess
+import tempfile
 import termios
 import time
 from typing import NamedTuple
@@ -32,7 +33,8 @@ class Screen:
             **os.environ,
             "TERM": "xterm-256color",
             "LC_ALL": "C.UTF-8",
-            "XDG_STATE_HOME": os.path.dirname(path),
+            # Edits outlive the kill at the end, and the next screen would offer them.
+            "XDG_STATE_HOME": tempfile.mkdtemp(dir=os.path.dirname(path)),
         }
         start = time.perf_counter()
         self.child = subprocess.Popen([islet, path], stdin=inside, stdout=inside, env=environment)

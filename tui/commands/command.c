@@ -3,8 +3,10 @@
 
 #include "ir/order.h"
 #include "ir/support/suggest.h"
+#include "ir/symbols.h"
 #include "rewrite/edits/edits.h"
 #include "tui/commands/handlers.h"
+#include "tui/session/edit_log.h"
 #include "tui/session/targets.h"
 
 #include <ctype.h>
@@ -212,6 +214,32 @@ static void notice_change_on_disk(Session *s) {
     s->knows_file_is_stale = is_stale;
 }
 
+static Str function_at_cursor(const Session *s) {
+    const Op *function = s->cursor.op ? op_function(s->cursor.op) : NULL;
+    return function ? op_symbol(function) : STR("");
+}
+
+/* Makes a revision of the command's changes, if there are any, and logs it. */
+static void commit(Session *s, const Command *command, Module *module, Str function) {
+    buf_add(&s->replay_prefix, buf_str(&s->replay));
+    if (!journal_commit(module, buf_str(&s->replay_prefix)))
+        return;
+    vec_last(&module->journal.revisions).keeps_behaviour =
+        command_has(command, CMD_KEEPS_BEHAVIOUR) && !s->changes_behaviour;
+    if (s->edit_log)
+        edit_log_add(s->edit_log, &s->document, buf_str(&s->replay_prefix),
+                     &(EditContext){s->first_id, module->op_count, function});
+}
+
+static void log_undo_or_redo(Session *s, const Command *command, size_t before, size_t after) {
+    if (!s->edit_log || before == after || (command->run != cmd_undo && command->run != cmd_redo))
+        return;
+    Buf line = {0};
+    buf_printf(&line, "%s %zu", command->name, MAX(before, after) - MIN(before, after));
+    edit_log_add(s->edit_log, &s->document, buf_str(&line), NULL);
+    buf_free(&line);
+}
+
 bool command_run(Session *s, Str text) {
     Arena arena = {0};
     Words words = {0}, typed = {0};
@@ -224,18 +252,22 @@ bool command_run(Session *s, Str text) {
     s->changes_behaviour = false;
     s->inexact.count = 0;
     Module *module = session_module(s);
+    size_t revisions = module->journal.revisions.count;
+    Str function = function_at_cursor(s);
+    s->first_id = module->op_count;
     interrupted = false;
     const Command *command = words.count ? command_named(s, words.items[0]) : NULL;
     bool ok = !words.count || (command && dispatch(s, command, &words, &typed));
     if (ok && interrupted && journal_has_uncommitted(&module->journal))
         ok = fail(&s->error, "interrupted; nothing was changed");
     load_recipes_in_script(s);
-    buf_add(&s->replay_prefix, buf_str(&s->replay));
-    if (!ok)
+    if (ok)
+        commit(s, command, module, function);
+    else
         journal_abandon(&module->journal);
-    else if (journal_commit(module, buf_str(&s->replay_prefix)))
-        vec_last(&module->journal.revisions).keeps_behaviour =
-            command_has(command, CMD_KEEPS_BEHAVIOUR) && !s->changes_behaviour;
+    if (command)
+        log_undo_or_redo(s, command, revisions, module->journal.revisions.count);
+    write_edit_log(s);
     if (s->cursor.op && !op_is_live(s->cursor.op))
         s->cursor = (NodeRef){0};
     notice_change_on_disk(s);

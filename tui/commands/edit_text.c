@@ -31,6 +31,7 @@ static bool apply_text(Session *s, NodeRef node, Buf *text) {
     Journal *journal = &session_module(s)->journal;
     size_t mark = journal_mark(journal);
     s->replay.len = s->error.len = 0;
+    s->first_id = session_module(s)->op_count;
     buf_puts(&s->replay, "edit ");
     write_node_word(&s->replay, node);
     buf_char(&s->replay, ' ');

@@ -5,6 +5,7 @@
 #include "rewrite/edits/edits.h"
 #include "tui/commands/handlers.h"
 #include "tui/screen/screen.h"
+#include "tui/session/edit_log.h"
 
 #include <unistd.h>
 
@@ -52,6 +53,7 @@ static void mention_errors(Session *s, const char *path, Buf *remarks) {
 
 static bool save_and_tell(Session *s, const char *path, bool is_extract) {
     Buf remarks = {0};
+    edit_log_prepare_for_save(s->edit_log, document_target(&s->document, path));
     sigset_t usual = session_make_stoppable(s);
     bool ok = (is_extract ? document_save_extract : document_save)(&s->document, path, &remarks,
                                                                    &s->error);
@@ -157,11 +159,11 @@ bool cmd_extract(Session *s, Args args) {
     return ok;
 }
 
-bool has_made_up_number(const Module *module, const char *command) {
+bool has_made_up_number(const Module *module, const char *command, uint32_t least_id) {
     for (const char *at = command; (at = strpbrk(at, "%#")); at++) {
         bool starts_word = at == command || !char_is(at[-1], CHAR_NAME);
-        if (starts_word && char_is(at[1], CHAR_DIGIT) &&
-            (*at == '#' || strtoull(at + 1, NULL, 10) >= module->first_free_number))
+        uint64_t least = least_id + (*at == '%' ? module->first_free_number : 0);
+        if (starts_word && char_is(at[1], CHAR_DIGIT) && strtoull(at + 1, NULL, 10) >= least)
             return true;
     }
     return false;
@@ -169,7 +171,7 @@ bool has_made_up_number(const Module *module, const char *command) {
 
 static void warn_of_made_up_numbers(Session *s) {
     vec_each (revision, &session_module(s)->journal.revisions) {
-        if (has_made_up_number(session_module(s), revision->label)) {
+        if (has_made_up_number(session_module(s), revision->label, 0)) {
             session_remark(
                 s, "Check it first: \"%s\" has a number that may mean another op next time.",
                 revision->label);

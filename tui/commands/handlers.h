@@ -169,10 +169,16 @@ void lesson_say(Session *s, const char *start, Str text);
 /* Nothing on the screen, which keeps the reason for an answer with the part's text. */
 Str lesson_reason_to_say(const Session *s, const LessonStep *step);
 
-/* islet numbers what has no name as it goes, so such a number may mean another op next time. */
-bool has_made_up_number(const Module *module, const char *command);
-/* For when the screen ends without the user's word. */
-bool keep_unsaved_edits(Session *s);
+/* islet numbers what has no name as it goes, so such a number may mean another op next time.
+ * Only those for ids from `least_id` up count. */
+bool has_made_up_number(const Module *module, const char *command, uint32_t least_id);
+/* Opens the session's first document, for the screen. */
+bool open_with_edit_log(Session *s, const char *path, Buf *error);
+/* After each command. It warns once if the edits cannot be kept. */
+void write_edit_log(Session *s);
+/* Keeps the unsaved edits, and says where, unless the user has quit. */
+bool end_edit_log(Session *s);
+/* Whether an earlier islet has left any. */
 bool has_unsaved_edits(const Session *s);
 
 #endif

@@ -1,108 +1,143 @@
-/* Edits that were not saved when the screen ended without the user's word. Each edited module is
- * kept as MLIR, and the commands as a script, if they can be trusted to mean the same again.
- * docs/files.md gives the format, which later releases must go on reading. */
+/* Keeping the edits that are not yet saved, and restoring those that an earlier islet has left. */
 #include "tui/commands/handlers.h"
 #include "tui/screen/screen.h"
-#include "tui/session/state.h"
+#include "tui/session/edit_log.h"
 
-#include <unistd.h>
+#include <sys/stat.h>
 
-#define XXH_INLINE_ALL
-#include <xxhash.h>
+/* Keeping. */
 
-/* The names of a document's kept files. */
-typedef struct Kept {
-    const char *stem, *script; /* NULL if there is no folder for them */
-    Arena arena;
-} Kept;
-
-/* They are the same however the document's path was typed. */
-static Kept kept_files(const Document *document) {
-    Kept kept = {0};
-    char *real = realpath(document->path, NULL);
-    const char *name = real ? real : document->path;
-    uint32_t hash = (uint32_t)XXH3_64bits(name, strlen(name));
-    Buf path = {0};
-    if (state_path(&path, arena_printf(&kept.arena, "unsaved-%08x", hash).ptr)) {
-        kept.stem = arena_str(&kept.arena, buf_str(&path)).ptr;
-        kept.script = arena_printf(&kept.arena, "%s.islet", kept.stem).ptr;
-    }
-    buf_free(&path);
-    free(real);
-    return kept;
-}
-
-static size_t stage_number(const Document *document, const Stage *stage) {
-    return (size_t)(stage - document->stages.items) + 1;
-}
-
-static const char *copy_path(Kept *kept, const Document *document, const Stage *stage) {
-    return arena_printf(&kept->arena, "%s.%zu.mlir", kept->stem, stage_number(document, stage)).ptr;
-}
-
-/* The script's first line. It tells whether the file is still the one that was edited. */
-static void write_heading(Buf *out, const Document *document) {
-    const Stage *first = document->stages.items;
-    FileStamp stamp = first->home ? first->stamp : file_stamp(first->path);
-    buf_printf(out, "# for a file of %lld bytes, written at %lld.%09lld\n", (long long)stamp.size,
-               (long long)stamp.seconds, (long long)stamp.nanoseconds);
-}
-
-/* Returns false if the commands might not lead from the file to the module as it is. */
-static bool write_commands(Buf *script, const Document *document, const Stage *stage) {
-    bool can_repeat = !stage->saved_state && strcmp(document->path, "-") != 0;
-    if (document->stages.count > 1)
-        buf_printf(script, "stage %zu\n", stage_number(document, stage));
-    vec_each (revision, &stage->module->journal.revisions) {
-        buf_printf(script, "%s\n", revision->label);
-        can_repeat &= !has_made_up_number(stage->module, revision->label);
-    }
-    return can_repeat;
-}
-
-static bool keep_script(Session *s, const Kept *kept) {
-    Buf script = {0};
-    bool can_repeat = true;
-    write_heading(&script, &s->document);
-    vec_each (stage, &s->document.stages)
-        if (stage_is_modified(stage))
-            can_repeat &= write_commands(&script, &s->document, stage);
-    bool ok = file_write_bytes(kept->script, can_repeat ? buf_str(&script) : STR(""), &s->error);
-    buf_free(&script);
+/* A stream cannot be read again, so the log gets a copy of it. */
+bool open_with_edit_log(Session *s, const char *path, Buf *error) {
+    bool is_stream = strcmp(path, "-") == 0 ||
+                     (file_exists(path) && !file_is_folder(path) && !file_stamp(path).inode);
+    Buf contents = {0}, ignored = {0};
+    bool ok = (!is_stream || file_read(path, &contents, error)) &&
+              document_open_as(&s->document, path, (Str){contents.data, contents.len}, error);
+    kept_clear_needless();
+    s->edit_log = ok ? edit_log_start(&s->document) : NULL;
+    if (ok && is_stream && edit_log_keep_contents(s->edit_log, buf_str(&contents), &ignored))
+        edit_log_write(s->edit_log, &s->document, &ignored);
+    buf_free(&contents);
+    buf_free(&ignored);
     return ok;
 }
 
-static bool keep_copies(Session *s, Kept *kept) {
-    vec_each (stage, &s->document.stages) {
-        if (!stage_is_modified(stage))
-            continue;
-        const char *copy = copy_path(kept, &s->document, stage);
-        /* Memory may have run out in the middle of a command. */
-        journal_abandon(&stage->module->journal);
-        if (!stage_write_mlir(stage, copy, &s->error))
-            return false;
+void write_edit_log(Session *s) {
+    if (s->edit_log && s->edit_log->document_path != s->document.path) {
+        edit_log_end(s->edit_log, false);
+        s->edit_log = NULL;
+    }
+    if (!s->edit_log && s->screen && !s->lesson.steps.count)
+        s->edit_log = edit_log_start(&s->document);
+    if (!s->edit_log || s->untrusted_depth || s->quitting)
+        return;
+    Buf cause = {0};
+    bool ok = edit_log_write(s->edit_log, &s->document, &cause);
+    if (!ok && !s->edit_log->has_failed)
+        session_remark(s, "A crash would lose unsaved edits: %s.", buf_cstr(&cause));
+    s->edit_log->has_failed = !ok;
+    buf_free(&cause);
+}
+
+static bool keep_copy(Session *s, size_t index) {
+    Stage *stage = &s->document.stages.items[index];
+    const char *copy = kept_copy(&s->edit_log->files, index);
+    /* Memory may have run out in the middle of a command. */
+    journal_abandon(&stage->module->journal);
+    mode_t usual = umask(S_IRWXG | S_IRWXO);
+    bool ok = stage_write_mlir(stage, copy, &s->error);
+    umask(usual);
+    if (ok)
         session_remark(s, "Unsaved edits are kept in %s.", copy);
-    }
-    return true;
-}
-
-bool keep_unsaved_edits(Session *s) {
-    if (!document_is_modified(&s->document) || s->lesson.steps.count)
-        return true;
-    Kept kept = kept_files(&s->document);
-    /* The script comes first, since there may be no memory or disk left for more. */
-    bool ok = kept.stem ? keep_script(s, &kept) && keep_copies(s, &kept)
-                        : fail(&s->error, "there is nowhere to keep the unsaved edits; set HOME or "
-                                          "XDG_STATE_HOME to a folder that can be written");
-    s->remark_matters = true;
-    arena_free(&kept.arena);
     return ok;
 }
+
+bool end_edit_log(Session *s) {
+    bool keeps = s->edit_log && !s->quitting && document_is_modified(&s->document);
+    bool ok = !keeps || edit_log_write(s->edit_log, &s->document, &s->error) ||
+              fail(&s->error, "; the unsaved edits may be lost");
+    for (size_t i = 0; keeps && ok && i < s->document.stages.count; i++)
+        ok = !stage_is_modified(&s->document.stages.items[i]) || keep_copy(s, i);
+    s->remark_matters |= keeps;
+    edit_log_end(s->edit_log, keeps);
+    s->edit_log = NULL;
+    return ok;
+}
+
+/* Repeating the commands. */
+
+typedef struct Replay {
+    Session *s;
+    EditContext context;
+    bool has_context;
+    /* By stage: from this id on, ops may not have the ids that they had. 0 if all do. */
+    uint32_t *first_doubtful;
+    Arena arena;
+} Replay;
+
+/* Previews and trials use up ids, so the count is brought to where it stood. */
+static void enter_context(Replay *r) {
+    enum { MOST_SKIPPED_IDS = 1 << 27 };
+    Session *s = r->s;
+    Module *module = session_module(s);
+    if (r->context.first_id > module->op_count &&
+        r->context.first_id - module->op_count < MOST_SKIPPED_IDS)
+        module->op_count = r->context.first_id;
+    Str function = arena_printf(&r->arena, "@%.*s", STR_ARG(r->context.function));
+    if (!session_find_node(s, function, &s->cursor))
+        s->cursor = (NodeRef){0};
+    s->error.len = 0;
+}
+
+static bool replay_in_context(Replay *r, Str command) {
+    Session *s = r->s;
+    const Module *module = session_module(s);
+    uint32_t *doubtful = &r->first_doubtful[s->document.current];
+    if (*doubtful && has_made_up_number(module, arena_str(&r->arena, command).ptr, *doubtful))
+        return fail(&s->error, "a number in it may now mean another op");
+    enter_context(r);
+    uint32_t first_id = module->op_count;
+    bool ok = command_run_untrusted(s, command);
+    bool makes_ops = r->context.end_id > r->context.first_id;
+    if (!*doubtful && makes_ops &&
+        (first_id != r->context.first_id || module->op_count != r->context.end_id))
+        *doubtful = r->context.first_id;
+    return ok;
+}
+
+/* The edit is the last command of its line. Those before it choose a target or the like. */
+static bool replay_line(Replay *r, Str line) {
+    if (edit_context_read(&r->context, line, &r->arena))
+        return r->has_context = true;
+    bool ok = true;
+    while (ok && line.len) {
+        Str command = command_take(&line);
+        ok = (r->has_context && !line.len ? replay_in_context(r, command)
+                                          : command_run_untrusted(r->s, command)) &&
+             (!interrupted || session_fail_interrupted(r->s));
+    }
+    r->has_context = false;
+    return ok;
+}
+
+/* A last line without its end was being written when islet died. */
+static bool replay(Session *s, Str script) {
+    Replay r = {s, .first_doubtful = mem_zeroed(s->document.stages.count, sizeof(uint32_t))};
+    bool ok = true;
+    for (size_t number = 1; ok && str_find(script, STR("\n")); number++)
+        ok = replay_line(&r, str_cut(&script, '\n')) || fail(&s->error, " (line %zu)", number);
+    free(r.first_doubtful);
+    arena_free(&r.arena);
+    return ok;
+}
+
+/* Restoring. */
 
 bool has_unsaved_edits(const Session *s) {
-    Kept kept = kept_files(&s->document);
-    bool exists = kept.script && file_exists(kept.script);
-    arena_free(&kept.arena);
+    KeptFiles kept = {0};
+    bool exists = kept_find_abandoned(&kept, s->document.path);
+    kept_close(&kept);
     return exists;
 }
 
@@ -113,64 +148,135 @@ static bool has_revisions(const Document *document) {
     return false;
 }
 
-static void take_back_everything(Document *document) {
-    vec_each (stage, &document->stages) {
+static void take_back_everything(Session *s, size_t current) {
+    vec_each (stage, &s->document.stages) {
         if (!stage->module)
             continue;
-        stage->module->journal.revisions.count = 0;
-        journal_abandon(&stage->module->journal);
+        Journal *journal = &stage->module->journal;
+        journal->revisions.count = journal->undone_revisions.count = 0;
+        journal->undone_changes.count = 0;
+        journal_abandon(journal);
     }
-}
-
-/* Repeats all of the commands or none, on a document that has no edits. */
-static bool replay(Session *s, Str script) {
-    size_t current = s->document.current;
-    if (command_run_untrusted(s, script))
-        return true;
-    take_back_everything(&s->document);
     if (s->document.current != current)
         go_to_stage(s, current);
+}
+
+static bool script_is_for(const Document *document, Str script) {
+    Buf heading = {0};
+    kept_write_heading(&heading, document);
+    bool matches =
+        file_stamp(document->stages.items->path).inode && str_starts(script, buf_str(&heading));
+    buf_free(&heading);
+    return matches;
+}
+
+static bool restore_on_file(Session *s, Str script, Buf *cause) {
+    size_t current = s->document.current;
+    if (!script_is_for(&s->document, script))
+        return fail(cause, script.len ? "the file has changed" : "no commands were kept");
+    s->edit_log = s->screen ? edit_log_start(&s->document) : NULL;
+    if ((!current || go_to_stage(s, 0)) && replay(s, script))
+        return true;
+    buf_add(cause, buf_str(&s->error));
+    take_back_everything(s, current);
     return false;
 }
 
-static bool restore(Session *s, Kept *kept) {
-    Buf script = {0}, heading = {0};
-    write_heading(&heading, &s->document);
-    bool ok = !has_revisions(&s->document) && file_read(kept->script, &script, &s->error) &&
-              str_starts(buf_str(&script), buf_str(&heading)) && replay(s, buf_str(&script));
-    s->error.len = s->remark.len = 0;
-    buf_free(&script);
+/* If the script has not seen the file as it is now, a save must ask before it replaces that. */
+static void note_foreign_change(Document *document, Str script) {
+    Buf heading = {0};
+    kept_write_heading(&heading, document);
+    vec_each (stage, &document->stages)
+        stage->stamp = str_find(script, buf_str(&heading)) ? stage->stamp : (FileStamp){0};
     buf_free(&heading);
-    if (ok) {
-        session_remark(s, "The edits are restored, and not yet saved.");
+}
+
+/* The file is no longer the original, so no state of the history counts as saved. */
+static void count_as_modified(Document *document) {
+    vec_each (stage, &document->stages)
+        if (stage->module && stage->home)
+            stage->saved_state = UINT64_MAX;
+}
+
+static bool restore_on_original(Session *s, KeptFiles *kept, Str script, Buf *cause) {
+    Buf contents = {0};
+    Document document = {0};
+    bool ok = file_read(kept_original(kept), &contents, cause) &&
+              document_open_as(&document, s->document.path, buf_str(&contents), cause);
+    buf_free(&contents);
+    if (!ok) {
+        document_close(&document);
+        return false;
+    }
+    note_foreign_change(&document, script);
+    session_replace_document(s, document);
+    s->edit_log = s->screen ? edit_log_start(&s->document) : NULL;
+    if ((!s->edit_log || edit_log_inherit_original(s->edit_log, kept, &s->error)) &&
+        replay(s, script)) {
+        count_as_modified(&s->document);
         return true;
     }
-    fail(&s->error, "The edits cannot be repeated on this file.");
-    vec_each (stage, &s->document.stages) {
-        const char *copy = copy_path(kept, &s->document, stage);
-        if (file_exists(copy))
-            fail(&s->error, " Their result is in %s.", copy);
-    }
+    buf_add(cause, buf_str(&s->error));
+    session_forget_module(s);
+    SWAP(s->document, s->retired);
     return false;
 }
 
-static void discard(Kept *kept, const Document *document) {
-    vec_each (stage, &document->stages)
-        unlink(copy_path(kept, document, stage));
-    unlink(kept->script);
+static bool refuse_to_restore(Session *s, KeptFiles *kept, Str cause) {
+    fail(&s->error, "The edits cannot be repeated: %.*s.", STR_ARG(cause));
+    size_t said = s->error.len;
+    for (size_t i = 0; i < s->document.stages.count; i++)
+        if (file_exists(kept_copy(kept, i)))
+            fail(&s->error, " Their result is in %s.", kept_copy(kept, i));
+    if (s->error.len == said)
+        fail(&s->error, " Their commands are in %s.", kept_script(kept));
+    return false;
+}
+
+/* Repeats all of the commands or none. They go into a new log, as they do when they are typed. */
+static bool restore(Session *s, KeptFiles *kept) {
+    EditLog *before = s->edit_log;
+    s->edit_log = NULL;
+    Buf script = {0}, cause = {0};
+    bool ok =
+        (!has_revisions(&s->document) || fail(&cause, "there are other edits")) &&
+        file_read(kept_script(kept), &script, &cause) &&
+        (file_exists(kept_original(kept)) ? restore_on_original(s, kept, buf_str(&script), &cause)
+                                          : restore_on_file(s, buf_str(&script), &cause));
+    if (!ok)
+        SWAP(before, s->edit_log);
+    edit_log_end(before, false);
+    listing_free(&s->results);
+    s->error.len = s->remark.len = 0;
+    if (ok)
+        session_remark(s, "The edits are restored, and not yet saved.");
+    else
+        refuse_to_restore(s, kept, buf_str(&cause));
+    buf_free(&script);
+    buf_free(&cause);
+    return ok;
+}
+
+/* A script may never save what it has restored, so only the screen lets go of the files. */
+static bool is_kept_anew(Session *s) {
+    Buf ignored = {0};
+    bool is_kept = s->edit_log && edit_log_write(s->edit_log, &s->document, &ignored);
+    buf_free(&ignored);
+    return is_kept;
 }
 
 bool cmd_recover(Session *s, Args args) {
     static const char question[] =
         "This file has unsaved edits from last time. Restore them? (No discards them.)";
-    if (!has_unsaved_edits(s))
+    KeptFiles kept = {0};
+    if (!kept_find_abandoned(&kept, s->document.path))
         return fail(&s->error, "no unsaved edits are kept for this file");
     int answer = s->screen ? screen_ask(s->screen, question, "ync") : 'y';
-    Kept kept = kept_files(&s->document);
     bool ok = answer != 'y' || restore(s, &kept);
-    /* A script may never save what it has restored, so only the screen lets go of the files. */
-    if (ok && answer != 'c' && s->screen)
-        discard(&kept, &s->document);
-    arena_free(&kept.arena);
+    bool is_done = answer == 'n' || (answer == 'y' && ok && is_kept_anew(s));
+    (is_done ? kept_delete : kept_close)(&kept);
+    if (is_done && has_unsaved_edits(s))
+        session_remark(s,
+                       "Another islet has left edits of it too; :open! and :recover offer them.");
     return ok;
 }

@@ -427,8 +427,7 @@ static const Command files[] = {
      .completion = COMPLETE_PATH, .flags = CMD_REACHES_OUTSIDE | CMD_MAY_BE_FORCED},
     {"reload", "", NULL, cmd_open, "Read the file again, as it is on disk now."},
     {"recover", "", NULL, cmd_recover,
-     "Restore the edits that were unsaved when islet was hung up on, was terminated or ran out of "
-     "memory.",
+     "Restore the edits that were unsaved when islet crashed, was killed or lost its terminal.",
      .flags = CMD_REACHES_OUTSIDE},
     {"help", "[WORD...]", "?", cmd_help,
      "List the commands and keys; or explain a command, a key, an op, a topic or any word.",
