@@ -10,7 +10,7 @@ typedef struct Buffer {
 
 struct TensorPool {
     size_t references; /* its maker's, and one for each tensor in use */
-    Tensor *spare;     /* linked by `base` */
+    Tensor *spare;     /* blank, and linked by `data` */
     Buffer buffers[MOST_BUFFERS];
     size_t next_evicted;
 };
@@ -25,7 +25,7 @@ void tensor_pool_release(TensorPool *pool) {
     if (!pool || --pool->references)
         return;
     for (Tensor *tensor = pool->spare, *next = NULL; tensor; tensor = next) {
-        next = tensor->base;
+        next = tensor->data;
         free(tensor);
     }
     for (size_t i = 0; i < MOST_BUFFERS; i++)
@@ -57,41 +57,61 @@ static void keep_buffer(TensorPool *pool, Buffer buffer) {
     pool->buffers[place] = buffer;
 }
 
+/* It holds nothing, and the rest is not set. */
+static Tensor *blank_tensor(TensorPool *pool) {
+    Tensor *tensor = mem_resize(NULL, sizeof *tensor);
+    tensor->contents = NULL;
+    tensor->base = NULL;
+    tensor->owned = NULL;
+    tensor->capacity = 0;
+    tensor->pool = pool;
+    return tensor;
+}
+
 /* Only the sizes in use are set, since a scalar is made for nearly every firing of a loop. */
-static Tensor *new_tensor(TensorPool *pool, TensorKind kind, Dtype dtype, const Shape *shape) {
-    Tensor *tensor = pool && pool->spare ? pool->spare : mem_resize(NULL, sizeof *tensor);
-    if (pool) {
-        pool->spare = pool->spare ? pool->spare->base : NULL;
+static ALWAYS_INLINE Tensor *new_tensor(TensorPool *pool, TensorKind kind, Dtype dtype,
+                                        const Shape *shape) {
+    Tensor *tensor = pool ? pool->spare : NULL;
+    if (tensor)
+        pool->spare = tensor->data;
+    else
+        tensor = blank_tensor(pool);
+    if (pool)
         pool->references++;
-    }
     tensor->references = 1;
     tensor->kind = kind;
     tensor->dtype = dtype;
-    tensor->count = tensor->capacity = 0;
-    tensor->data = tensor->owned = NULL;
-    tensor->contents = NULL;
+    tensor->count = 0;
+    tensor->data = NULL;
     tensor->about.cause = NULL;
-    tensor->base = NULL;
-    tensor->pool = pool;
     tensor->shape.rank = shape->rank;
     for (int i = 0; i < shape->rank; i++)
         tensor->shape.dims[i] = shape->dims[i];
     return tensor;
 }
 
-void tensor_destroy(Tensor *tensor) {
+/* Leaves it blank. */
+static void release_holdings(Tensor *tensor) {
     if (tensor->contents) {
         tensor_list_free(&tensor->contents->items);
         free(tensor->contents);
     }
     if (tensor->capacity)
         keep_buffer(tensor->pool, (Buffer){tensor->owned, tensor->capacity});
-    else if (tensor->owned)
+    else
         free(tensor->owned);
-    tensor_release(tensor->base);
+    tensor_store(&tensor->base, NULL);
+    tensor->contents = NULL;
+    tensor->owned = NULL;
+    tensor->capacity = 0;
+}
+
+void tensor_destroy(Tensor *tensor) {
+    if (tensor->owned || tensor->base || tensor->contents)
+        release_holdings(tensor);
     TensorPool *pool = tensor->pool;
     if (pool) {
-        tensor->base = pool->spare;
+        tensor->data = pool->spare;
         pool->spare = tensor;
         tensor_pool_release(pool);
     } else {
@@ -198,8 +218,13 @@ void tensor_own_strings(Tensor *tensor) {
     tensor->capacity = 0;
 }
 
-void tensor_list_free(TensorList *list) {
+void tensor_list_clear(TensorList *list) {
     vec_each (tensor, list)
         tensor_release(*tensor);
+    list->count = 0;
+}
+
+void tensor_list_free(TensorList *list) {
+    tensor_list_clear(list);
     vec_free(list);
 }

@@ -112,6 +112,8 @@ static inline void tensor_store(Tensor **place, Tensor *owned) {
     *place = owned;
 }
 
+/* Empties it, but keeps its room. */
+void tensor_list_clear(TensorList *list);
 void tensor_list_free(TensorList *list);
 
 static inline bool tensor_is_dense(const Tensor *tensor) {
