@@ -2,6 +2,8 @@
 #include "dialects/tf/instantiation.h"
 #include "dialects/tf/ops/store.h"
 
+#include <limits.h>
+
 bool op_has_placeholders(const Op *op) {
     each_entry (entry, op->attrs) {
         if (with_bindings(op_module(op), entry->value, NULL))
@@ -160,21 +162,30 @@ static void finish_result(OpContext *ctx, uint32_t index) {
         tensor_own_strings(result);
 }
 
+static void drop_results(OpContext *ctx) {
+    for (uint32_t i = 0; i < ctx->op->result_count; i++)
+        tensor_store(&ctx->out[i], NULL);
+}
+
+/* One that fails without a complaint leaves its results unknown. */
+static bool call_kernel(OpContext *ctx) {
+    if (ctx->row->kernel(ctx))
+        return true;
+    drop_results(ctx);
+    return !ctx->complaint->text.len;
+}
+
 static bool run_kernel(OpContext *ctx) {
     TensorList widened = {0};
     if (row_has(ctx->row, TFOP_WIDENS))
         widen_inputs(ctx, &widened);
-    bool ok = ctx->row->kernel(ctx);
-    for (uint32_t i = 0; i < ctx->op->result_count; i++) {
-        if (ok)
-            finish_result(ctx, i);
-        else
-            tensor_store(&ctx->out[i], NULL);
-    }
+    bool ok = call_kernel(ctx);
+    for (uint32_t i = 0; i < ctx->op->result_count; i++)
+        finish_result(ctx, i);
     ctx->in = ctx->given;
     if (widened.count)
         tensor_list_free(&widened);
-    return ok || !ctx->complaint->text.len;
+    return ok;
 }
 
 /* An unknown input is to blame, if there is a kernel that could have used its value. */
@@ -223,6 +234,53 @@ Tensor *ctx_delegate(const OpContext *ctx, const char *kind, Tensor *const *in, 
     return result;
 }
 
+/* Repetition. The rule of an elementwise op reads only dtypes and shapes, so in a loop it need not
+ * run again. */
+
+/* The dtype and shape of a small dense tensor as one number; 0 for any other. */
+static ALWAYS_INLINE uint64_t form_of(const Tensor *tensor) {
+    enum { BITS = 14, MOST_SIZES = 4 };
+    if (!tensor_is_dense(tensor) || tensor->shape.rank > MOST_SIZES)
+        return 0;
+    uint64_t form = 0;
+    for (int i = 0; i < tensor->shape.rank; i++) {
+        uint64_t size = (uint64_t)tensor->shape.dims[i] + 1;
+        if (size >> BITS)
+            return 0;
+        form = form << BITS | size;
+    }
+    return form << CHAR_BIT | tensor->dtype;
+}
+
+/* Whether run_kernel has nothing to do to such an input or result. */
+static bool is_plain(const Tensor *tensor) {
+    return tensor && tensor_is_numeric(tensor) && !is_narrow(tensor);
+}
+
+static void remember_forms(const OpContext *ctx) {
+    OpMemo *memo = ctx->memo;
+    if (!memo || !row_has(ctx->row, TFOP_ELEMENTWISE) || ctx->in_count > MEMO_INPUTS ||
+        ctx->op->result_count != 1 || !is_plain(ctx->out[0]))
+        return;
+    for (uint32_t i = 0; i < ctx->in_count; i++) {
+        memo->forms[i] = form_of(ctx->in[i]);
+        if (!memo->forms[i] || !is_plain(ctx->in[i]))
+            return;
+    }
+    memo->shape = ctx->shapes[0];
+    memo->is_settled = true;
+}
+
+static bool has_remembered_forms(const OpContext *ctx) {
+    const OpMemo *memo = ctx->memo;
+    if (!memo || !memo->is_settled)
+        return false;
+    for (uint32_t i = 0; i < ctx->in_count; i++)
+        if (form_of(ctx->in[i]) != memo->forms[i])
+            return false;
+    return true;
+}
+
 /* The whole. */
 
 static bool apply_table_rules(OpContext *ctx) {
@@ -251,10 +309,35 @@ static bool apply_row(OpContext *ctx) {
         return false;
     if (ctx->infers)
         return true;
-    if (ctx->row && can_run_kernel(ctx))
-        return run_kernel(ctx);
-    store_forget_touched(ctx);
-    return true;
+    if (!ctx->row || !can_run_kernel(ctx)) {
+        store_forget_touched(ctx);
+        return true;
+    }
+    bool ok = run_kernel(ctx);
+    remember_forms(ctx);
+    return ok;
+}
+
+static void make_missing_results(OpContext *ctx) {
+    each_result (value, ctx->op) {
+        Tensor **result = &ctx->out[value->index];
+        if (!*result) {
+            *result = tensor_abstract(ctx->dtypes[value->index], &ctx->shapes[value->index]);
+            (*result)->about.cause = cause_of_unknown(ctx, value);
+        }
+    }
+}
+
+static ALWAYS_INLINE bool conclude(OpContext *ctx, bool ok) {
+    if (!ok)
+        drop_results(ctx);
+    else if (ctx->op->result_count != 1 || !ctx->out[0])
+        make_missing_results(ctx);
+    ctx->shapes = NULL;
+    ctx->dtypes = NULL;
+    if (ctx->scratch.chunks)
+        arena_free(&ctx->scratch);
+    return ok;
 }
 
 static bool apply(OpContext *ctx) {
@@ -268,71 +351,19 @@ static bool apply(OpContext *ctx) {
     ctx->dtypes = count <= FEW ? few_dtypes : arena_array(&ctx->scratch, Dtype, count);
     for (uint32_t i = 0; i < count; i++)
         ctx->shapes[i].rank = UNRANKED;
-    bool ok = apply_row(ctx);
-    each_result (value, ctx->op) {
-        Tensor **result = &ctx->out[value->index];
-        if (!ok) {
-            tensor_store(result, NULL);
-        } else if (!*result) {
-            *result = tensor_abstract(ctx->dtypes[value->index], &ctx->shapes[value->index]);
-            (*result)->about.cause = cause_of_unknown(ctx, value);
-        }
-    }
-    ctx->shapes = NULL;
-    ctx->dtypes = NULL;
-    if (ctx->scratch.chunks)
-        arena_free(&ctx->scratch);
-    return ok;
-}
-
-static bool has_only_scalars(const OpContext *ctx) {
-    for (uint32_t i = 0; i < ctx->in_count; i++)
-        if (!tensor_is_dense(ctx->in[i]) || ctx->in[i]->shape.rank)
-            return false;
-    return true;
-}
-
-/* Whether all that `apply` does around the kernel would come to nothing, next time too. */
-static bool is_plain_scalar_op(const OpContext *ctx) {
-    const Tensor *result = ctx->op->result_count == 1 ? ctx->out[0] : NULL;
-    if (!row_has(ctx->row, TFOP_ELEMENTWISE) || !result || !tensor_is_numeric(result) ||
-        result->shape.rank || is_narrow(result) || !has_only_scalars(ctx))
-        return false;
-    for (uint32_t i = 0; i < ctx->in_count; i++)
-        if (!tensor_is_numeric(ctx->in[i]) || is_narrow(ctx->in[i]))
-            return false;
-    return true;
-}
-
-/* The counters and tests of loops. A failure is left to the long way. */
-static bool compute_scalar(OpContext *ctx) {
-    Shape shape;
-    shape.rank = 0;
-    ctx->given = ctx->in;
-    ctx->shapes = &shape;
-    ctx->dtypes = ctx->memo->results;
-    size_t said = ctx->complaint->text.len;
-    bool ok = ctx->row->kernel(ctx) && ctx->out[0];
-    ctx->shapes = NULL;
-    if (ctx->scratch.chunks)
-        arena_free(&ctx->scratch);
-    if (!ok) {
-        tensor_store(ctx->out, NULL);
-        ctx->complaint->text.len = said;
-    }
-    return ok;
+    if (ctx->memo)
+        ctx->memo->is_settled = false;
+    return conclude(ctx, apply_row(ctx));
 }
 
 bool op_compute(OpContext *ctx) {
-    OpMemo *memo = ctx->memo;
     ctx->infers = false;
-    if (memo && memo->is_scalar && has_only_scalars(ctx) && packed_dtypes(ctx) == memo->checked &&
-        compute_scalar(ctx))
-        return true;
-    bool ok = apply(ctx);
-    if (memo)
-        memo->is_scalar = ok && memo->checked && is_plain_scalar_op(ctx);
-    return ok;
+    if (!has_remembered_forms(ctx))
+        return apply(ctx);
+    ctx->given = ctx->in;
+    ctx->shapes = &ctx->memo->shape;
+    ctx->dtypes = ctx->memo->results;
+    return conclude(ctx, call_kernel(ctx));
 }
 
 bool op_infer(OpContext *ctx) {

@@ -12,14 +12,17 @@ typedef struct Complaint {
     int64_t sizes[2]; /* those */
 } Complaint;
 
-enum { MEMO_RESULTS = 6, MEMO_ATTRS = 8 };
+enum { MEMO_INPUTS = 3, MEMO_RESULTS = 6, MEMO_ATTRS = 8 };
 
 /* Spares an op that is computed again and again the work that comes out the same. It starts as all
  * zeroes, and is good until the op changes. */
 typedef struct OpMemo {
     uint64_t checked; /* the dtypes of the last inputs that fitted the signature, or 0 */
     Dtype results[MEMO_RESULTS];
-    bool is_scalar; /* on scalars of those dtypes, its kernel alone does all */
+    /* On inputs of these dtypes and shapes its kernel alone does all, and gives that shape. */
+    bool is_settled;
+    uint64_t forms[MEMO_INPUTS];
+    Shape shape;
     struct {
         const char *name;
         const Attr *value;
