@@ -107,6 +107,16 @@ static void a_released_value_is_computed_again_when_asked_for(void **state) {
     assert_contains(perform(s, "why middle"), "gives [4, 4");
 }
 
+/* Repetition. */
+
+static void an_op_in_a_loop_follows_its_inputs_when_they_change(void **state) {
+    Session *s = opened("tests/inputs/run/growing.mlir");
+    assert_string_equal(perform(s, "feed %x=[1,2] %divisor=99 %step=[10]; run"),
+                        "%loop#1 = dense<[51, 52, 51, 52]> : tensor<4xi32>\n");
+    assert_contains(attempt(s, "feed %step=[10,20]; run"), "cannot take (4xi32, 2xi32)");
+    assert_contains(attempt(s, "feed %step=[10] %divisor=3; run"), "zero");
+}
+
 /* Dead loops. */
 
 /* TensorFlow counts a dead Enter as all of a Merge's inputs only if no control is still to come. */
@@ -133,6 +143,15 @@ static void one_part_alone_is_sound_but_cannot_run_its_loop(void **state) {
     assert_lacks(text_now(s), "LoopCond");
     assert_lacks(problems_now(s), "error");
     assert_contains(attempt(s, "run"), "cannot tell which way to go: feed receive");
+}
+
+/* TensorFlow hangs on each of these. */
+static void a_recv_that_listens_in_another_frame_waits_for_ever(void **state) {
+    Session *s = opened(TWO_DEVICES);
+    perform(s, "feed %n=5; unwait receive power");
+    assert_contains(attempt(s, "run"), "receive waits for ever: its Send is in a loop");
+    perform(s, "undo; rewire send 0 one");
+    assert_contains(attempt(s, "run"), "for ever: its Send does not run in iteration 0");
 }
 
 static void a_merge_of_a_recv_is_not_blamed(void **state) {
@@ -195,9 +214,11 @@ int main(void) {
         TEST(going_back_undoes_a_failure),
         TEST(the_last_user_holds_the_only_reference),
         TEST(a_released_value_is_computed_again_when_asked_for),
+        TEST(an_op_in_a_loop_follows_its_inputs_when_they_change),
         TEST(a_dead_enter_must_not_come_before_the_control_of_its_merge),
         TEST(a_recv_gets_what_is_sent_in_its_iteration),
         TEST(one_part_alone_is_sound_but_cannot_run_its_loop),
+        TEST(a_recv_that_listens_in_another_frame_waits_for_ever),
         TEST(a_merge_of_a_recv_is_not_blamed),
         TEST(counts_tells_how_many_iterations_overlapped),
         TEST(a_list_is_not_changed_by_those_made_from_it),

@@ -48,7 +48,7 @@ static void drop_block(Run *run, Call *call) {
 /* Replaces the list with the block's results. */
 static bool end_block(Run *run, Call *call, TensorList *results) {
     const Op *op = call->task->node->inner;
-    tensor_list_free(results);
+    tensor_list_clear(results);
     SWAP(*results, call->activation->results);
     drop_block(run, call);
     vec_each (result, results)
@@ -89,15 +89,15 @@ static const Attr *loop_name(Node *node) {
 /* Returns whether the body is to run. */
 static bool end_condition(Run *run, Call *call) {
     const Op *op = call->caller.op;
-    TensorList test = {0};
+    TensorList *test = &call->test;
     uint32_t goes_on = false;
-    if (end_block(run, call, &test) && !test.count)
+    if (end_block(run, call, test) && !test->count)
         run_fail(run, op, "has a condition that returns nothing");
     /* A loop whose functions have no ops must reach the limit too. */
-    if (!run_has_failed(run) && choose_way(run, op, test.items[0], 2, false, &goes_on) &&
+    if (!run_has_failed(run) && choose_way(run, op, test->items[0], 2, false, &goes_on) &&
         run->firings++ >= run->spec.most_firings)
         run_fail(run, op, "is still going at the limit of firings; is the loop endless?");
-    tensor_list_free(&test);
+    tensor_list_clear(test);
     return goes_on && !run_has_failed(run);
 }
 
@@ -141,6 +141,7 @@ void call_free(Run *run, Call *call) {
     if (call->activation)
         drop_block(run, call);
     tensor_list_free(&call->values);
+    tensor_list_free(&call->test);
     vec_free(&call->history);
 }
 
@@ -150,7 +151,7 @@ bool compute_nested(Run *run, Task *task, Tensor **outputs) {
         call = vec_last(&run->calls); /* it has been stepped through */
     else
         for (call_begin(run, call); call->activation; call_go_on(run, call))
-            fire_until(call->activation, UINT64_MAX);
+            fire_to_end(call->activation);
     bool ok = !run_has_failed(run);
     for (size_t i = 0; ok && i < MIN(call->values.count, task->node->output_count - 1); i++)
         outputs[i] = tensor_share(call->values.items[i]);

@@ -10,6 +10,7 @@ typedef struct Plan {
     uint32_t hash; /* of the block, and of the way in which it is run */
     Vec(Node *) nodes;
     uint32_t result_count;
+    Vec(struct Activation *) spare_activations;
 } Plan;
 
 /* Tokens that a node has sent and that must be sent again, or later. */
@@ -24,27 +25,26 @@ typedef struct Iteration {
     struct Frame *frame;
     struct Iteration *next;
     struct Iteration *twin; /* while a savepoint is made */
-    uint64_t number;
+    Tag tag;
     size_t ready_count;
     Task *waiting;
     Vec(struct Frame *) children;
 } Iteration;
 
 typedef struct Frame {
-    const Attr *name;
-    uint64_t entry;
+    Tag tag; /* of its first iteration */
     Iteration *parent;
     Iteration *oldest, *newest;
     uint64_t most_iterations; /* at once */
     uint32_t missing_enters;
-    const Tag *outer;
     HeldList invariants, postponed, dead_exits;
+    struct Frame *next_spare;
 } Frame;
 
 /* One execution of a plan. */
 typedef struct Activation {
     Run *run;
-    const Plan *plan;
+    Plan *plan;
     Frame *root;
     Vec(Task *) ready; /* from `next_ready` on */
     size_t next_ready;
@@ -76,6 +76,7 @@ typedef struct Call {
     Caller caller;          /* with no op for an island or a graph */
     Activation *activation; /* of the block under way; NULL after the last */
     TensorList values;      /* the arguments, and in the end the results */
+    TensorList test;        /* the results of a While's condition */
     Tag tag;
 
     /* Of one that has been stepped into. */
@@ -85,7 +86,7 @@ typedef struct Call {
 } Call;
 
 /* plan.c. With no roots, the plan is for what the block's terminator takes, and is kept. */
-const Plan *plan_block(Run *run, const Block *block, const NodeRef *roots, size_t root_count);
+Plan *plan_block(Run *run, const Block *block, const NodeRef *roots, size_t root_count);
 /* Keeps only the first so many plans, and their nodes. */
 void plans_truncate(Run *run, size_t count);
 void plans_free(Run *run);
@@ -102,17 +103,26 @@ static inline bool is_large(const Tensor *token) {
     return (token->base ? token->base : token)->count > SMALL || token->kind == TENSOR_LIST;
 }
 
-/* tokens.c */
-Activation *activation_create(Run *run, const Plan *plan, const Scope *scope);
+/* activations.c */
+Activation *activation_create(Run *run, Plan *plan, const Scope *scope);
+/* One with no frame and no tokens. */
+Activation *activation_blank(Run *run, Plan *plan);
+/* Its memory stays with the plan, for the next one. */
 void activation_free(Activation *activation);
-/* Sends the outputs of a task that has fired, and frees it. */
-void finish_task(Activation *activation, Task *task);
-/* The `outer` of a frame that is entered under this tag. */
-const Tag *keep_outer_tag(Run *run, Tag tag);
-Task *task_create(Activation *activation, Node *node, Iteration *iteration);
-void task_free(Task *task);
+void spare_activations_free(Plan *plan);
+
+/* frames.c */
+/* It has no iteration yet. */
+Frame *frame_create(Run *run, Tag tag, Iteration *parent);
+void frame_free(Activation *activation, Frame *frame);
 /* Adds an empty one after the frame's newest. */
 Iteration *iteration_create(Run *run, Frame *frame);
+/* Ends the iterations, oldest first, in which nothing more can happen; and frames with them. */
+void retire_iterations(Activation *activation, Frame *frame);
+/* The `outer` of a frame that is entered under this tag. */
+const Tag *keep_outer_tag(Run *run, Tag tag);
+/* Sets the node's `cross`, once it has its inputs. */
+void choose_crossing(Node *node);
 
 /* savepoints.c. They are taken between the firings of the run's own block. */
 enum { LEAST_SAVEPOINT_GAP = 1 << 15 };
@@ -121,16 +131,21 @@ void savepoint_take(Run *run);
 bool savepoint_restore(Run *run, uint64_t moment);
 void savepoints_free(Run *run);
 
-/* fire.c. Fires the ready tasks in order, and returns false if one fails. In the run's own block it
- * pauses, after at least one, at that moment, when a savepoint is due, or when asked to stop. */
+/* turns.c. Fires the ready tasks of the run's own block in order, and returns false if one fails.
+ * It pauses, after at least one, at that moment, when a savepoint is due, or when asked to stop. */
 bool fire_until(Activation *activation, uint64_t moment);
+/* The same for a block inside a call, which cannot pause. */
+void fire_to_end(Activation *activation);
 /* The two halves of a firing, between which its call is stepped through. */
 bool begin_firing(Run *run, Task *task);
 void end_firing(Run *run, Activation *activation);
 /* Room for one more, for which the oldest may go. */
 Firing *next_in_history(FiringList *history);
-/* Sets how the node fires, once it has its inputs. */
+
+/* fire.c. Sets how the node fires, once it has its inputs. */
 void choose_firing(Run *run, Node *node);
+/* Reads the variables behind the task's inputs. Fails the run if an input is missing. */
+bool settle_inputs(Run *run, Task *task);
 /* Fails the run with a sentence whose subject is the op, unless it has failed already. */
 bool run_fail(Run *run, const Op *op, const char *format, ...) PRINTF_LIKE(3);
 /* Reads a predicate or an index below `ways`, asking if it is unknown. */

@@ -48,7 +48,7 @@ static void say(Buf *out, const Run *run, const Node *node, const char *sentence
         else if (field == 'w')
             way_name(out, node, way);
         else if (field == 'f')
-            buf_add(out, attr_to_str(op_attr(node->op, "frame_name")));
+            buf_add(out, attr_to_str(node->frame));
         else if (field == 'k')
             buf_int(out, (int64_t)node->last.tag.iteration + 1);
         else
@@ -157,8 +157,7 @@ void write_call_stack(Buf *out, const Run *run, bool has_scopes) {
 static bool sends_into(const Node *node, const Attr *frame) {
     if (node->which == EXEC_EXIT)
         return true;
-    return frame ==
-           (node->which == EXEC_ENTER ? op_attr(node->op, "frame_name") : node->last.tag.frame);
+    return frame == (node->which == EXEC_ENTER ? node->frame : node->last.tag.frame);
 }
 
 static const Node *explain_starvation(Buf *out, const Run *run) {
@@ -178,8 +177,8 @@ static const Node *explain_waiting(Buf *out, const Run *run, const Node *node) {
         if (run_state(run, from) == WAITING || (from->which == EXEC_SINK && !from->live_count))
             silent = from;
         else if (first->which != EXEC_EXIT &&
-                 !sends_into(from, first->which == EXEC_ENTER ? op_attr(first->op, "frame_name")
-                                                              : first->last.tag.frame))
+                 !sends_into(from,
+                             first->which == EXEC_ENTER ? first->frame : first->last.tag.frame))
             stranger = from;
     }
     say(out, run, node, run_ready_count(run) ? "%n is waiting" : "%n is stuck");

@@ -50,17 +50,26 @@ static inline void set_output(Node *node, uint32_t index, Tensor *token) {
         tensor_store(&node->outputs[index], tensor_share(token));
 }
 
-static bool fire_switch(Run *run, Task *task) {
+static bool fire_switch_n(Run *run, Task *task) {
     Node *node = task->node;
-    const Tensor *selector = task->inputs[1];
     uint32_t ways = node->output_count - 1;
-    if (node->which == EXEC_SWITCH && tensor_is_dense(selector) && selector->dtype == DTYPE_BOOL &&
-        !selector->shape.rank)
-        task->way = *(const uint8_t *)selector->data != 0;
-    else if (!choose_way(run, node->op, selector, ways, node->which == EXEC_SWITCH_N, &task->way))
+    if (!choose_way(run, node->op, task->inputs[1], ways, node->which == EXEC_SWITCH_N, &task->way))
         return false;
     for (uint32_t i = 0; i < ways; i++)
         set_output(node, i, i == task->way ? task->inputs[0] : run->dead);
+    return true;
+}
+
+static bool fire_switch(Run *run, Task *task) {
+    Node *node = task->node;
+    const Tensor *selector = task->inputs[1];
+    if (!tensor_is_dense(selector) || selector->dtype != DTYPE_BOOL || selector->shape.rank ||
+        node->output_count != 3)
+        return fire_switch_n(run, task);
+    bool way = *(const uint8_t *)selector->data;
+    task->way = way;
+    set_output(node, way, task->inputs[0]);
+    set_output(node, !way, run->dead);
     return true;
 }
 
@@ -122,10 +131,15 @@ static bool compute_op(Run *run, Task *task, Tensor **outputs) {
     Node *node = task->node;
     if (node->live_count && !node->memo && !node->is_generic)
         node->memo = arena_new(&run->arena, OpMemo);
-    OpContext ctx = {node->inner,     node->row,   task->inputs, node->data_count,  outputs,
-                     &run->complaint, &run->store, run->pool,    .memo = node->memo};
-    ctx.may_overwrite = !run->spec.observer;
-    bool ok = node->is_generic ? compute_generic(run, &ctx) : op_compute(&ctx);
+    OpContext *ctx = &run->context;
+    ctx->op = node->inner;
+    ctx->row = node->row;
+    ctx->in = task->inputs;
+    ctx->in_count = node->data_count;
+    ctx->out = outputs;
+    ctx->memo = node->memo;
+    ctx->may_overwrite = !run->spec.observer;
+    bool ok = node->is_generic ? compute_generic(run, ctx) : op_compute(ctx);
     if (outputs[0] && !run->spec.releases_values)
         run->work += outputs[0]->count / ELEMENTS_FOR_A_FIRING;
     return ok || survive_complaint(run, node);
@@ -172,7 +186,7 @@ static const struct Rule {
     uint32_t inputs, outputs;
 } rules[NOT_EXECUTOR + 1] = {
     [EXEC_GRAPH] = {fire_nested},         [EXEC_ISLAND] = {fire_nested},
-    [EXEC_SWITCH] = {fire_switch, 2, 2},  [EXEC_SWITCH_N] = {fire_switch, 2, 1},
+    [EXEC_SWITCH] = {fire_switch, 2, 2},  [EXEC_SWITCH_N] = {fire_switch_n, 2, 1},
     [EXEC_MERGE] = {fire_merge, 1, 2},    [EXEC_ENTER] = {fire_forward, 1, 1},
     [EXEC_SINK] = {fire_forward, 1, 1},   [EXEC_EXIT] = {fire_forward, 1, 1},
     [EXEC_CONTROL_TRIGGER] = {fire_idly}, [EXEC_LOOP_COND] = {fire_loop_cond, 1, 1},
@@ -227,7 +241,7 @@ static bool settle_input(Run *run, Task *task, uint32_t index) {
     return *input || run_fail(run, task->node->op, "got two tokens on one edge in one iteration");
 }
 
-static ALWAYS_INLINE bool settle_inputs(Run *run, Task *task) {
+bool settle_inputs(Run *run, Task *task) {
     const Node *node = task->node;
     bool is_merge = node->which == EXEC_MERGE && node->data_count;
     for (uint32_t i = is_merge ? task->way : 0, end = is_merge ? i + 1 : node->data_count; i < end;
@@ -235,96 +249,5 @@ static ALWAYS_INLINE bool settle_inputs(Run *run, Task *task) {
         if ((!task->inputs[i] || tensor_follows_variable(task->inputs[i])) &&
             !settle_input(run, task, i))
             return false;
-    return true;
-}
-
-static ALWAYS_INLINE Task *take_ready(Activation *activation) {
-    Task **ready = activation->ready.items, *task = ready[activation->next_ready++];
-    size_t left = activation->ready.count - activation->next_ready;
-    if (activation->next_ready > left + FIRINGS_REMEMBERED) {
-        memcpy((void *)ready, (void *)(ready + activation->next_ready), left * sizeof(Task *));
-        activation->ready.count = left;
-        activation->next_ready = 0;
-    }
-    return task;
-}
-
-Firing *next_in_history(FiringList *history) {
-    if (history->count == 2 * (size_t)FIRINGS_REMEMBERED) {
-        history->count = FIRINGS_REMEMBERED;
-        memcpy(history->items, history->items + FIRINGS_REMEMBERED,
-               FIRINGS_REMEMBERED * sizeof(Firing));
-    }
-    vec_reserve(history, history->count + 1);
-    return &history->items[history->count++];
-}
-
-static ALWAYS_INLINE void write_firing(Firing *firing, const Run *run, const Task *task) {
-    firing->node = task->node;
-    firing->tag = task_tag(task);
-    firing->moment = run->moment + 1;
-    firing->is_dead = task->is_dead;
-    firing->way = task->way;
-}
-
-static inline bool must_stop(Run *run, const Node *node) {
-    if (run->firings > run->spec.most_firings)
-        run_fail(run, node->op,
-                 "is still going after %llu firings, the limit; is the loop endless?",
-                 (unsigned long long)run->spec.most_firings);
-    if (run->depth > run->calls.count && run_is_interrupted(run))
-        run_fail(run, node->op, "was interrupted");
-    return run_has_failed(run);
-}
-
-static ALWAYS_INLINE bool begin(Run *run, Task *task) {
-    run->firings++;
-    return !must_stop(run, task->node) && (task->is_dead || settle_inputs(run, task));
-}
-
-static ALWAYS_INLINE bool end(Run *run, Activation *activation, Task *task) {
-    Node *node = task->node;
-    if (task->is_dead) {
-        node->dead_count++;
-    } else {
-        if (!node->fire(run, task))
-            return false;
-        if (run->spec.observer)
-            run->spec.observer->fired(run->spec.user, task);
-        node->live_count++;
-    }
-    take_ready(activation);
-    write_firing(&node->last, run, task);
-    node->last_activation = activation->serial;
-    if (!run->depth && !run->spec.releases_values)
-        write_firing(next_in_history(&run->history), run, task);
-    finish_task(activation, task);
-    return true;
-}
-
-bool begin_firing(Run *run, Task *task) {
-    return begin(run, task);
-}
-
-void end_firing(Run *run, Activation *activation) {
-    end(run, activation, activation->ready.items[activation->next_ready]);
-}
-
-static bool must_pause(const Run *run, uint64_t moment) {
-    return run->moment >= moment || run->firings + run->work >= run->next_savepoint ||
-           run_is_interrupted(run);
-}
-
-bool fire_until(Activation *activation, uint64_t moment) {
-    Run *run = activation->run;
-    bool is_top = !run->depth;
-    while (activation->next_ready < activation->ready.count) {
-        Task *task = activation->ready.items[activation->next_ready];
-        if (!begin(run, task) || !end(run, activation, task))
-            return false;
-        run->moment += is_top;
-        if (is_top && must_pause(run, moment))
-            break;
-    }
     return true;
 }

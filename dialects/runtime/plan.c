@@ -84,6 +84,11 @@ static Node *need_op(Planner *planner, Op *op) {
     node->is_generic = node->row && op_has_placeholders(inner);
     node->is_constant = (op_has(inner, TRAIT_CONSTANT) && !node->is_generic) ||
                         (node->which == EXEC_ENTER && attr_is_true(op_attr(op, "is_constant")));
+    if (node->which == EXEC_ENTER) {
+        int64_t most = attr_to_int(op_attr(op, "parallel_iterations"), DEFAULT_PARALLEL_ITERATIONS);
+        node->frame = op_attr(op, "frame_name");
+        node->most_iterations = (uint64_t)MAX(most, 1);
+    }
     if (inner->flags & OP_BROKEN || node->which == EXEC_SOURCE ||
         (node->which != NOT_EXECUTOR && !op_is_well_formed(inner)))
         run_fail(run, op, "is malformed; verify tells how");
@@ -209,15 +214,14 @@ static void connect_inputs(Planner *planner, Node *node, UseList *uses) {
         connect(planner, node, need_op(planner, sender), NULL);
     node->takes_ref = node->data_count && !sender && takes_ref(node);
     choose_firing(planner->run, node);
+    choose_crossing(node);
 }
 
 static void count_enters(Plan *plan) {
     Table frames = {0};
     for (int is_counted = 0; is_counted < 2; is_counted++) {
         vec_each (node, &plan->nodes) {
-            const Op *op = (*node)->op;
-            const Attr *name =
-                op && (*node)->which == EXEC_ENTER ? op_attr(op, "frame_name") : NULL;
+            const Attr *name = (*node)->frame;
             if (!name)
                 continue;
             set_add(&frames, name);
@@ -276,11 +280,20 @@ static int by_output_and_user(const void *a, const void *b) {
                                   : (x->serial < y->serial ? -1 : 1);
 }
 
+static Edge with_arrival(Edge edge) {
+    edge.arrival = !edge.to                       ? AT_RESULT
+                   : edge.to->which == EXEC_MERGE ? AT_MERGE
+                   : edge.to->input_count == 1    ? AT_ONLY_INPUT
+                                                  : AT_ONE_OF_SEVERAL;
+    edge.is_data = !edge.to || edge.slot < edge.to->data_count;
+    return edge;
+}
+
 static void hand_out_edges(Planner *planner) {
     vec_each (node, &planner->plan->nodes)
         (*node)->edges = arena_array(&planner->run->arena, Edge, (*node)->edge_count);
     vec_each (planned, &planner->edges)
-        planned->from->edges[planned->edge.serial] = planned->edge;
+        planned->from->edges[planned->edge.serial] = with_arrival(planned->edge);
     vec_each (node, &planner->plan->nodes)
         if ((*node)->edge_count > 1)
             qsort((*node)->edges, (*node)->edge_count, sizeof(Edge), by_output_and_user);
@@ -295,7 +308,7 @@ static Slot *plan_slot(Run *run, const Plan *plan) {
     return table_find(&run->plans_by_block, plan->hash, is_plan_of, plan->block);
 }
 
-const Plan *plan_block(Run *run, const Block *block, const NodeRef *roots, size_t root_count) {
+Plan *plan_block(Run *run, const Block *block, const NodeRef *roots, size_t root_count) {
     bool is_whole =
         run->caller && run->caller->runs_whole && executor_op(block_op(block)) == EXEC_GRAPH;
     /* One block has a plan for each way of running it: as the run's own, whole, or as needed. */
@@ -336,6 +349,7 @@ static void drop_last_plan(Run *run) {
     }
     run->nodes.count -= plan->nodes.count;
     vec_free(&plan->nodes);
+    spare_activations_free(plan);
 }
 
 void plans_truncate(Run *run, size_t count) {

@@ -32,14 +32,14 @@ static void start(Run *run) {
     const Op *function = run->spec.function;
     run->random = run->spec.seed;
     run->next_savepoint = run->spec.takes_savepoints ? LEAST_SAVEPOINT_GAP : UINT64_MAX;
-    run->pool = tensor_pool_create();
+    run->context = (OpContext){
+        .complaint = &run->complaint, .store = &run->store, .pool = tensor_pool_create()};
     run->dead = tensor_token(TENSOR_DEAD, DTYPE_NONE);
     run->control = tensor_token(TENSOR_CONTROL, DTYPE_NONE);
     run->released = tensor_unknown(NULL);
     run->node_of_op = (Node **)mem_zeroed(op_module(function)->op_count, sizeof(Node *));
     run_set_up(run);
-    const Plan *plan =
-        plan_block(run, outermost_block(function), run->targets.items, run->targets.count);
+    Plan *plan = plan_block(run, outermost_block(function), run->targets.items, run->targets.count);
     run->top = activation_create(run, plan, &(Scope){0});
 }
 
@@ -57,7 +57,7 @@ static void stop(Run *run) {
     vec_free(&run->history);
     buf_free(&run->error);
     buf_free(&run->complaint.text);
-    tensor_pool_release(run->pool);
+    tensor_pool_release(run->context.pool);
     arena_free(&run->arena);
     size_t kept = offsetof(Run, picks_used);
     memset((char *)run + kept, 0, sizeof(Run) - kept);

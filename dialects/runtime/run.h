@@ -22,6 +22,8 @@ typedef Vec(Feed) FeedList;
 /* Which way a predicate that is not known should go: below `ways`, or -1 to stop. */
 typedef int64_t Decide(void *user, const Op *op, const Value *cause, uint32_t ways);
 
+struct Activation;
+struct Iteration;
 struct Node;
 struct Run;
 struct Task;
@@ -75,10 +77,15 @@ typedef struct Firing {
 
 typedef Vec(Firing) FiringList;
 
+/* What a token meets at the end of an edge. */
+typedef enum Arrival { AT_ONLY_INPUT, AT_ONE_OF_SEVERAL, AT_MERGE, AT_RESULT } Arrival;
+
 typedef struct Edge {
     struct Node *to; /* NULL for a result of the block */
     uint32_t slot, output;
     uint32_t serial; /* among the edges of its node, as they were made */
+    uint8_t arrival; /* an Arrival */
+    bool is_data;
 } Edge;
 
 typedef struct Input {
@@ -96,9 +103,15 @@ typedef struct Node {
     uint32_t index;
     uint32_t data_count, input_count; /* the data come first */
     uint32_t output_count;            /* the data, and then always a control */
-    uint32_t enter_count;             /* of an Enter: how many its frame has */
+    /* Of an Enter: the name of its frame, how many Enters that has, and its parallel iterations. */
+    const Attr *frame;
+    uint32_t enter_count;
+    uint64_t most_iterations;
     bool takes_ref, is_constant, is_target;
     bool (*fire)(struct Run *run, struct Task *task);
+    /* Sends its token if that may belong to another iteration than the task's; else NULL. */
+    void (*cross)(struct Activation *activation, struct Iteration *from, struct Node *node,
+                  Tensor *token);
     const Attr *loop_name; /* of a While, once it has begun */
     OpMemo *memo;          /* once it has fired */
     bool is_generic;       /* it has attributes such as $T, which the call gives their values */
@@ -120,13 +133,14 @@ typedef struct Node {
 typedef struct Task {
     Node *node;
     struct Iteration *iteration;
-    struct Task *next, **link;            /* the node's other waiting tasks */
+    struct Task *next;                    /* the node's other waiting tasks */
     struct Task *sibling, **sibling_link; /* the iteration's */
     struct Task *twin;                    /* while a savepoint is made */
     uint32_t missing;
     uint32_t dead_data; /* of a Merge */
     uint32_t way;
-    bool is_dead, has_way, is_spent;
+    bool is_dead, has_way;
+    bool is_spent; /* a Merge's, once it is ready: it stays among the waiting, to absorb tokens */
     Tensor *inputs[];
 } Task;
 
@@ -167,9 +181,10 @@ typedef struct Run {
     Store store;
     Tensor *dead, *control, *released;
     struct Iteration *spare_iterations;
+    struct Frame *spare_frames;
     Buf error;           /* why it cannot go on */
     Complaint complaint; /* of a kernel */
-    TensorPool *pool;
+    OpContext context;   /* for every kernel; it has the run's pool */
     const Op *failed;
     Arena arena;
 } Run;

@@ -1,7 +1,7 @@
 /* Copies of a run's state, from which it can go on again. They share its tensors. They lie close
  * together near the present and ever further apart before it, so there are few of them, and going
  * back costs about as much as the way from there to here did. */
-#include "dialects/runtime/engine.h"
+#include "dialects/runtime/tokens.h"
 
 /* Copying one node or item is worth about a firing, and savepoints take this share of a run. */
 enum { WORK_FOR_A_COPY = 32 };
@@ -18,7 +18,7 @@ typedef struct Savepoint {
 /* The tokens under way. */
 
 static Task *copy_task(Activation *activation, Task *task) {
-    Task *copy = task->twin = task_create(activation, task->node, NULL);
+    Task *copy = task->twin = task_create(activation, task->node, NULL, 0);
     *copy = *task;
     copy->iteration = task->iteration->twin;
     copy->next = copy->sibling = NULL;
@@ -38,7 +38,7 @@ static Frame *copy_frame(Activation *activation, const Frame *frame);
 
 static void copy_iteration(Activation *activation, Frame *frame, Iteration *iteration) {
     Iteration *copy = iteration->twin = iteration_create(activation->run, frame);
-    copy->number = iteration->number;
+    copy->tag = iteration->tag;
     copy->ready_count = iteration->ready_count;
     Task **link = &copy->waiting;
     for (Task *task = iteration->waiting; task; task = task->sibling) {
@@ -51,16 +51,13 @@ static void copy_iteration(Activation *activation, Frame *frame, Iteration *iter
 }
 
 static Frame *copy_frame(Activation *activation, const Frame *frame) {
-    Frame *copy = mem_zeroed(1, sizeof(Frame));
-    *copy = (Frame){frame->name,
-                    frame->entry,
-                    frame->parent ? frame->parent->twin : NULL,
-                    .most_iterations = frame->most_iterations,
-                    .missing_enters = frame->missing_enters,
-                    .outer = frame->outer,
-                    .invariants = copy_held(&frame->invariants),
-                    .postponed = copy_held(&frame->postponed),
-                    .dead_exits = copy_held(&frame->dead_exits)};
+    Frame *copy =
+        frame_create(activation->run, frame->tag, frame->parent ? frame->parent->twin : NULL);
+    copy->most_iterations = frame->most_iterations;
+    copy->missing_enters = frame->missing_enters;
+    copy->invariants = copy_held(&frame->invariants);
+    copy->postponed = copy_held(&frame->postponed);
+    copy->dead_exits = copy_held(&frame->dead_exits);
     for (Iteration *iteration = frame->oldest; iteration; iteration = iteration->next)
         copy_iteration(activation, copy, iteration);
     return copy;
@@ -68,20 +65,19 @@ static Frame *copy_frame(Activation *activation, const Frame *frame) {
 
 static Activation *copy_activation(const Activation *activation) {
     size_t node_count = activation->plan->nodes.count;
-    Activation *copy = mem_zeroed(1, sizeof(Activation));
-    *copy = (Activation){activation->run, activation->plan,
-                         .waiting = (Task **)mem_zeroed(node_count + 1, sizeof(Task *))};
+    Activation *copy = activation_blank(activation->run, activation->plan);
     copy->root = copy_frame(copy, activation->root);
     for (size_t i = 0; i < node_count; i++) {
         Task **link = &copy->waiting[i];
         for (const Task *task = activation->waiting[i]; task; task = task->next) {
             *link = task->twin;
-            (*link)->link = link;
             link = &(*link)->next;
         }
     }
-    for (size_t i = activation->next_ready; i < activation->ready.count; i++)
-        vec_push(&copy->ready, copy_task(copy, activation->ready.items[i]));
+    for (size_t i = activation->next_ready; i < activation->ready.count; i++) {
+        Task *task = activation->ready.items[i];
+        vec_push(&copy->ready, task->is_spent ? task->twin : copy_task(copy, task));
+    }
     vec_each (result, &activation->results)
         vec_push(&copy->results, tensor_share_if_any(*result));
     return copy;

@@ -33,9 +33,15 @@ static bool advance(Session *s, Str until) {
     if (has_arrived(s, until))
         return true;
     Run *run = require_run(s);
-    if (run && milestones_advance(s, run, until) && !run_has_failed(run))
+    if (!run)
+        return false;
+    if (milestones_advance(s, run, until) && !run_has_failed(run))
         run_backward(run, 1);
-    return run && command_run_untrusted(s, STR("fire"));
+    if (!run_has_failed(run) || !has_arrived(s, until))
+        return command_run_untrusted(s, STR("fire"));
+    /* The part is there to show this failure. */
+    session_remark(s, "%s.", buf_cstr(&run->error));
+    return true;
 }
 
 static bool run_solution(Session *s, Str commands, Str until) {

@@ -8,7 +8,7 @@
 // focus: gpu_recv_p gpu_tick_enter
 // ask: How many times will gpu_recv_p fire?
 // answer: 1 | one | once
-// because: Only in iteration 0. islet then ends with out dead; TensorFlow hangs.
+// because: Only in iteration 0. So recv_twice waits for ever, and TensorFlow hangs.
 // hint: Which iterations get a token from an Enter that is not constant?
 // until: done
 // show: continue
