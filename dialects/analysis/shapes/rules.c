@@ -81,6 +81,15 @@ static Tensor *broadcast_sizes(const Tensor *tensor, const Shape *shape) {
     return sizes;
 }
 
+/* The kernel would wrap around. */
+static int64_t unless_too_large(int64_t size, Dtype dtype) {
+    Number unused;
+    return !size_is_known(size) || number_fit(&dtypes[DTYPE_I64].number, (Number){size},
+                                              &dtypes[dtype].number, &unused)
+               ? size
+               : SIZE_UNKNOWN;
+}
+
 static void combine_sizes(Inferrer *e, const OpRow *row) {
     Tensor **result = e->out.items;
     if (e->in.count != 2 || !shape_is_known(&(*result)->shape) ||
@@ -90,8 +99,9 @@ static void combine_sizes(Inferrer *e, const OpRow *row) {
            *b = broadcast_sizes(e->in.items[1], &(*result)->shape);
     Tensor *sizes = a && b ? tensor_of_sizes((*result)->dtype, &a->shape, a->data) : NULL;
     for (size_t i = 0; sizes && i < sizes->count; i++)
-        ((int64_t *)sizes->data)[i] =
-            row->on_sizes(((const int64_t *)a->data)[i], ((const int64_t *)b->data)[i]);
+        ((int64_t *)sizes->data)[i] = unless_too_large(
+            row->on_sizes(((const int64_t *)a->data)[i], ((const int64_t *)b->data)[i]),
+            sizes->dtype);
     if (sizes)
         tensor_store(result, sizes);
     tensor_release(a);

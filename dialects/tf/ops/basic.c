@@ -4,6 +4,9 @@
 
 static bool constant_rule(OpContext *ctx) {
     const Attr *value = op_attr(ctx->op, "value");
+    /* The kernel gives the value as it is, whatever else the op states. */
+    if (attr_is(value, ATTR_DENSE) && dtype_of(value->type))
+        ctx->dtypes[0] = dtype_of(value->type);
     return ctx_give_shape(
         ctx, 0, shape_of_type(value && value->type ? value->type : ctx->op->results->type));
 }

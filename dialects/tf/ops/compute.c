@@ -45,15 +45,19 @@ static bool has_all_values(TfSide side) {
     return total == side.count;
 }
 
+static bool check_allowed(OpContext *ctx, const TfArg *arg, Dtype dtype) {
+    const TfAttr *attr =
+        has_type_attr(arg) ? tf_attr_named(tf_signature(ctx->op), str_of(arg->type_attr)) : NULL;
+    return !dtype || !attr || !attr->types || (attr->types >> dtype & 1) ||
+           ctx_reject(ctx, "its %s cannot be %s", arg->name, dtype_name(dtype));
+}
+
 static bool check_input(OpContext *ctx, TfSide inputs, const TfArg *arg, Dtype dtype) {
     Dtype wanted =
         has_type_attr(arg) ? bound_dtype(ctx, inputs, arg->type_attr) : (Dtype)arg->dtype;
-    const TfAttr *attr =
-        has_type_attr(arg) ? tf_attr_named(tf_signature(ctx->op), str_of(arg->type_attr)) : NULL;
     if (dtype && wanted && dtype != wanted)
         return ctx_reject(ctx, "its %s must be %s", arg->name, dtype_name(wanted));
-    return !dtype || !attr || !attr->types || (attr->types >> dtype & 1) ||
-           ctx_reject(ctx, "its %s cannot be %s", arg->name, dtype_name(dtype));
+    return check_allowed(ctx, arg, dtype);
 }
 
 static bool check_inputs(OpContext *ctx, TfSide inputs) {
@@ -66,16 +70,20 @@ static bool check_inputs(OpContext *ctx, TfSide inputs) {
 }
 
 /* The inputs know best, since a generic function has a variant stand in for its types. */
-static void resolve_results(OpContext *ctx, TfSide inputs, TfSide results) {
+static bool resolve_results(OpContext *ctx, TfSide inputs, TfSide results) {
     uint32_t index = 0;
     vec_each (arg, results.args) {
         Dtype dtype =
             has_type_attr(arg) ? bound_dtype(ctx, inputs, arg->type_attr) : (Dtype)arg->dtype;
         if (!dtype && has_type_attr(arg) && op_attr(ctx->op, arg->type_attr))
             dtype = ctx_dtype(ctx, arg->type_attr);
-        for (uint32_t end = index + tf_arg_size(results, arg); index < end; index++)
+        for (uint32_t end = index + tf_arg_size(results, arg); index < end; index++) {
             ctx->dtypes[index] = dtype ? dtype : ctx->dtypes[index];
+            if (ctx->dtypes[index] != DTYPE_VARIANT && !check_allowed(ctx, arg, ctx->dtypes[index]))
+                return false;
+        }
     }
+    return true;
 }
 
 static bool check_signature(OpContext *ctx) {
@@ -85,8 +93,7 @@ static bool check_signature(OpContext *ctx) {
     TfSide inputs = tf_operands(ctx->op, signature), results = tf_results(ctx->op, signature);
     if (inputs.count != ctx->in_count || !has_all_values(inputs) || !has_all_values(results))
         return ctx_fail(ctx, "has the wrong number of inputs or results; verify tells how");
-    resolve_results(ctx, inputs, results);
-    return check_inputs(ctx, inputs);
+    return check_inputs(ctx, inputs) && resolve_results(ctx, inputs, results);
 }
 
 /* The dtypes of all the inputs as one number; 0 if there are too many. */

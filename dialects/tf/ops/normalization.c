@@ -13,13 +13,17 @@ static bool merge_channels(OpContext *ctx, int64_t *channels, uint32_t first, ui
     return true;
 }
 
-/* The kernels take 4 dimensions or 5, whatever the data_format. */
-static bool read_batch_shape(OpContext *ctx, Shape *shape, int *axis) {
-    *shape = *ctx_shape(ctx, 0);
-    if (shape->rank == UNRANKED)
-        *shape = shape_of_rank(ctx_string(ctx, "data_format").len == 5 ? 5 : 4);
-    *axis = ctx_is_channels_first(ctx) ? 1 : shape->rank - 1;
-    return ctx_need_rank(ctx, 0, 4, 5);
+/* The first result has the batch's shape, and the inputs from `first` up to `end` an element for
+ * each channel. The kernels take 4 dimensions or 5, whatever the data_format. */
+static bool merge_batch_channels(OpContext *ctx, uint32_t first, uint32_t end, int64_t *channels) {
+    Shape *batch = ctx->shapes;
+    int axis = ctx_is_channels_first(ctx) ? 1 : batch->rank - 1;
+    *channels = shape_dim(batch, axis);
+    if (!ctx_need_rank(ctx, 0, 4, 5) || !merge_channels(ctx, channels, first, end))
+        return false;
+    if (batch->rank >= 4)
+        batch->dims[axis] = *channels;
+    return true;
 }
 
 /* Batch normalization. It works on f32 with the channels last. */
@@ -88,13 +92,13 @@ static bool reads_moments(const OpContext *ctx) {
 }
 
 static bool batch_norm_rule(OpContext *ctx) {
-    int axis = 0;
-    if (!read_batch_shape(ctx, ctx->shapes, &axis) ||
-        !merge_channels(ctx, &ctx->shapes->dims[axis], SCALE,
-                        reads_moments(ctx) ? VARIANCE + 1 : OFFSET + 1))
+    int64_t channels = 0;
+    ctx->shapes[0] = *ctx_shape(ctx, 0);
+    if (!merge_batch_channels(ctx, SCALE, reads_moments(ctx) ? VARIANCE + 1 : OFFSET + 1,
+                              &channels))
         return false;
     for (uint32_t i = RUNNING_MEAN; i <= SAVED_VARIANCE; i++)
-        ctx->shapes[i] = SHAPE(ctx->shapes->dims[axis]);
+        ctx->shapes[i] = SHAPE(channels);
     /* Only in training does a GPU keep anything there. */
     if (ctx->op->result_count > RESERVE && !ctx_bool(ctx, "is_training"))
         ctx->shapes[RESERVE] = SHAPE_SCALAR;
@@ -142,12 +146,12 @@ static bool batch_norm(OpContext *ctx) {
 
 /* Its inputs are the result's gradient, x, the scale, the mean and the variance. */
 static bool batch_norm_gradient_rule(OpContext *ctx) {
-    int axis = 0;
-    if (!read_batch_shape(ctx, ctx->shapes, &axis) ||
-        !ctx_merge_shape(ctx, ctx->shapes, ctx_shape(ctx, 1), "x and its gradient") ||
-        !merge_channels(ctx, &ctx->shapes->dims[axis], 2, 5))
+    int64_t channels = 0;
+    ctx->shapes[0] = *ctx_shape(ctx, 0);
+    if (!ctx_merge_shape(ctx, ctx->shapes, ctx_shape(ctx, 1), "x and its gradient") ||
+        !merge_batch_channels(ctx, 2, 5, &channels))
         return false;
-    ctx->shapes[1] = ctx->shapes[2] = SHAPE(ctx->shapes->dims[axis]);
+    ctx->shapes[1] = ctx->shapes[2] = SHAPE(channels);
     ctx->shapes[3] = ctx->shapes[4] = SHAPE(0);
     return true;
 }

@@ -76,14 +76,15 @@ static bool invert_permutation(OpContext *ctx) {
 static bool read_reversed(OpContext *ctx, Shape *shape, bool *is_reversed) {
     const Tensor *axes = ctx->in[1];
     *shape = *ctx_shape(ctx, 0);
-    if (!shape->rank)
-        return true;
+    /* The kernels pass a scalar on whatever the axes are, and any unranked input may be one. */
+    if (shape->rank <= 0)
+        return !ctx->infers || ctx_need_rank(ctx, 1, 1, 1);
     if (!ctx_need_rank(ctx, 1, 1, 1))
         return false;
     bool has_flags = axes->dtype == DTYPE_BOOL;
     if (has_flags && !ctx_merge_rank(ctx, shape, shape_count(&axes->shape), "a flag"))
         return false;
-    for (size_t i = 0; shape->rank != UNRANKED && i < axes->count; i++) {
+    for (size_t i = 0; i < axes->count; i++) {
         int axis = has_flags && tensor_is_dense(axes) && tensor_integer(axes, i) ? (int)i : -1;
         if (!has_flags && !ctx_axis(ctx, ctx_size(ctx, 1, i), shape->rank, &axis))
             return false;

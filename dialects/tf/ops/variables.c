@@ -203,6 +203,8 @@ static bool count_up(OpContext *ctx) {
     Tensor *old = variable ? ctx->out[0] = resource_read(variable) : NULL;
     if (!old || !tensor_is_dense(old) || !dtype_is_integer(old->dtype))
         return true;
+    if (!ctx_match_dtype(ctx, ctx->dtypes[0], old->dtype, "a variable"))
+        return false;
     if (tensor_integer(old, 0) >= ctx_int(ctx, "limit"))
         return ctx_fail(ctx, "has reached its limit, %lld", (long long)ctx_int(ctx, "limit"));
     tensor_store(&variable->value, tensor_scalar(old->dtype, (Number){tensor_integer(old, 0) + 1}));

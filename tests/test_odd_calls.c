@@ -1,0 +1,82 @@
+/* Calls of ops that no real model makes, on which a kernel or a shape rule once went wrong. */
+#include "tests/support/editing.h"
+
+static Session *with_ops(const char *lines) {
+    return opened_text("in.mlir", text_of("func.func @main() {\n%s\nreturn\n}\n", lines));
+}
+
+static const char *constant(const char *name, const char *value, const char *type) {
+    return text_of("%%%s = \"tf.Const\"() {value = dense<%s> : tensor<%s>} : () -> tensor<%s> "
+                   "loc(\"%s\")\n",
+                   name, value, type, type, name);
+}
+
+static const char *input(const char *name, const char *type) {
+    return text_of("%%%s = \"tf.Placeholder\"() : () -> tensor<%s> loc(\"%s\")\n", name, type,
+                   name);
+}
+
+static void a_size_that_would_wrap_around_is_unknown(void **state) {
+    Session *s = with_ops(text_of(
+        "%s%s%s"
+        "%%shape = \"tf.Shape\"(%%x) : (tensor<?x65536xf32>) -> tensor<2xi32>\n"
+        "%%sizes = \"tf.Mul\"(%%shape, %%by) : (tensor<2xi32>, tensor<i32>) -> tensor<2xi32>\n"
+        "%%y = \"tf.Fill\"(%%sizes, %%one) : (tensor<2xi32>, F) -> tensor<*xf32> loc(\"y\")",
+        input("x", "?x65536xf32"), constant("by", "65536", "i32"), constant("one", "1.0", "f32")));
+    assert_contains(perform(s, "shapes y"), "tensor<?x?xf32>");
+}
+
+static void a_constant_has_the_dtype_of_its_value(void **state) {
+    Session *s = with_ops(
+        "%c = \"tf.Const\"() {value = dense<7> : tensor<90000xi64>} : () -> tensor<90000xf32>\n"
+        "%y = \"tf.Sin\"(%c) : (tensor<90000xf32>) -> tensor<90000xf32> loc(\"y\")");
+    assert_contains(problems_in(session_module(s), check_named(STR("shapes"))),
+                    "its x cannot be i64");
+}
+
+static void a_result_must_have_a_dtype_that_its_op_allows(void **state) {
+    Session *s =
+        with_ops(text_of("%s%%y = \"tf.Shape\"(%%x) : (tensor<2xf32>) -> tensor<1x!tf_type.string> "
+                         "loc(\"y\")",
+                         constant("x", "1.0", "2xf32")));
+    assert_contains(attempt(s, "run y"), "its output cannot be !tf_type.string");
+}
+
+static void a_batch_norm_of_unknown_rank_may_have_five_dimensions(void **state) {
+    Session *s = with_ops(
+        text_of("%s%s%%y:5 = \"tf.FusedBatchNorm\"(%%x, %%c, %%c, %%c, %%c) : (tensor<*xf32>, "
+                "tensor<3xf32>, tensor<3xf32>, tensor<3xf32>, tensor<3xf32>) -> (tensor<*xf32>, "
+                "tensor<*xf32>, tensor<*xf32>, tensor<*xf32>, tensor<*xf32>) loc(\"y\")",
+                input("x", "*xf32"), constant("c", "1.0", "3xf32")));
+    assert_contains(perform(s, "shapes y"), "y:0 tensor<*xf32>");
+    assert_contains(perform(s, "shapes y"), "y:1 tensor<3xf32>");
+}
+
+static void what_is_reversed_may_be_a_scalar(void **state) {
+    Session *s = with_ops(text_of("%s%s%%y = \"tf.Reverse\"(%%x, %%axes) : (tensor<*xf32>, "
+                                  "tensor<2xi1>) -> tensor<*xf32> loc(\"y\")",
+                                  input("x", "*xf32"), constant("axes", "true", "2xi1")));
+    assert_contains(perform(s, "shapes y"), "tensor<*xf32>");
+}
+
+static void a_counter_must_have_the_dtype_of_its_variable(void **state) {
+    Session *s = with_ops(text_of(
+        "%s%%v = \"tf.VarHandleOp\"() {shared_name = \"v\"} : () -> tensor<!tf_type.resource>\n"
+        "\"tf.AssignVariableOp\"(%%v, %%zero) : (tensor<!tf_type.resource>, tensor<i32>) -> ()\n"
+        "%%y = \"tf.ResourceCountUpTo\"(%%v) {limit = 3} : (tensor<!tf_type.resource>) -> "
+        "tensor<i64> loc(\"y\")",
+        constant("zero", "0", "i32")));
+    assert_contains(attempt(s, "run"), "i64");
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        TEST(a_size_that_would_wrap_around_is_unknown),
+        TEST(a_constant_has_the_dtype_of_its_value),
+        TEST(a_result_must_have_a_dtype_that_its_op_allows),
+        TEST(a_batch_norm_of_unknown_rank_may_have_five_dimensions),
+        TEST(what_is_reversed_may_be_a_scalar),
+        TEST(a_counter_must_have_the_dtype_of_its_variable),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
