@@ -153,17 +153,18 @@ PYTHON ?= python3
 compare: $(BUILD)/islet
 	@TF_CPP_MIN_LOG_LEVEL=2 $(PYTHON) -B tests/bench/compare.py $< $(OPTIONS)
 
-# Needs clang. TARGET is `commands`, or any name for a reader, whose format SEEDS decides.
+# Needs clang. tests/fuzz/fuzzer.c lists the targets and their seeds; SEEDS adds folders of others.
 SECONDS ?= 1200
-SEEDS ?= docs/examples tui/lessons
+FUZZ_CC ?= clang
 fuzz:
-	$(MAKE) BUILD=$(BUILD)/fuzz CC=clang $(BUILD)/fuzz/fuzzer \
+	$(MAKE) BUILD=$(BUILD)/fuzz CC='$(FUZZ_CC)' $(BUILD)/fuzz/fuzzer \
 		CFLAGS='-O1 -g -fsanitize=fuzzer-no-link,address,undefined -fno-sanitize-recover=all'
-	mkdir -p $(BUILD)/fuzz/$(TARGET)
+	mkdir -p $(BUILD)/fuzz/corpus/$(TARGET)
 	ISLET_FUZZ=$(TARGET) $(BUILD)/fuzz/fuzzer -max_total_time=$(SECONDS) -max_len=16384 -timeout=20 \
-		-close_fd_mask=3 -artifact_prefix=$(BUILD)/fuzz/ $(BUILD)/fuzz/$(TARGET) $(SEEDS)
+		-close_fd_mask=3 -artifact_prefix=$(BUILD)/fuzz/ $(BUILD)/fuzz/corpus/$(TARGET) $(SEEDS)
 
-$(BUILD)/fuzzer: $(BUILD)/tests/fuzzer.o $(filter-out %/main.o,$(TUI)) $(CORE)
+$(BUILD)/fuzzer: $(call objects,tests/fuzz) $(BUILD)/tests/support/blur.o \
+		$(filter-out %/main.o,$(TUI)) $(CORE)
 	$(call step,link) $(CC) $(CFLAGS) -fsanitize=fuzzer $(LDFLAGS) -o $@ $^ $(LIBS)
 
 reference: $(BUILD)/islet

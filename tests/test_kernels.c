@@ -3,8 +3,8 @@
 #include "dialects/formats/document.h"
 #include "dialects/runtime/run.h"
 #include "ir/naming.h"
+#include "tests/support/blur.h"
 #include "tests/support/check.h"
-#include "tests/support/random.h"
 
 #include <complex.h>
 #include <glob.h>
@@ -13,9 +13,8 @@
 enum { BLURRINGS = 24 };
 
 typedef struct Trial {
-    Random random;
+    Blur blur;
     Buf faults;
-    Vec(int64_t) symbols; /* the real size of each */
 } Trial;
 
 static void add_fault(Trial *trial, const Op *op, const char *fault) {
@@ -32,47 +31,11 @@ static const char *text_of_tensor(const Tensor *tensor) {
 
 /* Shape rules. */
 
-static int64_t blurred_size(Trial *trial, int64_t size) {
-    uint32_t choice = random_below(&trial->random, 4);
-    if (choice > 1 || size < 0)
-        return size;
-    if (choice == 0)
-        return SIZE_UNKNOWN;
-    vec_push(&trial->symbols, size);
-    return size_of_symbol((uint32_t)trial->symbols.count, 1);
-}
-
-/* Something that inference might know of the tensor. */
-static Tensor *blurred(Trial *trial, Tensor *tensor) {
-    uint32_t choice = random_below(&trial->random, 6);
-    if (choice < 3 && tensor_is_dense(tensor))
-        return tensor_share(tensor);
-    Shape shape = choice < 5 && tensor_is_dense(tensor) ? tensor->shape : SHAPE_UNRANKED;
-    for (int axis = 0; choice == 4 && axis < shape.rank; axis++)
-        shape.dims[axis] = blurred_size(trial, shape.dims[axis]);
-    return tensor_abstract(tensor_is_dense(tensor) ? tensor->dtype : DTYPE_NONE, &shape);
-}
-
-static bool size_holds(const Trial *trial, int64_t claimed, int64_t real) {
-    uint32_t symbol = size_symbol(claimed);
-    return symbol ? trial->symbols.items[symbol - 1] * size_factor(claimed) == real
-                  : !size_differs(claimed, real);
-}
-
-static bool claim_holds(const Trial *trial, const Tensor *claim, const Tensor *real) {
-    bool holds = claim->shape.rank == UNRANKED || claim->shape.rank == real->shape.rank;
-    for (int axis = 0; holds && axis < claim->shape.rank; axis++)
-        holds = size_holds(trial, claim->shape.dims[axis], real->shape.dims[axis]);
-    for (size_t i = 0; holds && claim->kind == TENSOR_SIZES && i < claim->count; i++)
-        holds = size_holds(trial, ((const int64_t *)claim->data)[i], tensor_integer(real, i));
-    return holds;
-}
-
 static void check_rule_once(Trial *trial, const Task *task) {
     const Node *node = task->node;
     TensorList inputs = {0}, claims = {0};
     for (uint32_t i = 0; i < node->data_count; i++)
-        vec_push(&inputs, blurred(trial, task->inputs[i]));
+        vec_push(&inputs, blurred(&trial->blur, task->inputs[i]));
     for (uint32_t i = 0; i < node->inner->result_count; i++)
         vec_push(&claims, NULL);
     Complaint complaint = {0};
@@ -82,7 +45,7 @@ static void check_rule_once(Trial *trial, const Task *task) {
         add_fault(trial, node->op, text_of("its rule says it %s", buf_cstr(&complaint.text)));
     for (size_t i = 0; i < claims.count; i++)
         if (claims.items[i] && tensor_is_dense(node->outputs[i]) &&
-            !claim_holds(trial, claims.items[i], node->outputs[i]))
+            !claim_holds(&trial->blur, claims.items[i], node->outputs[i]))
             add_fault(trial, node->op,
                       text_of("its rule claims %s of %s", text_of_tensor(claims.items[i]),
                               text_of_tensor(node->outputs[i])));
@@ -187,11 +150,11 @@ static const char *family = "*";
 static void kernels_and_rules_follow_tensorflow(void **state) {
     glob_t files;
     assert_int_equal(glob(text_of("tests/inputs/kernels/%s.pb", family), 0, NULL, &files), 0);
-    Trial trial = {.random = {1}};
+    Trial trial = {.blur = {1}};
     for (size_t i = 0; i < files.gl_pathc; i++)
         assert_true(run_family(&trial, files.gl_pathv[i]) > 0);
     globfree(&files);
-    vec_free(&trial.symbols);
+    vec_free(&trial.blur.symbols);
     const char *faults = kept(&trial.faults);
     fputs(faults, stderr);
     assert_int_equal(occurrences(faults, "\n"), 0);
