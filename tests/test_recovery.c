@@ -15,6 +15,8 @@
 #define XXH_INLINE_ALL
 #include <xxhash.h>
 
+#define FIRST_FORMAT "tests/inputs/recovery/"
+
 static const char *copy_of_example(void) {
     return scratch_file("model.mlir", contents_of("docs/examples/collatz.mlir"));
 }
@@ -91,15 +93,36 @@ static const char *two_stages(void) {
     return text_of("%s// -----\n%s", contents_of(EXAMPLE), contents_of(EXAMPLE));
 }
 
+/* Release 0.1.0 itself wrote these commands and kept.mlir. */
+static const char *with_files_of_release_0_1(const char *value) {
+    const char *path =
+        with_kept_edits("model.mlir", contents_of(FIRST_FORMAT "model.mlir"),
+                        text_of("rename zero nought\nbind n=%s\nstep 1 canonicalize\n", value));
+    scratch_file(text_of("%s.1.mlir", stem_for(path)), contents_of(FIRST_FORMAT "kept.mlir"));
+    return path;
+}
+
 static void the_files_of_release_0_1_are_restored(void **state) {
-    const char *commands = "rename zero nought\nbind n=27\nstep 1 canonicalize\n";
-    const char *path = with_kept_edits("one.mlir", contents_of(EXAMPLE), commands);
-    assert_string_equal(output_of("recover; print", path),
-                        output_of(text_of("%sprint", commands), EXAMPLE));
-    path = with_kept_edits("two.mlir", two_stages(),
-                           "stage 1\nrename zero first\nstage 2\nrename zero second\n");
-    assert_contains(output_of("recover; print", path), "\"second\"");
-    assert_contains(output_of("recover; stage 1; print", path), "\"first\"");
+    Session *s = opened(with_files_of_release_0_1("27"));
+    assert_contains(perform(s, "recover"), "The edits are restored");
+    assert_contains(perform(s, "diff " FIRST_FORMAT "kept.mlir"), "Nothing differs");
+    s = opened(with_kept_edits("two.mlir", two_stages(),
+                               "stage 1\nrename zero first\nstage 2\nrename zero second\n"));
+    perform(s, "recover");
+    assert_contains(text_now(s), "\"second\"");
+    perform(s, "stage 1");
+    assert_contains(text_now(s), "\"first\"");
+}
+
+static void a_result_that_is_unlike_the_copy_is_told_and_the_copy_stays(void **state) {
+    const char *path = with_files_of_release_0_1("28");
+    Terminal *t = open_with_state(path);
+    see(t, "Restore them?");
+    terminal_type(t, "y");
+    see(t, "Check the restored edits");
+    terminal_type(t, ":q!\r");
+    assert_int_equal(terminal_wait(t), 0);
+    assert_string_equal(kept_names(), text_of("%s.1.mlir\n", file_base_name(stem_for(path))));
 }
 
 static void a_kept_script_cannot_write_files(void **state) {
@@ -164,7 +187,7 @@ static Session *logged(const char *path) {
 static Session *assert_recovers(Session *s, const char *path) {
     end_log(s);
     Session *next = opened(path);
-    perform(next, "recover");
+    assert_contains(perform(next, "recover"), "The edits are restored");
     assert_string_equal(text_now(next), text_now(s));
     assert_true(document_is_modified(&next->document));
     unlink(kept_file(".islet"));
@@ -217,6 +240,18 @@ static void a_saved_model_is_restored(void **state) {
         perform(s, cases[i]);
         assert_recovers(s, "docs/examples/gestures/saved");
     }
+}
+
+static void a_recipe_that_has_changed_is_told(void **state) {
+    const char *model = "tests/inputs/recipes/model.pbtxt",
+               *recipes = contents_of("tests/inputs/recipes/own.mlir");
+    Session *s = logged(model);
+    perform(s, text_of("recipes %s; rename x in; replace Erf", scratch_file("own.mlir", recipes)));
+    end_log(s);
+    assert_contains(perform(opened(model), "recover"), "The edits are restored");
+    scratch_file("own.mlir", replaced(recipes, "tf.Tanh", "tf.Sin"));
+    Outcome outcome = run_islet("-c", "recover", model);
+    assert_contains(outcome.err, "warning: Check the restored edits: replace did not do");
 }
 
 static void names_mean_what_they_meant_at_the_cursor(void **state) {
@@ -284,7 +319,7 @@ static void two_islets_keep_their_edits_apart(void **state) {
 static void a_line_that_was_cut_short_is_left_out(void **state) {
     const char *path =
         with_kept_edits("model.mlir", contents_of(EXAMPLE), "delete idle\nrename zero nou");
-    assert_string_equal(output_of("recover; print", path),
+    assert_string_equal(run_islet("-c", "recover; print", path).out,
                         output_of("delete idle; print", EXAMPLE));
 }
 
@@ -381,6 +416,7 @@ int main(void) {
         TEST(unsaved_edits_are_offered_at_the_next_start),
         TEST(edits_are_not_repeated_on_a_file_that_has_changed),
         TEST(the_files_of_release_0_1_are_restored),
+        TEST(a_result_that_is_unlike_the_copy_is_told_and_the_copy_stays),
         TEST(a_kept_script_cannot_write_files),
         TEST(an_empty_script_leads_to_the_copy),
         TEST(a_replay_that_fails_is_taken_back_whole),
@@ -389,6 +425,7 @@ int main(void) {
         TEST(a_file_with_two_names_is_restored_after_a_save),
         TEST(every_stage_is_restored),
         TEST(a_saved_model_is_restored),
+        TEST(a_recipe_that_has_changed_is_told),
         TEST(names_mean_what_they_meant_at_the_cursor),
         TEST(numbers_that_islet_made_up_mean_the_same_ops),
         TEST(random_edits_are_restored),

@@ -1,6 +1,7 @@
 /* Splits a line into commands and words, and runs a command. */
 #include "tui/commands/command.h"
 
+#include "ir/digest.h"
 #include "ir/order.h"
 #include "ir/support/suggest.h"
 #include "ir/symbols.h"
@@ -228,7 +229,7 @@ static void commit(Session *s, const Command *command, Module *module, Str funct
         command_has(command, CMD_KEEPS_BEHAVIOUR) && !s->changes_behaviour;
     if (s->edit_log)
         edit_log_add(s->edit_log, &s->document, buf_str(&s->replay_prefix),
-                     &(EditContext){s->first_id, module->op_count, function});
+                     &(EditContext){s->first_id, module->op_count, digest_of_last_revision(module), function});
 }
 
 static void log_undo_or_redo(Session *s, const Command *command, size_t before, size_t after) {

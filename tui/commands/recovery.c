@@ -1,4 +1,5 @@
 /* Keeping the edits that are not yet saved, and restoring those that an earlier islet has left. */
+#include "ir/digest.h"
 #include "tui/commands/handlers.h"
 #include "tui/screen/screen.h"
 #include "tui/session/edit_log.h"
@@ -69,8 +70,11 @@ bool end_edit_log(Session *s) {
 
 typedef struct Replay {
     Session *s;
-    EditContext context;
+    Str script;
+    EditContext context; /* of the next command */
     bool has_context;
+    bool has_digests; /* which a script of release 0.1 has not */
+    Str deviant; /* the first command whose outcome is not what it was */
     /* By stage: from this id on, ops may not have the ids that they had. 0 if all do. */
     uint32_t *first_doubtful;
     Arena arena;
@@ -98,7 +102,12 @@ static bool replay_in_context(Replay *r, Str command) {
         return fail(&s->error, "a number in it may now mean another op");
     enter_context(r);
     uint32_t first_id = module->op_count;
+    size_t revisions = module->journal.revisions.count;
     bool ok = command_run_untrusted(s, command);
+    if (ok && !r->deviant.len &&
+        (module->journal.revisions.count == revisions ||
+         digest_of_last_revision(module) != r->context.digest))
+        r->deviant = command;
     bool makes_ops = r->context.end_id > r->context.first_id;
     if (!*doubtful && makes_ops &&
         (first_id != r->context.first_id || module->op_count != r->context.end_id))
@@ -109,7 +118,7 @@ static bool replay_in_context(Replay *r, Str command) {
 /* The edit is the last command of its line. Those before it choose a target or the like. */
 static bool replay_line(Replay *r, Str line) {
     if (edit_context_read(&r->context, line, &r->arena))
-        return r->has_context = true;
+        return r->has_context = r->has_digests = true;
     bool ok = true;
     while (ok && line.len) {
         Str command = command_take(&line);
@@ -122,14 +131,56 @@ static bool replay_line(Replay *r, Str line) {
 }
 
 /* A last line without its end was being written when islet died. */
-static bool replay(Session *s, Str script) {
-    Replay r = {s, .first_doubtful = mem_zeroed(s->document.stages.count, sizeof(uint32_t))};
+static bool replay(Replay *r) {
+    Str script = r->script;
+    r->first_doubtful = arena_array(&r->arena, uint32_t, r->s->document.stages.count);
     bool ok = true;
     for (size_t number = 1; ok && str_find(script, STR("\n")); number++)
-        ok = replay_line(&r, str_cut(&script, '\n')) || fail(&s->error, " (line %zu)", number);
-    free(r.first_doubtful);
-    arena_free(&r.arena);
+        ok = replay_line(r, str_cut(&script, '\n')) || fail(&r->s->error, " (line %zu)", number);
     return ok;
+}
+
+/* Checking the result. */
+
+static bool differs_from_copy(const Session *s, const Module *module, const char *path) {
+    Document copy = {0};
+    Buf ignored = {0};
+    ModuleDiff diff = {.differs = true};
+    if (module && session_open_document(s, &copy, path, &ignored)) {
+        snapshot_take_module(&diff.old, document_stage(&copy)->module);
+        snapshot_take_module(&diff.new, module);
+        diff.differs = snapshots_compare(&diff.old, &diff.new);
+    }
+    bool differs = diff.differs;
+    module_diff_free(&diff);
+    document_close(&copy);
+    buf_free(&ignored);
+    return differs;
+}
+
+/* Returns false, with a warning, if the modules may not be what they were. */
+static bool tell_result(Replay *r, KeptFiles *kept) {
+    Session *s = r->s;
+    Buf copies = {0};
+    for (size_t i = 0; i < s->document.stages.count; i++) {
+        const char *copy = kept_copy(kept, i);
+        if (file_exists(copy) &&
+            (r->has_digests ? r->deviant.len
+                            : differs_from_copy(s, s->document.stages.items[i].module, copy)))
+            buf_printf(&copies, " The earlier result is in %s.", copy);
+    }
+    bool is_same = !r->deviant.len && !copies.len;
+    Str command = r->deviant, name = command.len ? str_cut(&command, ' ') : STR("a command");
+    if (is_same)
+        session_remark(s, "The edits are restored, and not yet saved.");
+    else
+        session_remark(s,
+                       "Check the restored edits: %.*s did not do what it did before, so islet or "
+                       "a file that it reads has changed.%s",
+                       STR_ARG(name), buf_cstr(&copies));
+    s->remark_matters = !is_same;
+    buf_free(&copies);
+    return is_same;
 }
 
 /* Restoring. */
@@ -170,12 +221,13 @@ static bool script_is_for(const Document *document, Str script) {
     return matches;
 }
 
-static bool restore_on_file(Session *s, Str script, Buf *cause) {
+static bool restore_on_file(Replay *r, Buf *cause) {
+    Session *s = r->s;
     size_t current = s->document.current;
-    if (!script_is_for(&s->document, script))
-        return fail(cause, script.len ? "the file has changed" : "no commands were kept");
+    if (!script_is_for(&s->document, r->script))
+        return fail(cause, r->script.len ? "the file has changed" : "no commands were kept");
     s->edit_log = s->screen ? edit_log_start(&s->document) : NULL;
-    if ((!current || go_to_stage(s, 0)) && replay(s, script))
+    if ((!current || go_to_stage(s, 0)) && replay(r))
         return true;
     buf_add(cause, buf_str(&s->error));
     take_back_everything(s, current);
@@ -198,7 +250,8 @@ static void count_as_modified(Document *document) {
             stage->saved_state = UINT64_MAX;
 }
 
-static bool restore_on_original(Session *s, KeptFiles *kept, Str script, Buf *cause) {
+static bool restore_on_original(Replay *r, KeptFiles *kept, Buf *cause) {
+    Session *s = r->s;
     Buf contents = {0};
     Document document = {0};
     bool ok = file_read(kept_original(kept), &contents, cause) &&
@@ -208,11 +261,11 @@ static bool restore_on_original(Session *s, KeptFiles *kept, Str script, Buf *ca
         document_close(&document);
         return false;
     }
-    note_foreign_change(&document, script);
+    note_foreign_change(&document, r->script);
     session_replace_document(s, document);
     s->edit_log = s->screen ? edit_log_start(&s->document) : NULL;
     if ((!s->edit_log || edit_log_inherit_original(s->edit_log, kept, &s->error)) &&
-        replay(s, script)) {
+        replay(r)) {
         count_as_modified(&s->document);
         return true;
     }
@@ -233,28 +286,30 @@ static bool refuse_to_restore(Session *s, KeptFiles *kept, Str cause) {
     return false;
 }
 
+typedef enum Restored { NOT_RESTORED, RESTORED, RESTORED_OTHERWISE } Restored;
+
 /* Repeats all of the commands or none. They go into a new log, as they do when they are typed. */
-static bool restore(Session *s, KeptFiles *kept) {
+static Restored restore(Session *s, KeptFiles *kept) {
     EditLog *before = s->edit_log;
     s->edit_log = NULL;
     Buf script = {0}, cause = {0};
-    bool ok =
-        (!has_revisions(&s->document) || fail(&cause, "there are other edits")) &&
-        file_read(kept_script(kept), &script, &cause) &&
-        (file_exists(kept_original(kept)) ? restore_on_original(s, kept, buf_str(&script), &cause)
-                                          : restore_on_file(s, buf_str(&script), &cause));
+    bool ok = (!has_revisions(&s->document) || fail(&cause, "there are other edits")) &&
+              file_read(kept_script(kept), &script, &cause);
+    Replay r = {s, buf_str(&script)};
+    ok = ok && (file_exists(kept_original(kept)) ? restore_on_original(&r, kept, &cause)
+                                                 : restore_on_file(&r, &cause));
     if (!ok)
         SWAP(before, s->edit_log);
     edit_log_end(before, false);
     listing_free(&s->results);
     s->error.len = s->remark.len = 0;
-    if (ok)
-        session_remark(s, "The edits are restored, and not yet saved.");
-    else
+    Restored restored = !ok ? NOT_RESTORED : tell_result(&r, kept) ? RESTORED : RESTORED_OTHERWISE;
+    if (!ok)
         refuse_to_restore(s, kept, buf_str(&cause));
+    arena_free(&r.arena);
     buf_free(&script);
     buf_free(&cause);
-    return ok;
+    return restored;
 }
 
 /* A script may never save what it has restored, so only the screen lets go of the files. */
@@ -272,11 +327,13 @@ bool cmd_recover(Session *s, Args args) {
     if (!kept_find_abandoned(&kept, s->document.path))
         return fail(&s->error, "no unsaved edits are kept for this file");
     int answer = s->screen ? screen_ask(s->screen, question, "ync") : 'y';
-    bool ok = answer != 'y' || restore(s, &kept);
-    bool is_done = answer == 'n' || (answer == 'y' && ok && is_kept_anew(s));
-    (is_done ? kept_delete : kept_close)(&kept);
+    Restored restored = answer == 'y' ? restore(s, &kept) : NOT_RESTORED;
+    bool is_done = answer == 'n' || (restored && is_kept_anew(s));
+    if (is_done)
+        (restored == RESTORED_OTHERWISE ? kept_delete_but_copies : kept_delete)(&kept);
+    kept_close(&kept);
     if (is_done && has_unsaved_edits(s))
         session_remark(s,
                        "Another islet has left edits of it too; :open! and :recover offer them.");
-    return ok;
+    return answer != 'y' || restored;
 }

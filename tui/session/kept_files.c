@@ -127,6 +127,12 @@ void kept_clear_needless(void) {
     arena_free(&arena);
 }
 
+void kept_delete_but_copies(KeptFiles *kept) {
+    unlink(kept_script(kept));
+    unlink(kept_original(kept));
+    kept_close(kept);
+}
+
 void kept_delete(KeptFiles *kept) {
     if (kept->stem) {
         Str start = arena_printf(&kept->arena, "%s.", file_base_name(kept->stem));

@@ -32,8 +32,9 @@ const char *kept_copy(KeptFiles *kept, size_t stage_index);
 /* The line that tells one state of the document's file from another. */
 void kept_write_heading(Buf *out, const Document *document);
 
-/* Both let go of the files. */
+/* These let go of the files. */
 void kept_delete(KeptFiles *kept);
+void kept_delete_but_copies(KeptFiles *kept);
 void kept_close(KeptFiles *kept);
 
 #endif
