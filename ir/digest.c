@@ -58,7 +58,8 @@ static uint32_t of_new_attrs(Table *large, const Attr *attrs, const Attr *old) {
            is_same_entry(attrs->entries[end - 1], old->entries[old_end - 1]))
         end--, old_end--;
     for (uint32_t i = first; i < end; i++)
-        digest += hash_mix(hash_str(attrs->entries[i].name), of_attr(large, attrs->entries[i].value));
+        digest +=
+            hash_mix(hash_str(attrs->entries[i].name), of_attr(large, attrs->entries[i].value));
     return digest;
 }
 

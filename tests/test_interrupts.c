@@ -1,5 +1,7 @@
 /* Ctrl-C stops reading and writing, and leaves things as they were. The signal is raised by the
  * test at a known point, and is caught as the screen catches it. */
+#include "dialects/builtin/func.h"
+#include "dialects/tf/ops/context.h"
 #include "tests/support/editing.h"
 #include "tests/support/shell.h"
 
@@ -110,12 +112,48 @@ static void each_reader_stops(void **state) {
     }
 }
 
+/* A matrix whose rows are 0, 1, 2..., transposed, times itself. */
+static Tensor *integer_product(int64_t size, bool stop, Complaint *complaint) {
+    Session *s =
+        opened_text("product.mlir", "func.func @main(%m: tensor<?x?xi32>) {\n"
+                                    "%y = \"tf.MatMul\"(%m, %m) {transpose_a = true} : "
+                                    "(tensor<?x?xi32>, tensor<?x?xi32>) -> tensor<?x?xi32>\n"
+                                    "return\n}\n");
+    Tensor *matrix = tensor_allocate(NULL, DTYPE_I32, &SHAPE(size, size)), *product = NULL;
+    for (size_t i = 0; i < matrix->count; i++)
+        tensor_set_integer(matrix, i, (int64_t)i % size);
+    const Op *op = op_body(main_function(session_module(s)))->first;
+    volatile sig_atomic_t flag = stop;
+    OpContext ctx = {op,        op_row(op),   (Tensor *[]){matrix, matrix}, 2, &product,
+                     complaint, .stop = &flag};
+    bool ok = op_compute(&ctx);
+    tensor_release(matrix);
+    assert_int_equal(ok, product != NULL);
+    return product;
+}
+
+static void only_a_long_product_stops(void **state) {
+    enum { SHORT = 8, LONG = 420 };
+    Complaint complaint = {0};
+    const int64_t sizes[] = {SHORT, LONG};
+    for (size_t i = 0; i < COUNT_OF(sizes); i++) {
+        int64_t size = sizes[i], wrong = 0;
+        Tensor *product = integer_product(size, size == SHORT, &complaint);
+        assert_non_null(product);
+        for (int64_t at = 0; at < size * size; at++)
+            wrong += tensor_integer(product, (size_t)at) != size * (at / size) * (at % size);
+        tensor_release(product);
+        assert_int_equal(wrong, 0);
+    }
+    assert_null(integer_product(LONG, true, &complaint));
+    assert_string_equal(kept(&complaint.text), "was interrupted");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
-        TEST(a_write_stops_in_the_middle),
-        TEST(nothing_is_saved_in_any_format),
-        TEST(nothing_is_dumped_or_reloaded),
-        TEST(each_reader_stops),
+        TEST(a_write_stops_in_the_middle),   TEST(nothing_is_saved_in_any_format),
+        TEST(nothing_is_dumped_or_reloaded), TEST(each_reader_stops),
+        TEST(only_a_long_product_stops),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

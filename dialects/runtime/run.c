@@ -32,8 +32,10 @@ static void start(Run *run) {
     const Op *function = run->spec.function;
     run->random = run->spec.seed;
     run->next_savepoint = run->spec.takes_savepoints ? LEAST_SAVEPOINT_GAP : UINT64_MAX;
-    run->context = (OpContext){
-        .complaint = &run->complaint, .store = &run->store, .pool = tensor_pool_create()};
+    run->context = (OpContext){.stop = run->spec.stop,
+                               .complaint = &run->complaint,
+                               .store = &run->store,
+                               .pool = tensor_pool_create()};
     run->dead = tensor_token(TENSOR_DEAD, DTYPE_NONE);
     run->control = tensor_token(TENSOR_CONTROL, DTYPE_NONE);
     run->released = tensor_unknown(NULL);

@@ -229,7 +229,8 @@ static void commit(Session *s, const Command *command, Module *module, Str funct
         command_has(command, CMD_KEEPS_BEHAVIOUR) && !s->changes_behaviour;
     if (s->edit_log)
         edit_log_add(s->edit_log, &s->document, buf_str(&s->replay_prefix),
-                     &(EditContext){s->first_id, module->op_count, digest_of_last_revision(module), function});
+                     &(EditContext){s->first_id, module->op_count, digest_of_last_revision(module),
+                                    function});
 }
 
 static void log_undo_or_redo(Session *s, const Command *command, size_t before, size_t after) {

@@ -74,7 +74,7 @@ typedef struct Replay {
     EditContext context; /* of the next command */
     bool has_context;
     bool has_digests; /* which a script of release 0.1 has not */
-    Str deviant; /* the first command whose outcome is not what it was */
+    Str deviant;      /* the first command whose outcome is not what it was */
     /* By stage: from this id on, ops may not have the ids that they had. 0 if all do. */
     uint32_t *first_doubtful;
     Arena arena;
@@ -264,8 +264,7 @@ static bool restore_on_original(Replay *r, KeptFiles *kept, Buf *cause) {
     note_foreign_change(&document, r->script);
     session_replace_document(s, document);
     s->edit_log = s->screen ? edit_log_start(&s->document) : NULL;
-    if ((!s->edit_log || edit_log_inherit_original(s->edit_log, kept, &s->error)) &&
-        replay(r)) {
+    if ((!s->edit_log || edit_log_inherit_original(s->edit_log, kept, &s->error)) && replay(r)) {
         count_as_modified(&s->document);
         return true;
     }

@@ -43,8 +43,8 @@ void edit_log_add(EditLog *log, const Document *document, Str command, const Edi
     log->stage = document->current;
     log->has_edits = true;
     if (context) {
-        buf_printf(&log->script, CONTEXT_MARK "%u %u %u%s", context->first_id, context->end_id, context->digest,
-                   context->function.len ? " @" : "");
+        buf_printf(&log->script, CONTEXT_MARK "%u %u %u%s", context->first_id, context->end_id,
+                   context->digest, context->function.len ? " @" : "");
         command_quote_word(&log->script, context->function);
         buf_char(&log->script, '\n');
     }
@@ -58,7 +58,7 @@ bool edit_context_read(EditContext *context, Str line, Arena *arena) {
     line = str_skip(line, strlen(CONTEXT_MARK));
     bool ok = str_to_count(str_cut(&line, ' '), &context->first_id) &&
               str_to_count(str_cut(&line, ' '), &context->end_id) &&
- str_to_count(str_cut(&line, ' '), &context->digest);
+              str_to_count(str_cut(&line, ' '), &context->digest);
     Str function = command_take_word(arena, &line);
     context->function = str_skip(function, function.len > 0);
     return ok;

@@ -8,7 +8,7 @@
 /* What a command's meaning depends on, besides its words and the module; and its outcome. */
 typedef struct EditContext {
     uint32_t first_id, end_id; /* of the ops that it made, which later commands may name */
-    uint32_t digest; /* of its changes */
+    uint32_t digest;           /* of its changes */
     Str function;              /* that the cursor was in, where names are sought first */
 } EditContext;
 

@@ -126,7 +126,7 @@ static bool settle_dtypes(OpContext *ctx) {
 
 /* The kernel. */
 
-/* About a minute's work, which could not be interrupted. */
+/* About a minute's work. */
 #define MOST_MULTIPLY_ADDS (INT64_C(1) << 42)
 
 static bool can_run_kernel(const OpContext *ctx) {
@@ -176,8 +176,11 @@ static void drop_results(OpContext *ctx) {
 
 /* One that fails without a complaint leaves its results unknown. */
 static bool call_kernel(OpContext *ctx) {
-    if (ctx->row->kernel(ctx))
+    if (ctx->row->kernel(ctx) && !ctx->was_stopped)
         return true;
+    if (ctx->was_stopped)
+        ctx_fail(ctx, "was interrupted");
+    ctx->was_stopped = false;
     drop_results(ctx);
     return !ctx->complaint->text.len;
 }
@@ -224,6 +227,7 @@ Tensor *ctx_delegate(const OpContext *ctx, const char *kind, Tensor *const *in, 
                        ctx->complaint,
                        NULL,
                        ctx->pool,
+                       .stop = ctx->stop,
                        .shapes = &shape,
                        .dtypes = &dtype,
                        .given = in,

@@ -5,6 +5,8 @@
 #include "dialects/tensor/tensor.h"
 #include "dialects/tf/ops/row.h"
 
+#include <signal.h>
+
 /* Why an op cannot take its inputs. All zeroes is none. */
 typedef struct Complaint {
     Buf text;         /* continues a sentence whose subject is the op */
@@ -41,6 +43,7 @@ struct OpContext {
     TensorPool *pool;      /* may be NULL */
     int64_t most_elements; /* of a result; with more it is unknown. 0 for no such limit. */
     bool may_overwrite;    /* an input to which there is no other reference */
+    const volatile sig_atomic_t *stop; /* may be NULL */
 
     /* For each result. A shape starts unranked. */
     Shape *shapes;
@@ -48,6 +51,7 @@ struct OpContext {
     Tensor *const *given;  /* the inputs before they were widened */
     bool infers;           /* no kernel will follow the rule */
     int64_t multiply_adds; /* a size, which the rule of a product or a convolution sets */
+    bool was_stopped;      /* in a product, so that the kernel's results are void */
     Arena scratch;         /* until the kernel has returned; a result's strings may lie here */
     OpMemo *memo;          /* the caller's, or NULL */
 };

@@ -166,7 +166,8 @@ static bool is_pointwise(const Window *window) {
 }
 
 /* `buffer` is NULL for a pointwise one. */
-static void multiply_patches(const Convolution *conv, Patches patches, Tensor *buffer) {
+static void multiply_patches(OpContext *ctx, const Convolution *conv, Patches patches,
+                             Tensor *buffer) {
     const Window *window = &conv->window;
     Tensor *input = conv->parts[PART_INPUT];
     int64_t length = window_area(window) * conv->depth, results = shape_dim(&window->output, -1);
@@ -181,7 +182,7 @@ static void multiply_patches(const Convolution *conv, Patches patches, Tensor *b
         matrix_at(conv->parts[PART_OUTPUT], patches.position * results, patches.count, results),
         column, columns);
     if (conv->kind->computed == PART_INPUT) {
-        matrix_multiply(rows, output, matrix_transposed(filter));
+        matrix_multiply(ctx, rows, output, matrix_transposed(filter));
         if (buffer)
             window_scatter(window, patches, buffer, input);
         return;
@@ -189,9 +190,9 @@ static void multiply_patches(const Convolution *conv, Patches patches, Tensor *b
     if (buffer)
         window_gather(window, patches, buffer, input);
     if (conv->kind->computed == PART_OUTPUT)
-        matrix_multiply(output, rows, filter);
+        matrix_multiply(ctx, output, rows, filter);
     else
-        matrix_multiply_add(filter, matrix_transposed(rows), output);
+        matrix_multiply_add(ctx, filter, matrix_transposed(rows), output);
 }
 
 /* How many patches of this length to build at once. They should stay in the cache, but each product
@@ -210,10 +211,10 @@ static void convolve_groups(OpContext *ctx, const Convolution *conv) {
         step = (positions - 1) / rounds + 1;
         buffer = tensor_allocate(ctx->pool, ctx->out[0]->dtype, &SHAPE(step, length));
     }
-    for (int64_t first = 0; first < positions; first += step)
+    for (int64_t first = 0; first < positions && !ctx->was_stopped; first += step)
         for (int64_t group = 0; group < conv->groups; group++)
             multiply_patches(
-                conv,
+                ctx, conv,
                 (Patches){first, MIN(step, positions - first), group * conv->depth, conv->depth},
                 buffer);
     tensor_release(buffer);

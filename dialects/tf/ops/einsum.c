@@ -169,7 +169,7 @@ static Layout layout_along(const Term *term, const Shape *shape, const Shape *la
 }
 
 /* Over its last elements, as a product with ones. It takes over the tensor. */
-static Tensor *summed(Tensor *tensor, int64_t count) {
+static Tensor *summed(OpContext *ctx, Tensor *tensor, int64_t count) {
     if (!tensor || count == 1)
         return tensor;
     int64_t rows = (int64_t)tensor->count / count;
@@ -177,7 +177,7 @@ static Tensor *summed(Tensor *tensor, int64_t count) {
     Tensor *sums = tensor_allocate(NULL, tensor->dtype, &SHAPE(rows));
     for (size_t i = 0; i < ones->count; i++)
         tensor_set_integer(ones, i, 1);
-    matrix_multiply(matrix_at(sums, 0, rows, 1), matrix_at(tensor, 0, rows, count),
+    matrix_multiply(ctx, matrix_at(sums, 0, rows, 1), matrix_at(tensor, 0, rows, count),
                     matrix_at(ones, 0, count, 1));
     tensor_release(ones);
     tensor_release(tensor);
@@ -190,12 +190,12 @@ static Tensor *arranged(OpContext *ctx, const Equation *equation, uint32_t input
                                          {LABEL_BATCH, LABEL_INNER, LABEL_COLUMN, LABEL_RIGHT_SUM}};
     Shape labels = labels_of(equation, roles[input]), sizes = sizes_of(equation, labels);
     Layout layout = layout_along(&equation->terms[input], ctx_shape(ctx, input), &labels);
-    return summed(tensor_gather(ctx->in[input], &layout, &sizes),
+    return summed(ctx, tensor_gather(ctx->in[input], &layout, &sizes),
                   size_of_role(equation, roles[input][3]));
 }
 
 /* It takes over the operands. */
-static Tensor *contracted(const Equation *equation, Tensor *left, Tensor *right) {
+static Tensor *contracted(OpContext *ctx, const Equation *equation, Tensor *left, Tensor *right) {
     int64_t batch = size_of_role(equation, LABEL_BATCH),
             inner = size_of_role(equation, LABEL_INNER);
     int64_t rows = size_of_role(equation, LABEL_ROW),
@@ -204,7 +204,7 @@ static Tensor *contracted(const Equation *equation, Tensor *left, Tensor *right)
                           ? tensor_allocate(left->pool, left->dtype, &SHAPE(batch, rows, columns))
                           : NULL;
     for (int64_t i = 0; product && i < batch; i++)
-        matrix_multiply(matrix_at(product, i * rows * columns, rows, columns),
+        matrix_multiply(ctx, matrix_at(product, i * rows * columns, rows, columns),
                         matrix_at(left, i * rows * inner, rows, inner),
                         matrix_at(right, i * inner * columns, inner, columns));
     tensor_release(left);
@@ -221,7 +221,7 @@ static bool einsum(OpContext *ctx) {
         return true;
     Tensor *product = arranged(ctx, &equation, LEFT), *result = ctx->out[0];
     if (ctx->in_count > 1)
-        product = contracted(&equation, product, arranged(ctx, &equation, RIGHT));
+        product = contracted(ctx, &equation, product, arranged(ctx, &equation, RIGHT));
     if (!product)
         return false;
     Shape labels = labels_of(&equation, (LabelRole[]){LABEL_BATCH, LABEL_ROW, LABEL_COLUMN, 0});

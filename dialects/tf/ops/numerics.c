@@ -11,7 +11,7 @@ Matrix matrix_at(const Tensor *tensor, int64_t offset, int64_t rows, int64_t col
 }
 
 Matrix matrix_rows(Matrix matrix, int64_t first, int64_t count) {
-    matrix.data = element_at(matrix, first * matrix.stride);
+    matrix.data = element_at(matrix, matrix.is_transposed ? first : first * matrix.stride);
     matrix.rows = count;
     return matrix;
 }
@@ -86,14 +86,14 @@ static bool suits_blas(Matrix result, Matrix a) {
     return !dtype_is_integer(result.dtype) && result.rows && result.columns && a.columns;
 }
 
-void matrix_multiply_add(Matrix result, Matrix a, Matrix b) {
+static void add_product(Matrix result, Matrix a, Matrix b) {
     if (suits_blas(result, a))
         call_blas(result, a, b, 1);
     else if (a.columns)
         add_integer_product(result, a, b);
 }
 
-void matrix_multiply(Matrix result, Matrix a, Matrix b) {
+static void set_product(Matrix result, Matrix a, Matrix b) {
     /* Some versions of gemv scale what is there by zero, and so keep a NaN. */
     if (suits_blas(result, a) && result.rows > 1 && result.columns > 1) {
         call_blas(result, a, b, 0);
@@ -102,7 +102,30 @@ void matrix_multiply(Matrix result, Matrix a, Matrix b) {
     for (int64_t row = 0; row < result.rows; row++)
         memset(element_at(result, row * result.stride), 0,
                (size_t)result.columns * dtypes[result.dtype].size);
-    matrix_multiply_add(result, a, b);
+    add_product(result, a, b);
+}
+
+/* A piece is about a tenth of a second's work. An op that takes less is never cut short, so that a
+ * run can go on after it. */
+static void multiply_in_pieces(OpContext *ctx, void (*multiply)(Matrix, Matrix, Matrix),
+                               Matrix result, Matrix a, Matrix b) {
+    int64_t piece = INT64_C(1) << (dtype_is_integer(result.dtype) ? 26 : 34);
+    int64_t step = piece / MAX(b.rows * b.columns, 1) + 1;
+    for (int64_t row = 0; row < result.rows; row += step) {
+        ctx->was_stopped |= ctx->stop && *ctx->stop && ctx->multiply_adds > piece;
+        if (ctx->was_stopped)
+            return;
+        int64_t count = MIN(step, result.rows - row);
+        multiply(matrix_rows(result, row, count), matrix_rows(a, row, count), b);
+    }
+}
+
+void matrix_multiply(OpContext *ctx, Matrix result, Matrix a, Matrix b) {
+    multiply_in_pieces(ctx, set_product, result, a, b);
+}
+
+void matrix_multiply_add(OpContext *ctx, Matrix result, Matrix a, Matrix b) {
+    multiply_in_pieces(ctx, add_product, result, a, b);
 }
 
 /* Runs of elements. */

@@ -17,15 +17,15 @@ typedef struct Matrix {
 
 /* The packed matrix that starts at this element. */
 Matrix matrix_at(const Tensor *tensor, int64_t offset, int64_t rows, int64_t columns);
-/* These two take a matrix that is not transposed. */
 Matrix matrix_rows(Matrix matrix, int64_t first, int64_t count);
+/* Of a matrix that is not transposed. */
 Matrix matrix_columns(Matrix matrix, int64_t first, int64_t count);
 Matrix matrix_transposed(Matrix matrix);
 
 /* The one matrix product, after blas_load. The result is not transposed, and integers wrap around.
- */
-void matrix_multiply(Matrix result, Matrix a, Matrix b);
-void matrix_multiply_add(Matrix result, Matrix a, Matrix b);
+ * A long one that is asked to stop leaves some rows unset, and the op then fails. */
+void matrix_multiply(OpContext *ctx, Matrix result, Matrix a, Matrix b);
+void matrix_multiply_add(OpContext *ctx, Matrix result, Matrix a, Matrix b);
 
 /* Adds `count` elements of one tensor, times a weight, to those of another. Not for complex ones.
  */

@@ -76,12 +76,12 @@ static bool multiply(OpContext *ctx) {
     batch.rank -= 2;
     int64_t count = shape_count(&batch);
     if (shape_count(&b.batch) == 1 && !a.is_transposed)
-        matrix_multiply(matrix_at(result, 0, count * a.rows, b.columns),
+        matrix_multiply(ctx, matrix_at(result, 0, count * a.rows, b.columns),
                         matrix_at(left, 0, count * a.rows, a.columns),
                         matrix_for(right, &b, &batch, 0, product->is_batched));
     else
         for (int64_t i = 0; i < count; i++)
-            matrix_multiply(matrix_at(result, i * a.rows * b.columns, a.rows, b.columns),
+            matrix_multiply(ctx, matrix_at(result, i * a.rows * b.columns, a.rows, b.columns),
                             matrix_for(left, &a, &batch, i, product->is_batched),
                             matrix_for(right, &b, &batch, i, product->is_batched));
     tensor_release(left);

@@ -49,14 +49,14 @@ static float sigmoid(float x) {
 }
 
 /* The gates before their activations: the bias, plus x and a state times the weights. */
-static void weigh(const Cell *cell, Tensor *gates, Matrix x, Matrix state, const Tensor *weights,
-                  const Tensor *bias) {
+static void weigh(OpContext *ctx, const Cell *cell, Tensor *gates, Matrix x, Matrix state,
+                  const Tensor *weights, const Tensor *bias) {
     Matrix all = matrix_at(weights, 0, cell->features + cell->units, (int64_t)bias->count);
     Matrix sums = matrix_at(gates, 0, cell->batch, all.columns);
     for (size_t row = 0; row < (size_t)cell->batch; row++)
         memcpy(tensor_at(gates, row * bias->count), bias->data, bias->count * sizeof(float));
-    matrix_multiply_add(sums, x, matrix_rows(all, 0, cell->features));
-    matrix_multiply_add(sums, state, matrix_rows(all, cell->features, cell->units));
+    matrix_multiply_add(ctx, sums, x, matrix_rows(all, 0, cell->features));
+    matrix_multiply_add(ctx, sums, state, matrix_rows(all, cell->features, cell->units));
 }
 
 /* Makes the results. NULL if there is nothing to compute. */
@@ -151,7 +151,7 @@ static bool lstm(OpContext *ctx) {
         int64_t previous = MAX(step - 1, 0) * size;
         const Tensor *hidden = step ? ctx->out[OUT_HIDDEN] : cell.in[LSTM_OUTPUT];
         const Tensor *states = step ? ctx->out[OUT_STATE] : cell.in[LSTM_STATE];
-        weigh(&cell, gates,
+        weigh(ctx, &cell, gates,
               matrix_at(cell.in[LSTM_X], step * cell.batch * cell.features, cell.batch,
                         cell.features),
               matrix_at(hidden, previous, cell.batch, cell.units), cell.in[LSTM_WEIGHTS],
@@ -192,14 +192,14 @@ static bool gru(OpContext *ctx) {
     float *reset = ctx->out[0]->data, *update = ctx->out[1]->data;
     float *candidate = ctx->out[2]->data, *state = ctx->out[3]->data;
     Matrix x = matrix_at(ctx->in[GRU_X], 0, cell.batch, cell.features);
-    weigh(&cell, gates, x, matrix_at(ctx->in[GRU_STATE], 0, cell.batch, units),
+    weigh(ctx, &cell, gates, x, matrix_at(ctx->in[GRU_STATE], 0, cell.batch, units),
           ctx->in[GATE_WEIGHTS], ctx->in[GATE_BIAS]);
     for (int64_t i = 0; i < count; i++) {
         reset[i] = sigmoid(sums[i + i / units * units]);
         update[i] = sigmoid(sums[i + i / units * units + units]);
         state[i] = reset[i] * old[i];
     }
-    weigh(&cell, ctx->out[2], x, matrix_at(ctx->out[3], 0, cell.batch, units),
+    weigh(ctx, &cell, ctx->out[2], x, matrix_at(ctx->out[3], 0, cell.batch, units),
           ctx->in[CANDIDATE_WEIGHTS], ctx->in[CANDIDATE_BIAS]);
     for (int64_t i = 0; i < count; i++) {
         candidate[i] = tanhf(candidate[i]);
