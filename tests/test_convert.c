@@ -127,7 +127,7 @@ static void a_signal_leaves_no_folder_and_no_process(void **state) {
     static const char *const signals[] = {"INT", "TERM", "HUP", "KILL"};
     for (size_t i = 0; i < COUNT_OF(signals); i++) {
         Outcome outcome = run_shell(text_of("TMPDIR='%s' env --default-signal islet -c 'convert "
-                                            "(sleep 5 && echo left "
+                                            "(sleep 100 && echo left "
                                             ">&3) & kill -%s $PPID && wait' " MODEL " 3>&1 | cat",
                                             folder, signals[i]));
         assert_string_equal(outcome.out, "");

@@ -46,9 +46,13 @@ static int spawn_shell(const ProcessSpec *spec, const posix_spawn_file_actions_t
     for (const char *const *own = spec->variables; *own; own++)
         vec_push(&variables, (char *)*own);
     vec_push(&variables, NULL);
-    char *arguments[] = {"sh", "-c", (char *)spec->line, NULL};
+    /* The shell itself tells the watcher of its group, since islet might die before it could. */
+    Buf line = {0};
+    buf_printf(&line, "%s%s", spec->watcher ? "(echo $$ >&0); exec </dev/null; " : "", spec->line);
+    char *arguments[] = {"sh", "-c", (char *)buf_cstr(&line), NULL};
     int cause = posix_spawn(id, "/bin/sh", files, attributes, arguments, variables.items);
     vec_free(&variables);
+    buf_free(&line);
     return cause;
 }
 
@@ -60,7 +64,8 @@ static int start(const ProcessSpec *spec, const int ends[2], pid_t *id) {
     posix_spawn_file_actions_init(&files);
     posix_spawn_file_actions_adddup2(&files, ends[1], STDOUT_FILENO);
     posix_spawn_file_actions_adddup2(&files, ends[1], STDERR_FILENO);
-    posix_spawn_file_actions_addopen(&files, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
+    posix_spawn_file_actions_adddup2(&files, spec->watcher ? spec->watcher->socket : ends[1],
+                                     STDIN_FILENO);
     sigset_t none, all;
     sigemptyset(&none);
     sigfillset(&all);
@@ -97,7 +102,7 @@ static int reap(pid_t id) {
 /* Each line on the socket is the group that now runs, or is empty. A process that is being killed
  * may still write a file, so the removal is tried twice. */
 static const char watcher_script[] =
-    "exec <&1 >/dev/null 2>&1; while read -r line; do group=$line; done; "
+    "exec >/dev/null 2>&1; while read -r line; do group=$line; done; "
     "[ -z \"$group\" ] || kill -s KILL -- \"-$group\"; "
     "clear() { chmod -R u+rwx \"$ISLET_FOLDER\"; rm -rf \"$ISLET_FOLDER\"; }; "
     "clear || { sleep 1; clear; }";
@@ -114,15 +119,6 @@ bool watcher_start(Watcher *watcher, const char *folder, Buf *error) {
     buf_free(&variable);
     *watcher = (Watcher){cause ? 0 : id, ends[0]};
     return !cause || cannot_start(cause, error);
-}
-
-static void tell_watcher(const Watcher *watcher, pid_t group) {
-    Buf line = {0};
-    if (group)
-        buf_int(&line, group);
-    buf_char(&line, '\n');
-    send(watcher->socket, line.data, line.len, MSG_NOSIGNAL);
-    buf_free(&line);
 }
 
 void watcher_dismiss(Watcher *watcher) {
@@ -191,7 +187,7 @@ static int finish(Process *process, const Watcher *watcher) {
     while ((!has_ended(process) || process->output >= 0) && seconds_now() < deadline)
         read_output(process, has_ended(process) ? POLL_MS : 1);
     kill(-process->id, SIGKILL);
-    tell_watcher(watcher, 0);
+    send(watcher->socket, "\n", 1, MSG_NOSIGNAL);
     int status = reap(process->id);
     if (process->output >= 0)
         close(process->output);
@@ -215,7 +211,6 @@ bool process_run(const ProcessSpec *spec, ProcessResult *result, Buf *error) {
     int cause = start(spec, ends, &process.id);
     if (cause)
         return cannot_start(cause, error);
-    tell_watcher(spec->watcher, process.id);
     result->end = await_end(&process, began, spec);
     result->seconds = seconds_now() - began;
     int status = finish(&process, spec->watcher);
