@@ -127,6 +127,10 @@ static void list_ops(OpList *worklist, const Module *module, const Pass *pass) {
     }
 }
 
+static bool is_stopped(const Rewriter *rewriter) {
+    return rewriter->stop && *rewriter->stop;
+}
+
 static size_t run_patterns(Rewriter rewriter, size_t limit, Match *last) {
     const Journal *journal = &rewriter.module->journal;
     OpList worklist = {0};
@@ -137,7 +141,7 @@ static size_t run_patterns(Rewriter rewriter, size_t limit, Match *last) {
     rewriter.worklist = &worklist;
     begin(&rewriter);
     size_t applied = 0;
-    while (worklist.count && applied < limit && !(rewriter.stop && *rewriter.stop)) {
+    while (worklist.count && applied < limit && !is_stopped(&rewriter)) {
         Op *op = vec_pop(&worklist);
         const Pattern *pattern = op_is_live(op) ? first_matching(&rewriter, op) : NULL;
         if (!pattern)
@@ -161,7 +165,8 @@ size_t pass_run(Rewriter rewriter, size_t limit, Match *last) {
     size_t part_count = 0, applied = 0;
     while (parts[part_count])
         part_count++;
-    for (size_t turn = 0, idle = 0; idle < part_count && applied < limit; turn++) {
+    for (size_t turn = 0, idle = 0; idle < part_count && applied < limit && !is_stopped(&rewriter);
+         turn++) {
         size_t count = pass_run(for_part(rewriter, parts[turn % part_count]),
                                 limit == SIZE_MAX ? limit : limit - applied, last);
         applied += count;

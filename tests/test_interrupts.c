@@ -4,6 +4,7 @@
 #include "dialects/tf/ops/context.h"
 #include "tests/support/editing.h"
 #include "tests/support/shell.h"
+#include "tests/support/terminal.h"
 
 #define GESTURES "docs/examples/gestures/saved"
 
@@ -34,8 +35,8 @@ static void press_ctrl_c(void) {
 }
 
 static const char *everything_in(const char *folder) {
-    return run_shell(
-               text_of("cd '%s' && find . | sort && find . -type f | sort | xargs cksum", folder))
+    return run_shell(text_of("cd '%s' && find . | sort && find . -type f | sort | xargs -r cksum",
+                             folder))
         .out;
 }
 
@@ -91,6 +92,39 @@ static void nothing_is_dumped_or_reloaded(void **state) {
     assert_contains(refusal(s, text_of("dump %s", scratch_path("a.npz"))), "interrupted");
     assert_false(file_exists(scratch_path("a.npz")));
     assert_contains(refusal(s, "open!"), "interrupted");
+}
+
+static void no_frame_is_left_or_replaced(void **state) {
+    scratch_file("out/f-001.svg", "old");
+    const char *before = everything_in(scratch_path("out"));
+    Session *s = opened(EXAMPLE);
+    perform(s, "feed n=2");
+    press_ctrl_c();
+    assert_contains(refusal(s, text_of("save %s frames", scratch_path("out/f.svg"))),
+                    "interrupted");
+    signals_release(&usual);
+    assert_string_equal(everything_in(scratch_path("out")), before);
+}
+
+static void a_frame_that_cannot_be_written_takes_the_new_ones_with_it(void **state) {
+    run_shell(text_of("mkdir -p '%s'", scratch_path("out/f-002.svg")));
+    refusal(opened(EXAMPLE), text_of("feed n=2; save %s frames", scratch_path("out/f.svg")));
+    assert_string_equal(everything_in(scratch_path("out")), ".\n./f-002.svg\n");
+}
+
+/* The converter presses Ctrl-C, in its third run. */
+static void the_rest_of_a_line_is_dropped(void **state) {
+    const char *runs = scratch_path("runs"), *out = scratch_path("out.mlir");
+    const char *converter = scratch_file(
+        "converter",
+        text_of("echo >> '%s'\n[ $(wc -l < '%s') != 3 ] || { kill -INT $1; sleep 1000; }\nexit 1\n",
+                runs, runs));
+    Terminal *t = terminal_open(EXAMPLE, 200, 24);
+    terminal_type(t, text_of(":reduce sh %s $PPID {}; save %s\r", converter, out));
+    see(t, "Stopped early");
+    terminal_type(t, ":q!\r");
+    assert_int_equal(terminal_wait(t), 0);
+    assert_false(file_exists(out));
 }
 
 static void each_reader_stops(void **state) {
@@ -151,8 +185,13 @@ static void only_a_long_product_stops(void **state) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        TEST(a_write_stops_in_the_middle),   TEST(nothing_is_saved_in_any_format),
-        TEST(nothing_is_dumped_or_reloaded), TEST(each_reader_stops),
+        TEST(a_write_stops_in_the_middle),
+        TEST(nothing_is_saved_in_any_format),
+        TEST(nothing_is_dumped_or_reloaded),
+        TEST(no_frame_is_left_or_replaced),
+        TEST(a_frame_that_cannot_be_written_takes_the_new_ones_with_it),
+        TEST(the_rest_of_a_line_is_dropped),
+        TEST(each_reader_stops),
         TEST(only_a_long_product_stops),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -183,7 +183,7 @@ static bool replace_by_sibling(Arena *arena, const char *path, const struct stat
     const char *sibling = NULL;
     bool written =
         file_fill(open_sibling(arena, path, old != NULL, contents->original, &sibling), contents) &&
-        may_go_on();
+        (contents->must_finish || may_go_on());
     if (written && old && old->st_nlink > 1)
         return overwrite(path, sibling, contents, error);
     if (written && rename(sibling, path) == 0) {

@@ -339,7 +339,7 @@ void apply_fixes(Fixing *fixing, const Diagnostics *known, const Flow *known_flo
     Diagnostics problems = {0};
     Flow flow = {0};
     bool goes_on = !known || fix_round(fixing, known, known_flow);
-    for (size_t round = 0; goes_on && round < MOST_ROUNDS; round++) {
+    for (size_t round = 0; goes_on && round < MOST_ROUNDS && !*fixing->stop; round++) {
         checks_run_with_defaults(&problems, fixing->module, &flow, fixing->check);
         flow_update(&flow, fixing->module);
         goes_on = fix_round(fixing, &problems, &flow);

@@ -27,9 +27,10 @@ void name_cures_of_refusals(Rewriter rewriter, Diagnostics *d);
 
 typedef struct Fixing {
     Module *module;
-    const Check *check; /* to run beside the defaults; or NULL */
-    const Op *only;     /* whose faults are meant; or NULL for all */
-    size_t count;       /* of the fixes that were applied */
+    const Check *check;                /* to run beside the defaults; or NULL */
+    const Op *only;                    /* whose faults are meant; or NULL for all */
+    const volatile sig_atomic_t *stop; /* set by Ctrl-C */
+    size_t count;                      /* of the fixes that were applied */
     const Fix *last;
 } Fixing;
 

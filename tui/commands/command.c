@@ -251,7 +251,7 @@ bool command_run(Session *s, Str text) {
         vec_push(&typed, str_between(start, rest.ptr));
     }
     s->replay.len = s->replay_prefix.len = 0;
-    s->changes_behaviour = false;
+    s->changes_behaviour = s->keeps_partial_result = false;
     s->inexact.count = 0;
     Module *module = session_module(s);
     size_t revisions = module->journal.revisions.count;
@@ -260,7 +260,7 @@ bool command_run(Session *s, Str text) {
     interrupted = false;
     const Command *command = words.count ? command_named(s, words.items[0]) : NULL;
     bool ok = !words.count || (command && dispatch(s, command, &words, &typed));
-    if (ok && interrupted && journal_has_uncommitted(&module->journal))
+    if (ok && interrupted && !s->keeps_partial_result && journal_has_uncommitted(&module->journal))
         ok = fail(&s->error, "interrupted; nothing was changed");
     load_recipes_in_script(s);
     if (ok)

@@ -321,12 +321,15 @@ bool cmd_fix(Session *s, Args args) {
     NodeRef node = {0};
     if (!all && !session_find_node(s, args.count ? args.words[0] : STR("."), &node))
         return false;
-    const Diagnostics *problems = session_problems(s);
+    Pace pace = until_interrupted();
+    if (!session_check(s, &pace))
+        return session_fail_interrupted(s);
+    const Diagnostics *problems = &s->problems;
     /* With no cursor to go by, a bare `fix` means the first problem that has a cure. */
     for (size_t i = 0; all && !args.count && !node.op && i < problems->list.count; i++)
         if (fix_title(problems->list.items[i]))
             node = node_of_op(op_outer(problems->list.items[i]->op));
-    Fixing fixing = {session_module(s), s->check, node.op};
+    Fixing fixing = {session_module(s), s->check, node.op, &interrupted};
     apply_fixes(&fixing, s->check ? NULL : problems, session_flow(s));
     if (fixing.count == 1)
         session_remark(s, "Fixed: %s.", fixing.last->title);

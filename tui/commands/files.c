@@ -92,10 +92,14 @@ static bool save_marked(Session *s, const char *path, bool is_forced) {
     if (!has_marks(s))
         return fail(&s->error, "not saved: no node is marked");
     Selection marked = {session_module(s), s->marked.items, s->marked.count};
-    if (!(is_forced || may_replace(s, path)) || !format->save_selection(path, &marked, &s->error))
+    if (!is_forced && !may_replace(s, path))
         return false;
-    session_remark(s, "Saved the marked nodes in %s.", path);
-    return true;
+    sigset_t usual = session_make_stoppable(s);
+    bool ok = format->save_selection(path, &marked, &s->error);
+    signals_release(&usual);
+    if (ok)
+        session_remark(s, "Saved the marked nodes in %s.", path);
+    return ok;
 }
 
 /* Only the screen asks: a script gets the whole graph unless it says `marked`. */

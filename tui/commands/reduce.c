@@ -155,8 +155,7 @@ bool cmd_reduce(Session *s, Args args) {
         buf_printf(&s->replay, "reduced %zu", size);
         record_failure(&reduction);
         reduce_module(&reduction);
-        /* What it has so far is kept. */
-        interrupted = false;
+        s->keeps_partial_result = true;
         tell_result(s, &reduction, &reducer.failure, size);
     }
     failure_free(&reducer.failure);
@@ -194,7 +193,9 @@ static bool save_blanked(Session *s, const char *path, Failure *failure) {
                                  ? "not saved: interrupted"
                                  : "not saved: without its names and weights, the graph does not "
                                    "fail in the same way");
+    sigset_t usual = session_make_stoppable(s);
     ok = ok && document_save_copy(&s->document, path, &s->error);
+    signals_release(&usual);
     tryout_take_back(stage->module, tryout);
     *stage = whole;
     return ok;

@@ -53,7 +53,14 @@ bool cmd_rewrites(Session *s, Args args) {
         return false;
     s->pass = pass;
     MatchList matches = {0};
-    pass_find_matches(session_rewriter(s, pass), &matches);
+    Pace pace = until_interrupted();
+    Rewriter rewriter = session_rewriter(s, pass);
+    rewriter.pace = &pace;
+    pass_find_matches(rewriter, &matches);
+    if (pace.is_stopped) {
+        vec_free(&matches);
+        return session_fail_interrupted(s);
+    }
     for (size_t i = 0; !s->screen && i < matches.count; i++) {
         write_match(&s->results.draft, i + 1, matches.items[i]);
         listing_end_line(&s->results);

@@ -104,9 +104,29 @@ static bool add_run(Slides *slides, Session *s, Buf *remarks) {
     return !interrupted || session_fail_interrupted(s);
 }
 
-static bool write_picture(Session *s, const char *path, Buf *svg) {
-    bool ok = file_write_bytes(path, buf_str(svg), &s->error);
-    buf_free(svg);
+/* One frame, or all of them as an animation. */
+typedef struct Picture {
+    Slides *slides;
+    size_t frame;
+    bool is_animation;
+} Picture;
+
+static void write_svg(Buf *out, const void *subject) {
+    const Picture *picture = subject;
+    Buf svg = {0};
+    if (picture->is_animation)
+        slides_write_animation(picture->slides, &svg);
+    else
+        slides_write_one(picture->slides, picture->frame, &svg);
+    buf_add(out, buf_str(&svg));
+    buf_free(&svg);
+}
+
+static bool write_picture(Session *s, const char *path, Picture picture, bool must_finish) {
+    sigset_t usual = session_make_stoppable(s);
+    bool ok = file_write_contents(
+        path, (FileContents){write_svg, &picture, .must_finish = must_finish}, &s->error);
+    signals_release(&usual);
     return ok;
 }
 
@@ -126,14 +146,27 @@ static bool may_write_frames(Session *s, Slides *slides, const char *path, bool 
     return true;
 }
 
+/* New files come first, and go again on a failure. Once an old one is replaced, all must be. */
+static bool write_frames(Session *s, Slides *slides, const char *path) {
+    size_t count = slides->captions.count;
+    bool *is_new = arena_array(&slides->arena, bool, count), ok = true;
+    for (size_t i = 0; ok && i < count; i++) {
+        const char *frame = frame_path(&slides->arena, path, i);
+        is_new[i] = !file_exists(frame);
+        ok = !is_new[i] || write_picture(s, frame, (Picture){slides, i}, false);
+    }
+    for (size_t i = 0, replaced = 0; ok && i < count; i++)
+        ok = is_new[i] || write_picture(s, frame_path(&slides->arena, path, i),
+                                        (Picture){slides, i}, replaced++);
+    for (size_t i = 0; !ok && i < count; i++)
+        if (is_new[i])
+            remove(frame_path(&slides->arena, path, i));
+    return ok;
+}
+
 static bool save_frames(Session *s, Slides *slides, const char *path, bool is_forced) {
     size_t count = slides->captions.count;
-    bool ok = may_write_frames(s, slides, path, is_forced);
-    for (size_t i = 0; ok && i < count; i++) {
-        Buf svg = {0};
-        slides_write_one(slides, i, &svg);
-        ok = write_picture(s, frame_path(&slides->arena, path, i), &svg);
-    }
+    bool ok = may_write_frames(s, slides, path, is_forced) && write_frames(s, slides, path);
     if (ok)
         session_remark(s, "Saved %zu frame%s, %s to %s.", count, plural(count),
                        frame_path(&slides->arena, path, 0),
@@ -145,12 +178,7 @@ static bool save_one_file(Session *s, Slides *slides, const char *path, bool is_
     if (!may_write_picture(s, path, is_forced))
         return false;
     size_t count = slides->captions.count;
-    Buf svg = {0};
-    if (count > 1)
-        slides_write_animation(slides, &svg);
-    else
-        slides_write_one(slides, 0, &svg);
-    bool ok = write_picture(s, path, &svg);
+    bool ok = write_picture(s, path, (Picture){slides, .is_animation = count > 1}, false);
     if (ok && count > 1)
         session_remark(s, "Saved %zu frames in %s.", count, path);
     else if (ok)

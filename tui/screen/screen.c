@@ -161,6 +161,7 @@ void screen_execute(Screen *screen, Str line) {
         uint64_t version = module->journal.version;
         const View *view = screen->view;
         ok = command_run(screen->session, command);
+        line.len = interrupted ? 0 : line.len;
         if (screen->view == &tree_view && stays_open(view, str_trim(command)))
             screen->view = view;
         /* A revision's serial is the version at which it was made, so this one is new. */

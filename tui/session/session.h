@@ -58,8 +58,9 @@ typedef struct Session {
 
     /* How a script would repeat the current command, if not by its words. */
     Buf replay, replay_prefix;
-    uint32_t first_id;        /* of the ops that repeating it makes */
-    struct EditLog *edit_log; /* NULL without a screen, and in a lesson */
+    bool keeps_partial_result; /* if it is interrupted */
+    uint32_t first_id;         /* of the ops that repeating it makes */
+    struct EditLog *edit_log;  /* NULL without a screen, and in a lesson */
 
     /* Above 0 while the commands come from a lesson or a recovery file, and not from the user. */
     unsigned untrusted_depth;
