@@ -138,6 +138,32 @@ static void without_restore_ops_names_match_and_types_must(void **state) {
     assert_contains(saved_for_variable("old/gain", VARIABLE_OF("DT_INT32", "2")), "it is 2xi32");
 }
 
+#define STRINGS(name, values)                                                   \
+    "node { name: '" name "' op: 'Const' attr { key: 'value' value { tensor { " \
+    "dtype: DT_STRING tensor_shape { dim { size: 2 } } string_val: [" values "] } } } }"
+
+static const char *restored_from(const char *input) {
+    Document *document = document_at(scratch_file(
+        "graph.pbtxt",
+        text_of("node { name: 'v' op: 'VariableV2' %s } %s %s"
+                "node { name: 'read' op: 'RestoreV2' input: ['keys', 'keys', 'parts'] }"
+                "node { name: 'second' op: 'Identity' input: 'read:1' }"
+                "node { name: 'circle' op: 'Identity' input: 'circle' }"
+                "node { name: 'restore_all' op: 'Assign' input: ['v', '%s'] }",
+                VARIABLE_OF("DT_FLOAT", "2"), STRINGS("keys", "'words', 'old/gain'"),
+                STRINGS("parts", "''"), input)));
+    Buf error = {0};
+    assert_true(checkpoint_choose(document, document_stage(document), PREFIX, &error));
+    return saved_for(document, "v");
+}
+
+static void restore_ops_are_followed_as_far_as_they_are_sound(void **state) {
+    assert_string_equal(restored_from("second"), "[0.5, 2.0]");
+    assert_string_equal(restored_from("read:2"), "");
+    assert_string_equal(restored_from("circle"), "");
+    assert_string_equal(restored_from("missing"), "");
+}
+
 /* Writing an index. */
 
 static void add_varint(Buf *out, size_t number) {
@@ -221,6 +247,7 @@ int main(void) {
         TEST(a_moved_folder_uses_its_own_files),
         TEST(a_fault_in_a_shard_names_the_variable),
         TEST(without_restore_ops_names_match_and_types_must),
+        TEST(restore_ops_are_followed_as_far_as_they_are_sound),
         TEST(a_compressed_index_is_read_and_a_damaged_one_does_no_harm),
         TEST(the_old_format_is_named),
     };

@@ -17,12 +17,14 @@ typedef struct Restore {
 
 /* All zeroes is empty. */
 typedef struct Restores {
-    Table by_node;     /* the NodeDef that makes the resource */
-    Table by_resource; /* of Pair: its resource_key, as text */
+    Table by_node;            /* the NodeDef that makes the resource */
+    Table by_resource;        /* of Pair: its resource_key, as text */
+    Vec(NodeDef *) resources; /* until one is missed by its node, and they go into by_resource */
     Arena arena;
 } Restores;
 
-/* Follows the node with this name, or if that is empty each one called restore_all. */
+/* Follows the node with this name, or if that is empty each one called restore_all.
+ * The graph must last as long as the result. */
 void restores_find(Restores *restores, const GraphDef *graph, const char *restore_op);
 /* For an op of a module that was imported from that graph, whatever edits it has had; or NULL. */
 const Restore *restores_lookup(Restores *restores, const GraphSource *source, const Op *resource);
