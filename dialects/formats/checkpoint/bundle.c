@@ -7,6 +7,7 @@
 #include <errno.h>
 
 enum { BUNDLE_VERSION = 1 };
+enum { SMALLEST_IN_SLAB = 8 << 10, SLAB_SIZE = 32 << 20, ALIGNMENT = 64 };
 
 static void *unpack(Bundle *bundle, const Schema *schema, Str bytes) {
     Buf unused = {0};
@@ -46,7 +47,15 @@ bool bundle_open(Bundle *bundle, const char *prefix, Buf *error) {
     return read_header(bundle, path, error);
 }
 
+static void close_shard(Bundle *bundle) {
+    if (bundle->shard.file)
+        fclose(bundle->shard.file);
+    bundle->shard = (Shard){0};
+}
+
 void bundle_close(Bundle *bundle) {
+    close_shard(bundle);
+    tensor_store(&bundle->slab, NULL);
     vec_free(&bundle->records);
     table_free(&bundle->by_key);
     buf_free(&bundle->index);
@@ -105,7 +114,25 @@ static bool read_elements(FILE *shard, const BundleEntry *entry, Tensor *tensor)
     return ok && crc_masked(crc) == entry->crc32c;
 }
 
-static Tensor *allocate_for(const BundleEntry *entry, Buf *error) {
+/* Most weights are too small for huge pages of their own, and small pages take thrice as long to
+ * fill. */
+static Tensor *allocate_in_slab(Bundle *bundle, Dtype dtype, const Shape *shape, size_t size) {
+    if (dtype == DTYPE_STRING || size < SMALLEST_IN_SLAB || size > SLAB_SIZE / 4)
+        return tensor_allocate(NULL, dtype, shape);
+    if (!bundle->slab || bundle->slab_used + size > bundle->slab->count) {
+        int64_t room = MIN(bundle->shard.size + ALIGNMENT, (int64_t)SLAB_SIZE);
+        tensor_release(bundle->slab);
+        bundle->slab = tensor_allocate(NULL, DTYPE_U8, &(Shape){.rank = 1, .dims = {room}});
+        bundle->slab_used = 0;
+    }
+    Tensor *tensor = tensor_view(bundle->slab, shape, bundle->slab_used);
+    if (tensor)
+        tensor->dtype = dtype;
+    bundle->slab_used += size + -size % ALIGNMENT;
+    return tensor;
+}
+
+static Tensor *allocate_for(Bundle *bundle, const BundleEntry *entry, Buf *error) {
     Dtype dtype =
         entry->dtype > 0 && entry->dtype < (int)DTYPE_COUNT ? (Dtype)entry->dtype : DTYPE_NONE;
     Shape shape = bundle_entry_shape(entry);
@@ -117,36 +144,44 @@ static Tensor *allocate_for(const BundleEntry *entry, Buf *error) {
              (dtype == DTYPE_STRING ? count > entry->size
                                     : size_multiply(count, size) != entry->size))
         fail(error, "its shape does not fit its size in the index");
-    else if (!(tensor = tensor_allocate(NULL, dtype, &shape)))
+    else if (!(tensor = allocate_in_slab(bundle, dtype, &shape, (size_t)entry->size)))
         fail(error, "it has more than %lld elements", (long long)LARGEST_TENSOR);
     return tensor;
 }
 
-static Tensor *read_from(FILE *shard, const char *path, const BundleEntry *entry, Buf *error) {
-    if (entry->offset < 0 || entry->size < 0 ||
-        entry->offset > file_stamp(path).size - entry->size) {
-        fail(error, "%s is cut short", path);
+static bool open_shard(Bundle *bundle, int id, Buf *error) {
+    if (bundle->shard.file && bundle->shard.id == id)
+        return true;
+    close_shard(bundle);
+    const char *path = arena_printf(&bundle->arena, "%s.data-%05d-of-%05d", bundle->prefix, id,
+                                    bundle->shard_count)
+                           .ptr;
+    int64_t size = file_stamp(path).size;
+    bundle->shard = (Shard){fopen(path, "rbe"), path, id, size};
+    return bundle->shard.file || fail(error, "%s: %s", path, strerror(errno));
+}
+
+static Tensor *read_from_shard(Bundle *bundle, const BundleEntry *entry, Buf *error) {
+    const Shard *shard = &bundle->shard;
+    if (entry->offset < 0 || entry->size < 0 || entry->offset > shard->size - entry->size) {
+        fail(error, "%s is cut short", shard->path);
         return NULL;
     }
-    Tensor *tensor = allocate_for(entry, error);
-    if (tensor && !read_elements(shard, entry, tensor)) {
-        fail(error, "its checksum is wrong, so %s is damaged or belongs to another index", path);
+    Tensor *tensor = allocate_for(bundle, entry, error);
+    if (tensor && !read_elements(shard->file, entry, tensor)) {
+        fail(error, "its checksum is wrong, so %s is damaged or belongs to another index",
+             shard->path);
         tensor_store(&tensor, NULL);
     }
     return tensor;
 }
 
 Tensor *bundle_read_entry(Bundle *bundle, const BundleEntry *entry, Buf *error) {
-    Buf path = {0};
-    buf_printf(&path, "%s.data-%05d-of-%05d", bundle->prefix, entry->shard_id, bundle->shard_count);
-    FILE *shard = fopen(buf_cstr(&path), "rbe");
-    Tensor *tensor = NULL;
-    if (shard) {
-        tensor = read_from(shard, buf_cstr(&path), entry, error);
-        fclose(shard);
-    } else {
-        fail(error, "%s: %s", buf_cstr(&path), strerror(errno));
-    }
-    buf_free(&path);
+    if (!open_shard(bundle, entry->shard_id, error))
+        return NULL;
+    Tensor *tensor = read_from_shard(bundle, entry, error);
+    /* The user may mend the file, and try again. */
+    if (!tensor)
+        close_shard(bundle);
     return tensor;
 }

@@ -7,12 +7,22 @@
 #include "dialects/tensor/tensor.h"
 #include "ir/support/table.h"
 
+typedef struct Shard {
+    FILE *file; /* NULL if none is open */
+    const char *path;
+    int id;
+    int64_t size;
+} Shard;
+
 typedef struct Bundle {
     const char *prefix;
     int shard_count;
     RecordList records; /* by key; the first is the header */
     Table by_key;
     Buf index;
+    Shard shard;  /* that was read last */
+    Tensor *slab; /* of bytes, in which the latest tensors lie; or NULL */
+    size_t slab_used;
     Arena arena;
 } Bundle;
 
