@@ -15,10 +15,12 @@ static const Attr *attr_or_default(Scope *scope, const Node *node, const char *n
 uint32_t import_arg_size(Scope *scope, const Node *node, const TfArg *arg) {
     if (!arg->is_list)
         return 1;
-    const Attr *attr =
-        arg->count_attr || arg->type_attr
-            ? attr_or_default(scope, node, arg->count_attr ? arg->count_attr : arg->type_attr)
-            : NULL;
+    const char *name = arg->count_attr ? arg->count_attr : arg->type_attr;
+    /* Each use of a result asks, so a long list must not be imported for its length. */
+    const AttrValue *value = import_node_attr(node, name);
+    if (value && value->value_case == ATTR_VALUE__VALUE_LIST && value->list->n_type)
+        return (uint32_t)MIN(value->list->n_type, (size_t)MAX_RESULTS);
+    const Attr *attr = name ? attr_or_default(scope, node, name) : NULL;
     int64_t size = attr_is(attr, ATTR_ARRAY) ? attr->count : attr_to_int(attr, 0);
     return (uint32_t)MIN(MAX(size, 0), MAX_RESULTS);
 }
