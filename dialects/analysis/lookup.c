@@ -16,6 +16,7 @@ typedef struct Search {
     const Op *also_in; /* another function that has the name */
     Table *wanted;     /* in place of `name`: pairs of many, each with a NodeRef to fill */
     size_t filled;
+    bool wants_values; /* one of the wanted names begins with % */
 } Search;
 
 Op *main_function(const Module *module) {
@@ -64,7 +65,7 @@ static bool offer_node_name(Search *search, Str name, NodeRef node) {
 }
 
 static bool seeks_values(const Search *search) {
-    return search->wanted || search->name.ptr[0] == '%';
+    return search->wanted ? search->wants_values : search->name.ptr[0] == '%';
 }
 
 static bool seeks_nodes(const Search *search) {
@@ -228,13 +229,14 @@ bool node_lookup(Module *module, const NodeRef *cursor, Str text, NodeRef *found
 void nodes_lookup_in(Op *function, const Str *names, size_t count, NodeRef *found) {
     Table wanted = {0};
     Arena arena = {0};
+    Search search = {op_module(function), .wanted = &wanted};
     uint32_t index = 0;
     for (size_t i = 0; i < count; i++) {
         Str name = names[i];
+        search.wants_values |= str_starts(name, STR("%"));
         take_output_index(&name, &index);
         map_pair(&wanted, &arena, name)->value = arena_new(&arena, NodeRef);
     }
-    Search search = {op_module(function), .wanted = &wanted};
     if (count)
         search_in(&search, function);
     Buf ignored = {0};
