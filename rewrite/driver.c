@@ -138,6 +138,8 @@ static size_t run_patterns(Rewriter rewriter, size_t limit, Match *last) {
     if (rewriter.runs_to_end)
         journal_expect(&rewriter.module->journal, 2 * (size_t)rewriter.module->op_count);
     list_ops(&worklist, rewriter.module, rewriter.pass);
+    if (!worklist.count)
+        return 0;
     rewriter.worklist = &worklist;
     begin(&rewriter);
     size_t applied = 0;
@@ -167,10 +169,12 @@ size_t pass_run(Rewriter rewriter, size_t limit, Match *last) {
         part_count++;
     for (size_t turn = 0, idle = 0; idle < part_count && applied < limit && !is_stopped(&rewriter);
          turn++) {
-        size_t count = pass_run(for_part(rewriter, parts[turn % part_count]),
-                                limit == SIZE_MAX ? limit : limit - applied, last);
+        const Pass *part = parts[turn % part_count];
+        size_t count =
+            pass_run(for_part(rewriter, part), limit == SIZE_MAX ? limit : limit - applied, last);
         applied += count;
-        idle = count ? 0 : idle + 1;
+        /* One with parts of its own has ended on an idle round. */
+        idle = count ? part->parts != NULL : idle + 1;
     }
     return applied;
 }
