@@ -3,7 +3,8 @@
 A row gives milliseconds at each size, and what the last tenfold step multiplies them by. Under -c
 that is the whole process, followed by its peak memory. Each row of the screen has an islet of its
 own. A row that grows more than twelvefold is measured once more at the largest size. One whose
-command fails shows nan, and makes the exit status 1. The worst rows are repeated at the end.
+command fails shows nan, and makes the exit status 1. At the end come the five slowest rows, and
+those of a tenth of a second or more whose time or memory grows more than twelvefold.
 """
 
 import argparse
@@ -81,13 +82,21 @@ RUNS = [
 SAVES = ["save {}.out.mlir", "save {}.out.pb", "save {}.out.pbtxt", "save {}.out.dot"]
 EVERYDAY = ["verify", "canonicalize; fold; simplify; prune", "coarsen"]
 FLOW = [*BROWSING, "verify", "fold", "functionalize; lower", RUN]
-FROZEN = [
-    *(OPENING, "shapes", "verify shapes", "outputs out; verify tflite", "outputs out; optimize"),
-    *("outputs out; adapt tflite", "outputs out; optimize; check"),
-]
+
+
+def both_ways(*lines: str) -> list[str]:
+    return [prompt + line for line in lines for prompt in ("", ":")]
+
+
+MODEL = [*BROWSING, "keys: picker", *both_ways("shapes", "verify shapes")]
+FOR_OUTPUTS = ["verify tflite", "optimize", "adapt tflite", "optimize; check"]
+FROZEN = [*MODEL, *both_ways(*(f"outputs out; {line}" for line in FOR_OUTPUTS))]
 FREEZE = "signature serving_default; freeze"
-SAVED = [OPENING, "verify shapes", FREEZE + "; save {}.out.pb", FREEZE + "; check", ":" + FREEZE]
-ADAPTING = [":outputs out; verify tflite", ":outputs out; optimize", ":outputs out; adapt tflite"]
+FREEZING = [FREEZE + "; save {}.out.pb", ":" + FREEZE]
+SAVED = [OPENING, *FREEZING, FREEZE + "; check"]
+FOR_SIGNATURE = ["verify tflite", "freeze; optimize", "adapt tflite", "freeze; check"]
+VARIABLES = MODEL + FREEZING
+VARIABLES += both_ways(*(f"signature serving_default; {line}" for line in FOR_SIGNATURE))
 
 # A shape of MLIR, or a network; how its file's name ends; and its rows.
 Make = Callable[[int], str | models.Network]
@@ -127,17 +136,13 @@ WORK: list[tuple[Make, str, list[str]]] = [
     (shapes.errors, ".mlir", [*BROWSING, "verify", "print generic", "find is=error"]),
     (shapes.typos, ".mlir", [OPENING, "verify", "print"]),
     (shapes.dump, ".log", [*BROWSING, "history", "first n1", "stage 300; diff previous"]),
-    (
-        models.transformer,
-        ".pb",
-        [*FROZEN, "keys: navigation", "keys: picker", ":shapes", *ADAPTING]
-        + [":outputs out; optimize; check", "errors {}.errors", ":errors {}.errors"],
-    ),
-    (models.transformer, "", [*SAVED, "keys: picker", FREEZE + "; adapt tflite"]),
-    (models.heavy, ".pb", [*FROZEN, "keys: navigation", "bypass out; save {}.out.pb"]),
+    (models.transformer, ".pb", [*FROZEN, *both_ways("errors {}.errors")]),
+    (models.transformer, "", [*SAVED, "keys: picker", "adapt tflite"]),
+    (models.heavy, ".pb", [*FROZEN, "bypass out; save {}.out.pb"]),
     (models.heavy, "", SAVED),
-    (models.variables, "", [*SAVED, "keys: navigation", "keys: picker", FREEZE + "; optimize"]),
-    (models.whiles, ".pb", [*FROZEN, "keys: navigation", "keys: picker"]),
+    (models.variables, "", VARIABLES),
+    (models.whiles, ".pb", FROZEN),
+    (models.whiles, "", [OPENING, *FREEZING]),
 ]
 
 Measure = tuple[float, int]  # seconds, and peak kilobytes or 0
@@ -279,14 +284,14 @@ def time_file(make: Make, file: str, names: list[str], options: argparse.Namespa
 
 def print_worst(results: list[Result]) -> None:
     ranked = [result for result in results if result.seconds >= LEAST_TO_RANK]
+    steep = [result for result in ranked if result.growth > MOST_GROWTH]
     lists = {
         "Slowest": sorted(ranked, key=lambda result: -result.seconds)[:WORST_SHOWN],
-        "Fastest growing": sorted(ranked, key=lambda result: -result.growth)[:WORST_SHOWN],
+        f"Growing more than {MOST_GROWTH}-fold": sorted(steep, key=lambda result: -result.growth),
         "Failed": [result for result in results if math.isnan(result.seconds)],
     }
     for title, rows in lists.items():
-        if rows:
-            print(f"\n{title}:", *(row.line for row in rows), sep="\n")
+        print(f"\n{title}:", *([row.line for row in rows] or ["none"]), sep="\n")
 
 
 def main() -> None:

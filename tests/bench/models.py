@@ -86,14 +86,16 @@ def variables(size: int) -> Network:
 
 def looped(depth: int, scope: str, g: Graph, x: str) -> str:
     """A While that runs once. Its body has a layer, and the next loop."""
-    test = Function(g.model, f"{scope}_test{depth}", i=INT32, x=FLOAT)
-    test.returning((test.node("less", "Less", "i", test.numbers("end", 1), T=dtype(INT32)), BOOL))
     body = Function(g.model, f"{scope}_body{depth}", i=INT32, x=FLOAT)
     count = body.node("count", "AddV2", "i", body.numbers("step", 1), T=dtype(INT32))
-    y = dense(4, "cell", body, "x")
-    body.returning((count, INT32), (looped(depth - 1, scope, body, y) if depth > 1 else y, FLOAT))
-    attrs = {"T": dtypes([INT32, FLOAT]), "cond": test.attr, "body": body.attr}
-    counter = g.node(f"{scope}/while", "While", g.numbers(scope, 0), x, **attrs)
+    y = dense(4, f"{scope}/cell{depth}", body, "x")
+    y = looped(depth - 1, scope, body, y) if depth > 1 else y
+    body.returning((count, INT32), (y, FLOAT), *list(body.arguments.items())[2:])
+    test = Function(g.model, f"{scope}_test{depth}", **body.arguments)
+    test.returning((test.node("less", "Less", "i", test.numbers("end", 1), T=dtype(INT32)), BOOL))
+    attrs = {"T": dtypes(body.arguments.values()), "cond": test.attr, "body": body.attr}
+    handles = [g.handle(weight) for weight in body.captured]
+    counter = g.node(f"{scope}/while", "While", g.numbers(scope, 0), x, *handles, **attrs)
     return counter.removesuffix("0") + "1"
 
 
