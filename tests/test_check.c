@@ -216,6 +216,12 @@ static void random_ops_draw_the_same_on_both_sides(void **state) {
     assert_contains(verdict_on(opened(path), "kind draw RandomStandardNormal; check"), "differ");
 }
 
+static void each_trial_starts_from_what_the_initialisers_left(void **state) {
+    Session *s = opened("tests/inputs/written_table.pbtxt");
+    assert_contains(verdict_on(s, "rewire y 0 seven; check y"), "agree");
+    assert_contains(verdict_on(s, "rewire y 0 again; check y"), "differ");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         TEST(a_changed_branch_must_run),
@@ -237,6 +243,7 @@ int main(void) {
         TEST(random_ops_draw_the_same_on_both_sides),
         TEST(the_first_node_that_differs_is_named),
         TEST(another_file_takes_the_place_of_the_opened_graph),
+        TEST(each_trial_starts_from_what_the_initialisers_left),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

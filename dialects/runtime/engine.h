@@ -154,6 +154,8 @@ bool choose_way(Run *run, const Op *op, const Tensor *selector, uint32_t ways, b
 
 /* setup.c */
 void run_set_up(Run *run);
+/* Frees the run's store, or gives it back if it is borrowed. */
+void run_leave_store(Run *run);
 
 /* run.c. Makes the op whose turn it is the first of the ready ones. False if none can fire. */
 bool run_schedule(Run *run);

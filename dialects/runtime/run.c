@@ -50,7 +50,7 @@ static void stop(Run *run) {
     savepoints_free(run);
     activation_free(run->top);
     plans_free(run);
-    store_free(&run->store);
+    run_leave_store(run);
     tensor_release(run->dead);
     tensor_release(run->control);
     tensor_release(run->released);
@@ -89,6 +89,7 @@ Run *run_create_like(const Run *model) {
     spec.targets = model->targets.items;
     spec.feeds = model->feeds.items;
     spec.observer = NULL;
+    spec.initialized = NULL;
     spec.releases_values = spec.takes_savepoints = false;
     Run *run = run_create(&spec);
     vec_each (pick, &model->picks)

@@ -38,6 +38,17 @@ typedef struct Observer {
     bool (*forgives)(void *user, const struct Node *node, Str complaint);
 } Observer;
 
+/* What a model's initialisers have left, for runs of one module that follow one another: a large
+ * vocabulary takes longer to read than the rest takes to run. All zeroes is before the first. */
+typedef struct Initialized {
+    bool is_filled;
+    Store store; /* which each run borrows, and then puts back as in the copy */
+    StoreCopy copy;
+    Arena arena; /* of the copy's resources */
+} Initialized;
+
+void initialized_free(Initialized *initialized);
+
 /* The run copies the lists. */
 typedef struct RunSpec {
     Op *function;
@@ -56,6 +67,7 @@ typedef struct RunSpec {
      * holds the only reference and may overwrite it; and the run keeps no history. */
     bool releases_values;
     bool takes_savepoints;
+    Initialized *initialized; /* may be NULL */
 } RunSpec;
 
 /* When something happens: in which iteration of which frame or While. */

@@ -26,12 +26,14 @@ static Run *create_setup_run(const Run *run, const Setup *setup) {
     return first;
 }
 
-void run_set_up(Run *run) {
+/* Returns whether they all ran. */
+static bool run_initializers(Run *run) {
     Module *module = op_module(run->spec.function);
     const SavedResources *saved = module->saved_resources;
     Setup setup = run->spec.is_setup ? (Setup){0} : find_setup(module);
     Run *first = setup.initializers.count ? create_setup_run(run, &setup) : NULL;
-    if (first && run_to_end(first)) {
+    bool ok = !first || run_to_end(first);
+    if (first && ok) {
         SWAP(run->store, first->store);
         run->store.printed.len = 0;
     } else if (first && saved && saved->prefix) {
@@ -40,4 +42,31 @@ void run_set_up(Run *run) {
     }
     run_free(first);
     setup_free(&setup);
+    return ok;
+}
+
+void run_set_up(Run *run) {
+    Initialized *kept = run->spec.initialized;
+    if (kept && kept->is_filled) {
+        SWAP(run->store, kept->store);
+    } else if (run_initializers(run) && kept) {
+        *kept = (Initialized){true, .copy = store_copy(&run->store), .arena = run->store.arena};
+        run->store.arena = (Arena){0};
+    }
+}
+
+void run_leave_store(Run *run) {
+    Initialized *kept = run->spec.initialized;
+    if (kept && kept->is_filled) {
+        store_restore(&run->store, &kept->copy);
+        arena_free(&run->store.arena);
+        SWAP(run->store, kept->store);
+    }
+    store_free(&run->store);
+}
+
+void initialized_free(Initialized *initialized) {
+    store_free(&initialized->store);
+    store_copy_free(&initialized->copy);
+    arena_free(&initialized->arena);
 }

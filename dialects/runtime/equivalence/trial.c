@@ -293,10 +293,10 @@ Outcome trial_run(Trial *trial, Side side, uint64_t most_firings, uint64_t sched
     FeedList feeds = {0};
     list_feeds(trial, &feeds, &outcome.activity);
     Watcher watcher = {trial, &outcome};
-    Run *run = run_create(&(RunSpec){ports->functions[side], ports->targets[side].items,
-                                     ports->targets[side].count, feeds.items, feeds.count, schedule,
-                                     most_firings, on_unknown_predicate, &watcher,
-                                     trial->spec->stop, &observer, .releases_values = true});
+    Run *run = run_create(&(RunSpec){
+        ports->functions[side], ports->targets[side].items, ports->targets[side].count, feeds.items,
+        feeds.count, schedule, most_firings, on_unknown_predicate, &watcher, trial->spec->stop,
+        &observer, .releases_values = true, .initialized = &trial->initialized[side]});
     run_to_end(run);
     ++*trial->runs;
     vec_each (input, &ports->inputs) {
@@ -333,6 +333,8 @@ void trial_free(Trial *trial) {
     vec_free(&trial->variables);
     table_free(&trial->variables_by_key);
     tensor_list_free(&trial->inputs);
+    for (Side side = NOW; side < SIDES; side++)
+        initialized_free(&trial->initialized[side]);
     forcing_free(&trial->forcing);
     parting_free(&trial->draws);
     vec_free(&trial->sampler.thresholds);

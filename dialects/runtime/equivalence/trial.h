@@ -31,6 +31,7 @@ typedef struct Trial {
     Parting draws;                 /* of the random ops of the old graph */
     Parting *parting;              /* may be NULL */
     const Table *constants[SIDES]; /* the values that are never forced */
+    Initialized initialized[SIDES];
     Vec(Variable *) variables;
     Table variables_by_key;
     size_t work;    /* in all trials so far, roughly in elements computed */

@@ -70,16 +70,16 @@ void resource_clear(Resource *resource) {
     resource->index = (KeyIndex){0};
 }
 
-static void clear_all(Store *store) {
-    vec_each (resource, &store->resources)
-        resource_clear(*resource);
+static void keep_only_first(Store *store, size_t count) {
+    while (store->resources.count > count)
+        resource_clear(vec_pop(&store->resources));
     table_free(&store->variables);
     table_free(&store->tables);
     table_free(&store->by_op);
 }
 
 void store_free(Store *store) {
-    clear_all(store);
+    keep_only_first(store, 0);
     vec_free(&store->resources);
     arena_free(&store->arena);
     buf_free(&store->printed);
@@ -118,13 +118,28 @@ StoreCopy store_copy(const Store *store) {
     return copy;
 }
 
+static bool index_suits(const Resource *table, const Resource *copy) {
+    size_t seen = table->index.items_seen;
+    for (size_t i = 0; i < seen; i++)
+        if (i == copy->items.count || table->items.items[i] != copy->items.items[i])
+            return false;
+    return true;
+}
+
+static void resource_restore(Resource *resource, const Resource *copy) {
+    Resource restored = resource_copy(copy);
+    if (index_suits(resource, copy))
+        SWAP(restored.index, resource->index);
+    resource_clear(resource);
+    *resource = restored;
+}
+
 void store_restore(Store *store, const StoreCopy *copy) {
-    clear_all(store);
-    store->resources.count = copy->resources.count;
+    keep_only_first(store, copy->resources.count);
     store->printed.len = copy->printed;
     for (size_t i = 0; i < copy->resources.count; i++) {
         Resource *resource = store->resources.items[i];
-        *resource = resource_copy(&copy->resources.items[i]);
+        resource_restore(resource, &copy->resources.items[i]);
         if (resource->identity && resource->kind != RESOURCE_ARRAY)
             register_resource(store, resource);
     }
