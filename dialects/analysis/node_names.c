@@ -5,11 +5,9 @@
 #include "ir/naming.h"
 #include "ir/text/scan.h"
 
-#include <ctype.h>
-
 static bool is_allowed(char c, size_t position) {
-    bool is_ascii = c > 0;
-    return is_ascii && (isalnum(c) || strchr(position ? "._/->" : ".", c));
+    bool may_start = c != '_' && (char_is(c, CHAR_LETTER | CHAR_DIGIT) || c == '.');
+    return may_start || (position && (c == '_' || c == '/' || c == '-' || c == '>'));
 }
 
 static bool is_valid_from(Str name, size_t start) {

@@ -3,7 +3,7 @@
 #include <sys/mman.h>
 
 enum {
-    FIRST_CHUNK = 16 << 10,
+    FIRST_CHUNK = 1 << 10,   /* a pass may make an arena for each node */
     LARGEST_PAGE = 64 << 10, /* of the ordinary ones, on any machine */
     HUGE_PAGE = 2 << 20,
     LARGEST_COPIED = 2 << 20, /* a larger array grows in place, and is never there twice */

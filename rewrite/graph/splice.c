@@ -172,17 +172,21 @@ static void take_placement(const Splice *splice, Op *op) {
     }
 }
 
-static Str prefixed(const Splice *splice, Str name) {
-    return splice->prefix.len && name.len
-               ? arena_printf(&op_module(splice->call)->arena, "%.*s/%.*s", STR_ARG(splice->prefix),
-                              STR_ARG(name))
-               : name;
+static Str prefixed(const Splice *splice, Buf *text, Str name) {
+    text->len = 0;
+    if (splice->prefix.len && name.len) {
+        buf_add(text, splice->prefix);
+        buf_char(text, '/');
+    }
+    buf_add(text, name);
+    return buf_str(text);
 }
 
 static void rename_copy(const Splice *splice, Op *op) {
     Module *module = op_module(op);
     Str name = op_node_name(op);
     Op *inner = op_inner(op);
+    Buf text = {0};
     if (variable_goes_by_node_name(inner))
         edit_set_attr(inner, STR("shared_name"), attr_string(module, name));
     if (executor_op(op) == EXEC_SINK && next_iteration_partner(op)) {
@@ -190,14 +194,15 @@ static void rename_copy(const Splice *splice, Op *op) {
     } else if (name.len && !(inner->flags & OP_VERBATIM)) {
         /* Or else the copy would be in its own way. */
         set_node_name(op, (Str){0});
-        set_node_name(op, unique_node_name(op, prefixed(splice, name)));
+        set_node_name(op, unique_node_name(op, prefixed(splice, &text, name)));
     }
     /* Two copies of a loop must not share a frame. */
     if (executor_op(op) == EXEC_ENTER) {
-        Str frame = prefixed(splice, attr_to_str(op_attr(op, "frame_name")));
-        frame = arena_printf(&module->arena, "%.*s_%u", STR_ARG(frame), splice->serial);
-        edit_set_attr(op, STR("frame_name"), attr_string(module, frame));
+        prefixed(splice, &text, attr_to_str(op_attr(op, "frame_name")));
+        buf_printf(&text, "_%u", splice->serial);
+        edit_set_attr(op, STR("frame_name"), attr_string(module, buf_str(&text)));
     }
+    buf_free(&text);
 }
 
 static bool has_inputs(const Op *node) {

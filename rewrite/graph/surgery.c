@@ -139,7 +139,8 @@ static Str new_location(const Op *before, Str op, Str wanted) {
 Op *insert_tf_op(Op *before, NewOp spec) {
     Module *module = op_module(before);
     Buf kind = {0};
-    buf_printf(&kind, "tf.%s", spec.op);
+    buf_puts(&kind, "tf.");
+    buf_puts(&kind, spec.op);
     Op *op = op_create(&(OpSpec){.kind = module_kind(module, buf_str(&kind)),
                                  .operands = spec.operands,
                                  .operand_count = spec.operand_count,
@@ -275,7 +276,7 @@ void set_node_name(Op *node, Str name) {
         edit_set_attr(op_inner(node), STR("name"), NULL);
     Op *halves[] = {node, op_wrapped(node), next_iteration_partner(node)};
     for (size_t i = 0; i < COUNT_OF(halves); i++)
-        if (halves[i])
+        if (halves[i] && (location.len || op_location(halves[i]).len))
             edit_set_location(halves[i], location);
 }
 

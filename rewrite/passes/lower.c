@@ -24,6 +24,7 @@ typedef struct Lowering {
     ValueList controls; /* that its parts wait for to start */
     ValueList results, ends;
     uint32_t first_id; /* of its parts */
+    Arena *scratch;    /* for names on their way into locations, which grow with the nesting */
 } Lowering;
 
 static bool is_control_flow(const Op *op) {
@@ -44,8 +45,13 @@ static bool is_lowerable(State *state, const Op *op) {
     return is_control_flow(op) && first_obstacle(state, op) == callee_count(op);
 }
 
+static Str role_name(const Lowering *l, const char *role) {
+    return l->name.len ? arena_printf(l->scratch, "%.*s/%s", STR_ARG(l->name), role) : l->name;
+}
+
 static Str part_name(const Lowering *l, const char *role, size_t index) {
-    return numbered_name(l->module, l->name, role, index);
+    return l->name.len ? arena_printf(l->scratch, "%.*s/%s_%zu", STR_ARG(l->name), role, index)
+                       : l->name;
 }
 
 /* What the author calls the value that a part handles: a loop's variable as its body names it, or
@@ -61,7 +67,7 @@ static Str subject_of(const Lowering *l, ExecutorOp which, size_t index) {
 static Op *named_after(const Lowering *l, Op *part, Str subject, const char *suffix) {
     if (subject.len && part->result_count)
         value_names_give(l->splicer->names, part,
-                         arena_printf(&l->module->arena, "%.*s%s", STR_ARG(subject), suffix));
+                         arena_printf(l->scratch, "%.*s%s", STR_ARG(subject), suffix));
     return part;
 }
 
@@ -69,8 +75,7 @@ static Op *named_after(const Lowering *l, Op *part, Str subject, const char *suf
 static Str subject_name(const Lowering *l, const char *role, Str subject, size_t index) {
     if (!subject.len || !l->name.len || str_find(subject, STR("$")))
         return part_name(l, role, index);
-    return arena_printf(&l->module->arena, "%.*s/%s_%.*s", STR_ARG(l->name), role,
-                        STR_ARG(subject));
+    return arena_printf(l->scratch, "%.*s/%s_%.*s", STR_ARG(l->name), role, STR_ARG(subject));
 }
 
 static Op *add_node(const Lowering *l, ExecutorOp which, const char *role, size_t index,
@@ -107,13 +112,10 @@ static const Type *result_type(const Lowering *l, size_t index) {
 
 static void splice_callee(const Lowering *l, Splice *splice, uint32_t which, const char *role,
                           const ValueList *arguments, Value *gate) {
-    *splice = (Splice){l->splicer,
-                       l->node,
-                       l->op,
-                       which,
-                       gate,
-                       call_kind(l->op) == CALL_CASE ? part_name(l, role, which)
-                                                     : derived_name(l->module, l->name, role)};
+    *splice = (Splice){
+        l->splicer, l->node,
+        l->op,      which,
+        gate,       call_kind(l->op) == CALL_CASE ? part_name(l, role, which) : role_name(l, role)};
     splice_function(splice, arguments->items);
 }
 
@@ -123,8 +125,8 @@ static void splice_callee(const Lowering *l, Splice *splice, uint32_t which, con
 static void add_switches(const Lowering *l, OpList *switches) {
     bool is_if = call_kind(l->op) == CALL_IF;
     Value *test = is_if ? as_predicate(l, op_operand(l->op, 0)) : op_operand(l->op, 0);
-    test = insert_identity(l->node, derived_name(l->module, l->name, "predicate"), test,
-                           l->controls.items, l->controls.count)
+    test = insert_identity(l->node, role_name(l, "predicate"), test, l->controls.items,
+                           l->controls.count)
                ->results;
     const Attr *attrs = is_if
                             ? NULL
@@ -245,8 +247,8 @@ static Value *add_condition(const Lowering *l, const Carried *carried) {
     Splice splice;
     splice_callee(l, &splice, 0, "cond", &arguments, gate);
     Value *test = as_predicate(l, splice.results.items[0]);
-    Op *loop_cond = insert_executor_op(
-        l->node, EXEC_LOOP_COND, derived_name(l->module, l->name, "LoopCond"), &test, 1, NULL);
+    Op *loop_cond =
+        insert_executor_op(l->node, EXEC_LOOP_COND, role_name(l, "LoopCond"), &test, 1, NULL);
     add_controls(loop_cond, &splice.controls);
     splice_free(&splice);
     vec_free(&arguments);
@@ -297,9 +299,9 @@ static Value *final_value(const Lowering *l, const Carried *carried, uint32_t in
 }
 
 static void lower_loop(Lowering *l) {
-    Str frame = arena_printf(&l->module->arena, "%.*s_%u",
-                             STR_ARG(l->name.len ? l->name : STR("while")), l->node->id);
-    join_controls(l->node, derived_name(l->module, l->name, "inputs"), &l->controls);
+    Str frame = arena_printf(l->scratch, "%.*s_%u", STR_ARG(l->name.len ? l->name : STR("while")),
+                             l->node->id);
+    join_controls(l->node, role_name(l, "inputs"), &l->controls);
     Carried *carried = mem_zeroed(l->op->operand_count, sizeof(Carried));
     for (uint32_t i = 0; i < l->op->operand_count; i++)
         carried[i] = carry(l, i, frame);
@@ -342,8 +344,10 @@ static void replace_keeping_names(const Lowering *l) {
 
 static void lower_node(Rewriter *rewriter, Op *node) {
     State *state = rewriter->state;
+    Arena scratch = {0};
     Lowering l = {rewriter->module, &state->splicer, node, op_wrapped(node), op_node_name(node)};
     l.first_id = l.module->op_count;
+    l.scratch = &scratch;
     list_start_controls(&state->splicer, node, &l.controls);
     for (uint32_t i = 0; i < callee_count(l.op); i++)
         if (!symbol_is_public(callee_of(l.op, i)) && !op_is_pinned(callee_of(l.op, i)))
@@ -353,6 +357,7 @@ static void lower_node(Rewriter *rewriter, Op *node) {
     vec_free(&l.controls);
     vec_free(&l.results);
     vec_free(&l.ends);
+    arena_free(&scratch);
 }
 
 static bool holds_lowerable(Rewriter *rewriter, const Op *holder) {
@@ -394,11 +399,14 @@ static void end(Rewriter *rewriter) {
     free(state);
 }
 
+static bool is_functional(const Op *op) {
+    return call_kind(op) > CALL_PLAIN;
+}
+
 static void explain(Rewriter *rewriter, Diagnostics *d) {
     State *state = rewriter->state;
     each_nested (op, rewriter->module->root) {
-        if (call_kind(op) <= CALL_PLAIN || is_lowerable(state, op) ||
-            !rewriter_covers(rewriter, op))
+        if (!is_functional(op) || is_lowerable(state, op) || !rewriter_covers(rewriter, op))
             continue;
         uint32_t callee = first_obstacle(state, op);
         if (is_control_flow(op))
@@ -420,5 +428,10 @@ static const Pattern patterns[] = {
     {0},
 };
 
-const Pass lower_pass = {"lower",        "lower",    patterns,
-                         .begin = begin, .end = end, .explain = explain};
+static bool may_hold_control_flow(const Op *op) {
+    return op->region_count && (!op_wrapped(op) || is_functional(op_wrapped(op)));
+}
+
+const Pass lower_pass = {
+    "lower",        "lower",    patterns,           .may_match = may_hold_control_flow,
+    .begin = begin, .end = end, .explain = explain, .is_left_over = is_functional};
