@@ -57,6 +57,7 @@ void module_free(Module *module) {
     vec_free(&module->pinned);
     vec_free(&module->usual_outputs);
     vec_free(&module->unstated_attrs);
+    vec_free(&module->location_numbers);
     vec_free(&module->locations);
     vec_free(&module->location_names);
     vec_free(&module->leads);
@@ -154,9 +155,11 @@ Position module_position(Module *module, uint32_t offset) {
 
 void op_set_location(const Op *op, Str location) {
     Module *module = op_module(op);
-    *vec_reach(&module->locations, op->id) = location;
-    if (op->id < module->location_names.count)
-        module->location_names.items[op->id] = (Str){0};
+    Str last = module->locations.count ? vec_last(&module->locations) : (Str){0};
+    if (location.len && (location.ptr != last.ptr || location.len != last.len))
+        vec_push(&module->locations, location);
+    *vec_reach(&module->location_numbers, op->id) =
+        location.len ? (uint32_t)module->locations.count : 0;
 }
 
 /* Most ops follow one line break and their indentation. */

@@ -55,9 +55,11 @@ struct Module {
     Vec(uint32_t) ancestors; /* 0 for none */
     Vec(bool) pinned, usual_outputs;
     Vec(UnstatedAttrs) unstated_attrs;
+    Vec(uint32_t) leads;            /* one more than the offset; 0 for the usual one */
+    Vec(uint32_t) location_numbers; /* one more than the index; 0 for none */
+    /* A wrapper, its op and its terminator share one. */
     Vec(Str) locations;
     Vec(Str) location_names; /* what op_node_name found in those; no pointer until it is asked */
-    Vec(uint32_t) leads;     /* one more than the offset; 0 for the usual one */
 
     Buf source;          /* terminated; empty if the module was not read from text */
     uint32_t first_line; /* of the source, in the file that it is part of */
@@ -112,10 +114,15 @@ Position module_position(Module *module, uint32_t offset);
 /* Does ahead of time what module_position needs for offsets up to this one. */
 void module_index_lines(Module *module, uint32_t offset);
 
+static inline uint32_t op_location_number(const Op *op) {
+    const Module *module = op_module(op);
+    return op->id < module->location_numbers.count ? module->location_numbers.items[op->id] : 0;
+}
+
 /* "loc(...)" as text, or empty. */
 static inline Str op_location(const Op *op) {
-    const Module *module = op_module(op);
-    return op->id < module->locations.count ? module->locations.items[op->id] : (Str){0};
+    uint32_t number = op_location_number(op);
+    return number ? op_module(op)->locations.items[number - 1] : (Str){0};
 }
 
 /* Bypasses the journal. The text must last as long as the module. */

@@ -67,12 +67,12 @@ void location_expand(Buf *out, Module *module, Str location) {
 }
 
 static Str name_in_location(const Op *op) {
-    Str location = op_location(op);
-    if (!location.len)
+    uint32_t number = op_location_number(op);
+    if (!number)
         return (Str){0};
-    Str *name = vec_reach(&op_module(op)->location_names, op->id);
+    Str *name = vec_reach(&op_module(op)->location_names, number - 1);
     if (!name->ptr) {
-        Str found = location_name(op_module(op), location);
+        Str found = location_name(op_module(op), op_location(op));
         *name = found.len ? found : STR("");
     }
     return *name;
