@@ -122,7 +122,7 @@ WORK: list[tuple[Make, str, list[str]]] = [
     (shapes.weights, ".mlir", ["value n1", ":value n1"]),
     (shapes.dynamic, ".mlir", ["origin out"]),
     (shapes.island, ".mlir", [*BROWSING, *EVERYDAY, "split", "unwrap", RUN]),
-    (shapes.functions, ".mlir", [*BROWSING, *EVERYDAY, "unwrap", "save {}.out.pb"]),
+    (shapes.functions, ".mlir", [*BROWSING, *EVERYDAY, "unwrap", "rename n0* m", "save {}.out.pb"]),
     (
         shapes.calls,
         ".mlir",
