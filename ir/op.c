@@ -92,6 +92,7 @@ void use_set(Use *use, Value *value, const Type *type) {
     use_unlink(use);
     use->value = value;
     use->type = type;
+    use->user->flags &= (uint16_t)~OP_IN_ORDER;
     if (op_is_live(use->user))
         use_link(use);
 }
@@ -103,7 +104,7 @@ void op_link_operands(Op *op) {
 }
 
 void op_unlink_operands(Op *op) {
-    op->flags &= (uint16_t)~OP_LIVE;
+    op->flags &= (uint16_t) ~(OP_LIVE | OP_IN_ORDER);
     each_operand (use, op)
         use_unlink(use);
 }
@@ -187,6 +188,19 @@ bool op_is_well_formed(const Op *op) {
            within(def->regions, op->region_count);
 }
 
+/* A restore op has a result for each variable, and each of its users asks this. */
+static bool passes_results_on(Op *terminator, const Op *inner) {
+    enum { FEW_RESULTS = 8 };
+    if (terminator->flags & OP_IN_ORDER)
+        return terminator->operands->value == inner->results;
+    each_result (value, inner)
+        if (terminator->operands[value->index].value != value)
+            return false;
+    if (inner->result_count > FEW_RESULTS && op_is_live(terminator))
+        terminator->flags |= OP_IN_ORDER;
+    return true;
+}
+
 Op *op_wrapped(const Op *op) {
     const Block *body = op_has(op, TRAIT_WRAPPER) ? op_body(op) : NULL;
     if (!body || body->next || body->head->arg_count || !body->first)
@@ -195,10 +209,7 @@ Op *op_wrapped(const Op *op) {
     if (inner->next != terminator || !op_has(terminator, TRAIT_TERMINATOR) ||
         terminator->operand_count != inner->result_count)
         return NULL;
-    each_result (value, inner)
-        if (terminator->operands[value->index].value != value)
-            return NULL;
-    return inner;
+    return passes_results_on(terminator, inner) ? inner : NULL;
 }
 
 Op *op_inner(const Op *op) {

@@ -67,6 +67,7 @@ enum OpFlag {
     OP_VERBATIM = 1 << 3, /* syntax not understood: see op_pieces */
     OP_WRAPPED = 1 << 4,  /* its text is the end of its wrapper's, and names no results */
     OP_BROKEN = 1 << 5,   /* has a syntax error, so its kind's rules are not applied */
+    OP_IN_ORDER = 1 << 6, /* its operands were last seen to be one op's results, in order */
 };
 
 /* The results, the regions and a verbatim op's pieces follow the op in memory. */

@@ -73,10 +73,36 @@ static void undoing_edits_of_a_graphdef_gives_the_original_bytes(void **state) {
     check_inputs(binary_graphdef);
 }
 
+static void a_wide_island_wraps_its_op_only_while_it_yields_in_order(void **state) {
+    Module *module = parsed(graph_with("%r:10, %c = tf_executor.island wraps \"tf.Many\"() : () -> "
+                                       "(F, F, F, F, F, F, F, F, F, F)\n"
+                                       "tf_executor.fetch %a : F"));
+    Op *island = module->root;
+    while (!op_wrapped(island))
+        island = op_walk(island, module->root);
+    Op *inner = op_wrapped(island), *yield = inner->next;
+    Value *firsts[10];
+    for (size_t i = 0; i < COUNT_OF(firsts); i++)
+        firsts[i] = inner->results;
+    size_t mark = journal_mark(&module->journal);
+    edit_set_operand(&yield->operands[7], inner->results);
+    assert_null(op_wrapped(island));
+    journal_rollback(&module->journal, mark);
+    assert_ptr_equal(op_wrapped(island), inner);
+    edit_set_operands(yield, firsts, COUNT_OF(firsts));
+    assert_null(op_wrapped(island));
+    journal_rollback(&module->journal, mark);
+    assert_ptr_equal(op_wrapped(island), inner);
+    edit_drop_operand(&yield->operands[9]);
+    edit_add_operand(yield, inner->results);
+    assert_null(op_wrapped(island));
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         TEST(undoing_edits_of_mlir_gives_the_original_bytes),
         TEST(undoing_edits_of_a_graphdef_gives_the_original_bytes),
+        TEST(a_wide_island_wraps_its_op_only_while_it_yields_in_order),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
