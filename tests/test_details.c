@@ -146,6 +146,35 @@ static void every_kind_has_help(void **state) {
     assert_true(described > 400);
 }
 
+static const char *with_constant_of(int count) {
+    const char *type = text_of("tensor<%dxf32>", count);
+    const char *lines = text_of(
+        "%%k, %%kc = tf_executor.island wraps \"tf.Const\"() {value = dense<2.5> : %s} : () -> %s "
+        "loc(\"kernel\")\n"
+        "%%n, %%nc = tf_executor.island wraps \"tf.Neg\"(%%k) : (%s) -> %s loc(\"first\")\n"
+        "%%m, %%mc = tf_executor.island wraps \"tf.Abs\"(%%k) : (%s) -> %s loc(\"second\")\n"
+        "tf_executor.fetch %%a : F",
+        type, type, type, type, type, type);
+    return scratch_file("constant.mlir", graph_with(lines));
+}
+
+static void a_constant_is_summed_up_once(void **state) {
+    assert_int_equal(occurrences(output_of("show kernel", with_constant_of(20)), "all 2.5"), 1);
+    assert_int_equal(occurrences(output_of("show kernel", with_constant_of(1 << 20)), "all 2.5"),
+                     1);
+}
+
+static void a_large_constant_is_summed_up_while_no_key_waits(void **state) {
+    const char *path = with_constant_of(1 << 20);
+    assert_contains(brief(opened(path), "kernel"), "values summing up…");
+    Terminal *t = terminal_open(path, 160, 50);
+    terminal_type(t, ":goto kernel\roj");
+    see(t, "all 2.5");
+    see_no(t, "summing up");
+    terminal_type(t, "\r");
+    see(t, "graph › second");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         TEST(a_convolution_fits_in_seven_lines),
@@ -158,6 +187,8 @@ int main(void) {
         TEST(a_layer_sums_up_its_nodes),
         TEST(help_tells_all_about_a_kind),
         TEST(every_kind_has_help),
+        TEST(a_constant_is_summed_up_once),
+        TEST(a_large_constant_is_summed_up_while_no_key_waits),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

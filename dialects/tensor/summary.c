@@ -17,12 +17,12 @@ static double number_at(Numbers numbers, size_t index) {
     return single;
 }
 
-static void fill_bins(Summary *summary, Numbers numbers) {
+static void fill_bins(Summary *summary, Numbers numbers, Pace *pace) {
     /* Halved, so that it cannot overflow. */
     double span = summary->most / 2 - summary->least / 2;
     bool is_short = numbers.type->kind != TYPE_FLOAT && span * 2 < HISTOGRAM_BINS;
     summary->bin_count = span == 0 ? 1 : is_short ? (size_t)(span * 2) + 1 : HISTOGRAM_BINS;
-    for (size_t i = 0; i < numbers.count; i++) {
+    for (size_t i = 0; i < numbers.count && pace_step(pace); i++) {
         double number = number_at(numbers, i);
         if (!isfinite(number) || (number == 0 && numbers.type->kind == TYPE_FLOAT))
             continue;
@@ -32,10 +32,10 @@ static void fill_bins(Summary *summary, Numbers numbers) {
     }
 }
 
-Summary numbers_summarize(Numbers numbers) {
+Summary numbers_summarize(Numbers numbers, Pace *pace) {
     Summary summary = {numbers.count, .least = INFINITY, .most = -INFINITY};
     long double sum = 0;
-    for (size_t i = 0; i < numbers.count; i++) {
+    for (size_t i = 0; i < numbers.count && pace_step(pace); i++) {
         double number = number_at(numbers, i);
         if (!isfinite(number)) {
             *(isnan(number) ? &summary.nans : &summary.infinities) += 1;
@@ -49,7 +49,7 @@ Summary numbers_summarize(Numbers numbers) {
     }
     if (summary.finite) {
         summary.mean = (double)(sum / summary.finite);
-        fill_bins(&summary, numbers);
+        fill_bins(&summary, numbers, pace);
     }
     return summary;
 }

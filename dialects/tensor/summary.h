@@ -3,6 +3,7 @@
 #define DIALECTS_TENSOR_SUMMARY_H
 
 #include "dialects/tensor/tensor.h"
+#include "ir/support/pace.h"
 
 enum { HISTOGRAM_BINS = 16 };
 
@@ -23,7 +24,7 @@ typedef struct Summary {
 
 /* None, unless it is numeric. */
 Numbers numbers_of_tensor(const Tensor *tensor);
-Summary numbers_summarize(Numbers numbers);
+Summary numbers_summarize(Numbers numbers, Pace *pace);
 
 typedef enum Finiteness { ALL_FINITE, HAS_INFINITY, HAS_NAN } Finiteness;
 

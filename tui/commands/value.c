@@ -7,8 +7,8 @@
 #include "tui/session/weights.h"
 
 static void list_summary(Listing *out, const Dense *dense) {
-    Summary summary =
-        numbers_summarize((Numbers){dense->number, dense->bytes.ptr, dense->stored * dense->width});
+    Summary summary = numbers_summarize(
+        (Numbers){dense->number, dense->bytes.ptr, dense->stored * dense->width}, NULL);
     if (summary.finite)
         styledf(&out->draft, STYLE_PLAIN, "min %.9g  max %.9g  ", summary.least, summary.most);
     listing_add(out, summary.nans ? STYLE_WARNING : STYLE_PLAIN, "NaN %zu",

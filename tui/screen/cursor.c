@@ -185,19 +185,36 @@ void screen_open_large(Screen *screen) {
         screen->tree.arrangement->grouping = BY_CONTROL;
 }
 
-void screen_describe(Screen *screen, bool all_edges) {
-    size_t most_edges = all_edges ? EDGES_IN_FOCUS : EDGES_AT_A_GLANCE;
-    if (screen->described && screen->described == screen->cursor &&
-        screen->detail.most_edges >= most_edges && screen->detail.width == screen->detail_width)
-        return;
+static void describe_cursor(Screen *screen, size_t most_edges, Pace *pace) {
     listing_free(&screen->detail_lines);
     screen->detail = (Detail){.out = &screen->detail_lines,
                               .session = screen->session,
                               .flow = screen->tree.flow,
                               .most_edges = most_edges,
                               .shows_all = screen->shows_all_details,
-                              .width = screen->detail_width};
+                              .width = screen->detail_width,
+                              .pace = pace};
     screen->described = screen->cursor;
     if (screen->cursor)
         describe_row(&screen->detail, &screen->tree, screen->cursor);
+    screen->detail.pace = NULL;
+}
+
+void screen_describe(Screen *screen, bool all_edges) {
+    size_t most_edges = all_edges ? EDGES_IN_FOCUS : EDGES_AT_A_GLANCE;
+    if (!screen->described || screen->described != screen->cursor ||
+        screen->detail.most_edges < most_edges || screen->detail.width != screen->detail_width)
+        describe_cursor(screen, most_edges, NULL);
+}
+
+bool screen_finish_details(Screen *screen) {
+    size_t at = screen->detail.put_off_at, count = screen->detail_lines.lines.count;
+    if (!at || screen->described != screen->cursor)
+        return false;
+    Pace pace = until_a_key();
+    describe_cursor(screen, screen->detail.most_edges, &pace);
+    /* The selection stays on its edge. */
+    if (screen->detail_pager.selected > at)
+        screen->detail_pager.selected += screen->detail_lines.lines.count - count;
+    return !pace.is_stopped;
 }

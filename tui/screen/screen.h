@@ -139,6 +139,8 @@ void screen_jump_to_row(Screen *screen, Row *row);
 void screen_jump(Screen *screen, NodeRef node);
 /* Brings the details up to date; to be scrolled through, or only to be glanced at. */
 void screen_describe(Screen *screen, bool all_edges);
+/* Adds what would have held up a key. Returns false if there is nothing, or a key comes. */
+bool screen_finish_details(Screen *screen);
 
 /* The width of styled text, kept small enough to add up. */
 static inline int columns_of(const Buf *text) {

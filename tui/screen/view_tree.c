@@ -134,6 +134,7 @@ const View tree_view = {
     .draw = draw,
     .move = move_in_tree,
     .choose = toggle,
+    .work = screen_finish_details,
 };
 
 static void move_in_details(Screen *screen, long distance) {
@@ -152,4 +153,5 @@ const View detail_view = {
     .draw = draw,
     .move = move_in_details,
     .choose = follow_edge,
+    .work = screen_finish_details,
 };

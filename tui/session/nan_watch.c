@@ -12,7 +12,7 @@ static void describe(NanWatch *watch, const Value *value, const char *verb, cons
     Buf *out = &watch->sentence;
     watch->node = node_of_value((Value *)value);
     write_value_name(out, value);
-    Summary summary = numbers_summarize(numbers_of_tensor(tensor));
+    Summary summary = numbers_summarize(numbers_of_tensor(tensor), NULL);
     buf_printf(out, " %s %s", verb, names[tensor_finiteness(tensor)]);
     if (summary.count > 1)
         buf_printf(out, " in %zu of %zu places", summary.nans ? summary.nans : summary.infinities,
@@ -22,7 +22,7 @@ static void describe(NanWatch *watch, const Value *value, const char *verb, cons
 static void describe_inputs(Buf *out, const Task *task) {
     for (uint32_t i = 0; i < task->node->data_count; i++) {
         const Tensor *input = task->inputs[i];
-        Summary summary = numbers_summarize(numbers_of_tensor(input));
+        Summary summary = numbers_summarize(numbers_of_tensor(input), NULL);
         buf_puts(out, i ? " and " : ", from ");
         if (input->count > 1 && summary.finite)
             buf_printf(out, "[%.4g … %.4g%s]", summary.least, summary.most,

@@ -5,7 +5,7 @@
 #include "dialects/tensor/summary.h"
 #include "tui/session/listing.h"
 
-enum { SUMMARY_LINES = 3 };
+enum { SUMMARY_LINES = 3, SUMMED_UP_AT_ONCE = 1 << 18 /* numbers, between two keys */ };
 
 /* Styled: the histogram between the least and the most; the mean and the share of zeros; and the
  * NaNs and infinities. A line that has nothing to say stays empty. */

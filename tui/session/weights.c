@@ -6,7 +6,7 @@
 #include "tui/session/summary_text.h"
 
 /* The first reading also follows the restore ops through the graph. */
-enum { MOST_PACKED = 1 << 18, MOST_AS_TEXT = 1 << 14, MOST_OPS = 100000 };
+enum { MOST_OPS = 100000 };
 
 static Op *variable_behind(const Inference *inference, const Value *value) {
     const Tensor *tensor = value ? inferred_tensor(inference, value) : NULL;
@@ -41,18 +41,14 @@ static bool saved_value_is_quick(const Inference *inference, const Op *variable)
     const Tensor *tensor =
         variable->result_count ? inferred_tensor(inference, variable->results) : NULL;
     return tensor && op_module(variable)->op_count <= MOST_OPS &&
-           has_at_most(tensor->contents ? &tensor->contents->element : &tensor->shape, MOST_PACKED);
-}
-
-static bool constant_is_quick(const Attr *value) {
-    Shape shape = shape_of_type(value->type);
-    return has_at_most(&shape, value->is_raw ? MOST_PACKED : MOST_AS_TEXT);
+           has_at_most(tensor->contents ? &tensor->contents->element : &tensor->shape,
+                       SUMMED_UP_AT_ONCE);
 }
 
 static void list_numbers(Listing *out, const Tensor *tensor) {
     if (!tensor || tensor->count <= ELEMENTS_AT_A_GLANCE)
         return;
-    Summary summary = numbers_summarize(numbers_of_tensor(tensor));
+    Summary summary = numbers_summarize(numbers_of_tensor(tensor), NULL);
     list_summary_lines(out, &summary);
 }
 
@@ -84,12 +80,6 @@ static void list_variable(Listing *out, const Inference *inference, NodeRef node
 void list_weights(Listing *out, const Inference *inference, NodeRef node, bool may_wait) {
     const SavedResources *saved = op_module(node.op)->saved_resources;
     Op *variable = saved && saved->prefix ? variable_of_node(inference, node) : NULL;
-    const Attr *value = node_is_argument(node) ? NULL : op_attr(op_inner(node.op), "value");
-    if (variable) {
+    if (variable)
         list_variable(out, inference, node, variable, may_wait);
-    } else if (attr_is(value, ATTR_DENSE) && (may_wait || constant_is_quick(value))) {
-        Tensor *constant = tensor_from_attr(value);
-        list_numbers(out, constant);
-        tensor_release(constant);
-    }
 }

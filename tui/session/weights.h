@@ -1,4 +1,4 @@
-/* The values of variables and constants, for those who only look at them. */
+/* The values of variables, for those who only look at them. */
 #ifndef TUI_SESSION_WEIGHTS_H
 #define TUI_SESSION_WEIGHTS_H
 
@@ -10,8 +10,8 @@ Op *variable_of_node(const Inference *inference, NodeRef node);
 /* Borrowed from the module. NULL, with an error, if the model saves none or it cannot be read. */
 const Tensor *saved_value(const Op *variable, Buf *error);
 
-/* A few lines on a variable's saved value or a long constant. Unless it may wait, it reads only
- * what can be summed up between two keys. */
+/* A few lines on a variable's saved value. Unless it may wait, it reads only what can be summed up
+ * between two keys. */
 void list_weights(Listing *out, const Inference *inference, NodeRef node, bool may_wait);
 
 #endif

@@ -20,7 +20,9 @@ typedef struct Detail {
     bool shows_all;          /* SSA names, traits, default attributes and locations too */
     int width;               /* that names are shortened to fit; or 0 */
     const Row *row;          /* that is being described, or NULL */
+    Pace *pace;              /* for summing up many numbers, which the screen otherwise puts off */
     LineRange inputs, users; /* filled in */
+    size_t put_off_at;       /* filled in: the line where a summary is still to come, or 0 */
     const char *heading;     /* for the next line */
 } Detail;
 

@@ -8,7 +8,7 @@
 void describe_weights(Detail *detail, NodeRef node) {
     Listing weights = {0};
     const Inference *inference = &detail->session->inference;
-    detail->heading = variable_of_node(inference, node) ? "saved" : "values";
+    detail->heading = "saved";
     list_weights(&weights, inference, node, detail->most_edges == SIZE_MAX);
     vec_each (line, &weights.lines) {
         buf_add(detail_line(detail), line->text);
@@ -38,14 +38,30 @@ static bool is_worth_summary(int64_t count) {
     return count > ELEMENTS_AT_A_GLANCE && count <= MOST_SUMMED_UP;
 }
 
+static bool may_wait(const Detail *detail) {
+    return detail->pace || detail->most_edges == SIZE_MAX;
+}
+
+static void put_off(Detail *detail) {
+    detail->put_off_at = detail->out->lines.count;
+    styled(detail_line(detail), STYLE_FAINT, STR("summing up…"));
+    detail_end(detail, (NodeRef){0});
+}
+
 static void describe_numbers(Detail *detail, const Tensor *tensor) {
     if (!tensor || !tensor_is_numeric(tensor) || !is_worth_summary((int64_t)tensor->count))
         return;
+    bool begins = tensor->count <= SUMMED_UP_AT_ONCE || may_wait(detail);
+    Summary summary =
+        begins ? numbers_summarize(numbers_of_tensor(tensor), detail->pace) : (Summary){0};
+    if (!begins || pace_is_stopped(detail->pace)) {
+        put_off(detail);
+        return;
+    }
     Buf type = {0}, lines[SUMMARY_LINES] = {0};
     tensor_print_type(&type, tensor);
     detail_cut(detail_line(detail), STYLE_TYPE, &type);
     detail_end(detail, (NodeRef){0});
-    Summary summary = numbers_summarize(numbers_of_tensor(tensor));
     write_summary(lines, &summary);
     for (size_t i = 0; i < SUMMARY_LINES; buf_free(&lines[i++])) {
         if (lines[i].len) {
@@ -53,6 +69,20 @@ static void describe_numbers(Detail *detail, const Tensor *tensor) {
             detail_end(detail, (NodeRef){0});
         }
     }
+}
+
+static void describe_constant(Detail *detail, const Attr *value) {
+    enum { PARSED_AT_ONCE = 1 << 14 };
+    int64_t count = attr_is(value, ATTR_DENSE) ? type_element_count(value->type) : 0;
+    if (!is_worth_summary(count))
+        return;
+    if (count > (value->is_raw ? SUMMED_UP_AT_ONCE : PARSED_AT_ONCE) && !may_wait(detail)) {
+        put_off(detail);
+        return;
+    }
+    Tensor *tensor = tensor_from_attr(value);
+    describe_numbers(detail, tensor);
+    tensor_release(tensor);
 }
 
 /* Of a run, or else of a constant. */
@@ -67,9 +97,8 @@ void describe_values(Detail *detail, NodeRef node) {
     for (uint32_t i = 0; i < (is_argument ? 1 : MIN(node.op->result_count, MOST_RESULTS)); i++) {
         NodeRef result = is_argument ? node : (NodeRef){node.op, &node.op->results[i]};
         Tensor *tensor = run ? run_value(run, result) : NULL;
-        if (!tensor && !i && attr_is(constant, ATTR_DENSE) &&
-            is_worth_summary(type_element_count(constant->type)))
-            tensor = tensor_from_attr(constant);
+        if (!tensor && !i)
+            describe_constant(detail, constant);
         describe_numbers(detail, tensor);
         tensor_release(tensor);
     }
