@@ -143,6 +143,9 @@ static inline uint32_t op_piece_count(const Op *op) {
 /* These end early if the pace says so. */
 #define each_nested_paced(op, root, pace) \
     for (Op *op = op_walk(root, root); op && pace_step(pace); op = op_walk(op, root))
+#define each_operand_paced(use, op, pace)                                                          \
+    for (Use *use = (op)->operands; use < (op)->operands + (op)->operand_count && pace_step(pace); \
+         use++)
 #define each_op_paced(op, block, pace) \
     for (Op *op = (block)->first; op && pace_step(pace); op = op_next(op))
 

@@ -42,9 +42,9 @@ static size_t search_upstream(Search *search, Arc to, const void *goal, bool fol
             break;
         arcs_upstream(search->tracer, arc, ALL_ARCS, &inputs);
         search->visits.items[at].is_input = !goal && is_input(arc.node, &inputs);
-        vec_each (input, &inputs)
-            if (follows_control || input->kind != ARC_CONTROL)
-                visit(search, *input, at);
+        for (size_t i = 0; i < inputs.count && pace_step(search->tracer->pace); i++)
+            if (follows_control || inputs.items[i].kind != ARC_CONTROL)
+                visit(search, inputs.items[i], at);
     }
     vec_free(&inputs);
     return at;

@@ -202,7 +202,8 @@ static const CallStack *stack_in(const Walk *walk, const Crossing *loop, const B
 
 static void add_operands(Walk *walk, const Op *op, uint32_t first) {
     NumberedOperands operands = numbered_operands_of(op);
-    for (uint32_t i = first; i < operands.count && !walk->has_more; i++) {
+    for (uint32_t i = first; i < operands.count && !walk->has_more && pace_step(walk->tracer->pace);
+         i++) {
         const Use *use = numbered_operand(operands, i);
         add_near(walk, source_of(use->value), kind_of(use));
     }

@@ -39,7 +39,7 @@ void body_order_from(Body *body, Op *start, bool follows_control) {
         if (executor_op(node) == EXEC_SOURCE)
             vec_push(&stack, (Visit){next_iteration_partner(node)});
         node_inputs(node, &b->uses);
-        for (size_t i = b->uses.count; i--;)
+        for (size_t i = b->uses.count; i-- && pace_step(b->tree->pace);)
             if (follows_control || !type_is_control(b->uses.items[i]->type))
                 vec_push(&stack, (Visit){value_op(b->uses.items[i]->value)});
     }
@@ -49,7 +49,7 @@ void body_order_from(Body *body, Op *start, bool follows_control) {
 void body_order_waited_for(Body *body) {
     body->data_count = body->order.count;
     for (size_t i = 0; i < body->data_count && pace_step(body->builder->tree->pace); i++)
-        each_operand (use, body->order.items[i])
+        each_operand_paced (use, body->order.items[i], body->builder->tree->pace)
             if (type_is_control(use->type))
                 body_order_from(body, value_op(use->value), true);
 }
@@ -144,13 +144,14 @@ static bool is_plumbing(const Body *body, const Op *node) {
 /* The call that is all that the nodes do, or NULL. */
 static Op *lone_call(const Body *body) {
     Op *call = NULL;
-    vec_each (node, &body->order) {
-        const Tree *tree = body->builder->tree;
-        if (tree->by_op[(*node)->id] || is_plumbing(body, *node) || node_is_supply(tree, *node))
+    const Tree *tree = body->builder->tree;
+    for (size_t i = 0; i < body->order.count && pace_step(tree->pace); i++) {
+        Op *node = body->order.items[i];
+        if (tree->by_op[node->id] || is_plumbing(body, node) || node_is_supply(tree, node))
             continue;
-        if (call || call_kind(op_inner(*node)) != CALL_PLAIN)
+        if (call || call_kind(op_inner(node)) != CALL_PLAIN)
             return NULL;
-        call = *node;
+        call = node;
     }
     return call && is_homeless(body->builder, callee_of(op_inner(call), 0)) ? call : NULL;
 }

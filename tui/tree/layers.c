@@ -22,10 +22,11 @@ static void add_inputs(Body *body, const Ports *keyed) {
     for (uint32_t i = 0; !keyed->count && i < head->arg_count; i++)
         row_insert(tree->root,
                    create_port(tree, (Port){.node = node_of_value(&head->args[i])}, false), NULL);
-    vec_each (node, &body->order)
-        if (is_placeholder(*node) && !tree->by_op[(*node)->id])
-            row_insert(tree->root, create_port(tree, (Port){.node = node_of_op(*node)}, true),
-                       NULL);
+    for (size_t i = 0; i < body->order.count && pace_step(tree->pace); i++) {
+        Op *node = body->order.items[i];
+        if (is_placeholder(node) && !tree->by_op[node->id])
+            row_insert(tree->root, create_port(tree, (Port){.node = node_of_op(node)}, true), NULL);
+    }
 }
 
 static void fill_rest(Body *body, Row *rest) {
@@ -60,15 +61,12 @@ static void free_builder(Builder *b) {
 }
 
 /* They follow the layers, unless that would put them off the first screen. */
-static void add_outputs(Tree *tree, Row *outputs, Row *last_input) {
+static void add_outputs(Tree *tree, Row *outputs, size_t count, Row *last_input) {
     Row *rest = tree->root->last;
-    size_t count = 0;
-    for (const Row *row = outputs->first; row; row = row->next)
-        count++;
     Row *before = layers_open_first_screen(tree, count) ? rest
                   : last_input                          ? last_input->next
                                                         : tree->root->first;
-    for (Row *row = outputs->first; row; row = outputs->first) {
+    for (Row *row = outputs->first; row && pace_step(tree->pace); row = outputs->first) {
         row_unlink(row);
         row_insert(tree->root, row, before);
     }
@@ -88,20 +86,22 @@ bool layers_build(Tree *tree) {
     Builder b = create_builder(tree);
     Row *functions = layer_create(tree, main, (ModelLayer){STR("functions"), LAYER_ASIDE});
     Body body = body_begin(&b, main, tree->root, functions, NULL);
-    vec_each (port, &outputs) {
-        body_order_from(&body, port->node.op, false);
-        set_add(&body.ends, port->node.op);
+    for (size_t i = 0; i < outputs.count && pace_step(tree->pace); i++) {
+        body_order_from(&body, outputs.items[i].node.op, false);
+        set_add(&body.ends, outputs.items[i].node.op);
     }
     body_order_waited_for(&body);
     add_inputs(&body, &inputs);
     Row *last_input = tree->root->last, waiting = {0};
-    vec_each (port, &outputs)
-        row_insert(&waiting,
-                   create_port(tree, *port, op_is(op_inner(port->node.op), "tf.Identity")), NULL);
+    for (size_t i = 0; i < outputs.count && pace_step(tree->pace); i++) {
+        Port port = outputs.items[i];
+        row_insert(&waiting, create_port(tree, port, op_is(op_inner(port.node.op), "tf.Identity")),
+                   NULL);
+    }
     body_place_nodes(&body);
     fill_rest(&body, layer_create(tree, main, (ModelLayer){.kind = LAYER_ASIDE}));
     layers_sum_up(tree, tree->root);
-    add_outputs(tree, &waiting, last_input);
+    add_outputs(tree, &waiting, outputs.count, last_input);
     vec_free(&inputs);
     vec_free(&outputs);
     free_builder(&b);

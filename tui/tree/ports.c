@@ -35,19 +35,19 @@ static void find_tensors(const Tree *tree, TensorInfoEntry *const *entries, size
     arena_free(&arena);
 }
 
-static Str key_of(const Ports *keyed, const Value *value) {
-    vec_each (port, keyed)
-        if (port->node.value == value)
-            return port->key;
-    return (Str){0};
-}
-
-static void find_declared_outputs(const Op *end, const Ports *keyed, Ports *outputs) {
-    each_operand (use, end) {
-        NodeRef node = node_of_value(use->value);
-        if (node.op && op_is_live(node.op))
-            vec_push(outputs, (Port){key_of(keyed, use->value), node});
+static void find_declared_outputs(const Op *end, const Ports *keyed, Ports *outputs, Pace *pace) {
+    Table values = {0}; /* tagged with their first place in `keyed`, counted from 1 */
+    for (size_t i = keyed->count; i--;) {
+        set_add(&values, keyed->items[i].node.value);
+        set_slot(&values, keyed->items[i].node.value)->tag = (uint32_t)i + 1;
     }
+    each_operand_paced (use, end, pace) {
+        NodeRef node = node_of_value(use->value);
+        uint32_t place = keyed->count ? set_slot(&values, use->value)->tag : 0;
+        if (node.op && op_is_live(node.op))
+            vec_push(outputs, (Port){place ? keyed->items[place - 1].key : (Str){0}, node});
+    }
+    table_free(&values);
 }
 
 void layers_find_ports(const Tree *tree, Ports *inputs, Ports *outputs) {
@@ -59,7 +59,7 @@ void layers_find_ports(const Tree *tree, Ports *inputs, Ports *outputs) {
     }
     const Op *end = layers_node_block(tree->main)->last, *graph = function_graph(tree->main);
     if (op_has(end, TRAIT_TERMINATOR))
-        find_declared_outputs(end, &keyed, outputs);
+        find_declared_outputs(end, &keyed, outputs, tree->pace);
     if (!outputs->count)
         SWAP(*outputs, keyed);
     OpList likely = {0};

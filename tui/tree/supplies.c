@@ -59,7 +59,7 @@ bool node_is_supply(const Tree *tree, const Op *node) {
 }
 
 void row_claim_supplies(Tree *tree, Row *row) {
-    each_operand (use, op_inner(row->op)) {
+    each_operand_paced (use, op_inner(row->op), tree->pace) {
         Op *node = type_is_control(use->type) ? NULL : giver_of(tree, use->value);
         for (int i = 0; node && i < LONGEST_SUPPLY; i++, node = giver_before(tree, node))
             if (!tree->by_op[node->id] && node_is_supply(tree, node))

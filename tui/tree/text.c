@@ -7,7 +7,7 @@
 #include "tui/tree/detail.h"
 #include "tui/tree/layers.h"
 
-enum { MOST_LISTED = 4, LONGEST_EXCERPT = 200 };
+enum { MOST_LISTED = 4, MOST_SEEN = 1000, LONGEST_EXCERPT = 200 };
 
 static void list_separator(Buf *out, size_t index, const char *first) {
     styled(out, STYLE_FAINT, str_of(index == MOST_LISTED ? ", …" : index ? ", " : first));
@@ -78,7 +78,6 @@ static void describe_function(const Tree *tree, const Op *op, RowText *text) {
 }
 
 static void describe_callees(Buf *out, const Op *op) {
-    enum { MOST_SEEN = 1000 };
     for (uint32_t i = 0; i < MIN(op->attrs->count, MOST_SEEN); i++) {
         const Attr *attr = op->attrs->entries[i].value;
         if (attr->kind == ATTR_DIALECT && attr->count)
@@ -145,7 +144,9 @@ static void describe_op(const Tree *tree, const Op *op, RowText *text) {
 /* The values of the constants that it reads, whose own rows are hidden. */
 static void describe_constants(Buf *out, const Op *op) {
     size_t shown = 0;
-    each_operand (use, op_inner(op)) {
+    const Op *inner = op_inner(op);
+    for (uint32_t i = 0; i < MIN(inner->operand_count, MOST_SEEN); i++) {
+        const Use *use = &inner->operands[i];
         const Op *source = value_op(use->value);
         const Attr *value = source ? op_attr(op_inner(source), "value") : NULL;
         if (!value || type_is_control(use->type) || shown > MOST_LISTED)
