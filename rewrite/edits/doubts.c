@@ -46,9 +46,12 @@ static bool is_float_matrix(const Type *type) {
 
 /* Whether the shapes of such an op's results may depend on the elements of its operands. */
 static bool may_shape_by_contents(const OpKind *kind) {
-    const OpRow *row = tf_kind(kind) ? tf_kind(kind)->row : NULL;
-    return kind->dialect == &tf_dialect && (!kind->def || kind->def->operands.max) &&
-           !row_has(row, TFOP_ELEMENTWISE | TFOP_PASSES_ON);
+    const TfKind *known = tf_kind(kind);
+    if (!known || !known->signature)
+        return kind->dialect == &tf_dialect;
+    bool has_inputs =
+        known->signature->inputs.count || (known->signature->traits & TF_OTHER_ARGUMENTS);
+    return has_inputs && !row_has(known->row, TFOP_ELEMENTWISE | TFOP_PASSES_ON);
 }
 
 static void doubt_value(Reviser *r, Value *value, unsigned doubts) {
