@@ -2,28 +2,14 @@
 
 #include "dialects/tensor/summary.h"
 
-Level level_in(const Table *table, const void *item) {
-    const Slot *slot = table->count ? set_slot((Table *)table, item) : NULL;
-    return slot && slot->item ? (Level)slot->tag : LEVEL_NONE;
-}
-
-bool raise_level(Table *table, const void *item, Level level) {
-    Slot *slot = set_slot(table, item);
-    if (level <= (slot->item ? slot->tag : LEVEL_NONE))
-        return false;
-    table_put(table, slot, (void *)item);
-    slot->tag = level;
-    return true;
-}
-
 Activity activity_create(const Module *module) {
     return (Activity){.ways = mem_zeroed(module->op_count, sizeof(uint64_t))};
 }
 
 void activity_free(Activity *activity) {
-    table_free(&activity->levels);
-    table_free(&activity->fed);
-    table_free(&activity->constants);
+    levels_free(&activity->levels);
+    levels_free(&activity->fed);
+    levels_free(&activity->constants);
     free(activity->ways);
 }
 
@@ -50,13 +36,14 @@ void note_firing(Activity *activity, const Task *task) {
     const Node *node = task->node;
     const Op *op = node->inner;
     if (node->op != op)
-        raise_level(&activity->levels, node->op, LEVEL_LIVE);
+        raise_level(&activity->levels, of_op(node->op), LEVEL_LIVE);
     /* Nothing is learnt of an op that islet cannot compute. */
     if (node->which != NOT_EXECUTOR || (node->row && node->row->kernel) || activity->ways[op->id])
-        raise_level(&activity->levels, op, LEVEL_LIVE);
+        raise_level(&activity->levels, of_op(op), LEVEL_LIVE);
     for (uint32_t i = 0; i < MIN(node->output_count - 1, op->result_count); i++)
-        if (level_in(&activity->levels, &op->results[i]) != LEVEL_NUMBERS)
-            raise_level(&activity->levels, &op->results[i], level_of_token(node->outputs[i]));
+        if (level_in(&activity->levels, of_value(&op->results[i])) != LEVEL_NUMBERS)
+            raise_level(&activity->levels, of_value(&op->results[i]),
+                        level_of_token(node->outputs[i]));
     if (row_has(node->row, TFOP_SELECTS))
         activity->ways[op->id] |= selected_ways(task->inputs[0]);
 }

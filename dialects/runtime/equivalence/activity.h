@@ -2,21 +2,14 @@
 #ifndef DIALECTS_RUNTIME_EQUIVALENCE_ACTIVITY_H
 #define DIALECTS_RUNTIME_EQUIVALENCE_ACTIVITY_H
 
+#include "dialects/runtime/equivalence/levels.h"
 #include "dialects/runtime/run.h"
 
-/* How much of a value or an op counts: nothing, only that it is live, or its numbers too. */
-typedef enum Level { LEVEL_NONE, LEVEL_LIVE, LEVEL_NUMBERS } Level;
-
-/* In a table of pointers, with a Level in each tag. */
-Level level_in(const Table *table, const void *item);
-/* Returns false if it was that high already. */
-bool raise_level(Table *table, const void *item, Level level);
-
 typedef struct Activity {
-    Table levels;      /* of ops, and of the results of those that compute or steer */
+    Levels levels;     /* of ops, and of the results of those that compute or steer */
     uint64_t *ways;    /* by op: a bit for each function of a call, or side of a Select, in use */
-    Table fed;         /* values that are given and not computed */
-    Table constants;   /* values that are the same in every run, if this is about every run */
+    Levels fed;        /* values that are given and not computed */
+    Levels constants;  /* values that are the same in every run, if this is about every run */
     bool is_unlimited; /* anything may run */
 } Activity;
 

@@ -60,7 +60,7 @@ static void find_what_can_run(Comparison *c, Side side) {
             continue;
         vec_push(&feeds, (Feed){input->values[side], input->is_bound ? input->fixed : unknown});
         if (input->fixed || !input->has_default)
-            raise_level(&possible->fed, input->values[side], LEVEL_NUMBERS);
+            raise_level(&possible->fed, of_value(input->values[side]), LEVEL_NUMBERS);
     }
     note_what_can_run(possible, c->ports.functions[side], feeds.items, feeds.count);
     c->trial.constants[side] = &possible->constants;

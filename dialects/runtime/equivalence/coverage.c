@@ -46,7 +46,7 @@ typedef struct Callers {
 typedef struct Walk {
     const Evidence *evidence;
     const bool *is_changed;
-    Table reached; /* ops, values, and the uses by changed ops */
+    Levels reached; /* ops, values, and the uses by changed ops */
     Table callers;
     Vec(Step) steps;
     Arena arena;
@@ -62,23 +62,23 @@ static bool has_run(const Activity *activity, const Op *op) {
     if (executor_op(op) == EXEC_SOURCE)
         op = next_iteration_partner(op);
     return op && (activity->is_unlimited || op_has(op, TRAIT_TERMINATOR) ||
-                  level_in(&activity->levels, op));
+                  level_in(&activity->levels, of_op(op)));
 }
 
 /* A value that is only handed on is judged where it comes from. */
 static Level level_of(const Activity *activity, const Value *value) {
     const Op *op = value_op(value);
-    if (level_in(&activity->fed, value))
-        return level_in(&activity->fed, value);
+    if (level_in(&activity->fed, of_value(value)))
+        return level_in(&activity->fed, of_value(value));
     if (!op || activity->is_unlimited)
         return LEVEL_NUMBERS;
     if (is_wrapper(op) || executor_op(op) == EXEC_SOURCE)
         return has_run(activity, op) ? LEVEL_NUMBERS : LEVEL_NONE;
-    return level_in(&activity->levels, value);
+    return level_in(&activity->levels, of_value(value));
 }
 
 static void reach_op(Walk *w, const Op *op, Level level) {
-    if (op && raise_level(&w->reached, op, level))
+    if (op && raise_level(&w->reached, of_op(op), level))
         vec_push(&w->steps, (Step){op, NULL, level});
 }
 
@@ -89,7 +89,7 @@ static Level reach_value(Walk *w, const Value *value, Level level) {
     }
     Level limit = level_of(w->evidence->activity, value);
     level = MIN(level, limit);
-    if (level && raise_level(&w->reached, value, level))
+    if (level && raise_level(&w->reached, of_value(value), level))
         vec_push(&w->steps, (Step){NULL, value, level});
     return level;
 }
@@ -99,7 +99,7 @@ static void follow(Walk *w, const Op *op, uint32_t operand, Level level) {
         return;
     level = reach_value(w, op_operand(op, operand), level);
     if (level && w->is_changed[op->id])
-        raise_level(&w->reached, &op->operands[operand], level);
+        raise_level(&w->reached, of_use(&op->operands[operand]), level);
 }
 
 /* The terminator of one of a call's functions, if the call goes that way. */
@@ -123,7 +123,7 @@ static Callers *callers_of(Walk *w, const Op *function) {
 
 static void leave_value(Walk *w, const Value *value, Level level) {
     const Op *op = value_op(value);
-    if (level_in(&w->evidence->activity->fed, value) || value->definer == FROM_NOWHERE)
+    if (level_in(&w->evidence->activity->fed, of_value(value)) || value->definer == FROM_NOWHERE)
         return;
     for (const Site *site = op ? NULL : callers_of(w, value_owner(value))->sites; site;
          site = site->next)
@@ -146,11 +146,11 @@ static void enter_callee(Walk *w, const Op *call, const Op *end) {
     callers->sites = arena_copy(&w->arena, &(Site){call, callers->sites}, sizeof(Site));
     const BlockHead *head = op_body(function)->head;
     for (uint32_t i = 0; i < head->arg_count; i++)
-        if (level_in(&w->reached, &head->args[i]))
-            follow_argument(w, call, i, level_in(&w->reached, &head->args[i]));
+        if (level_in(&w->reached, of_value(&head->args[i])))
+            follow_argument(w, call, i, level_in(&w->reached, of_value(&head->args[i])));
     reach_op(w, end, LEVEL_LIVE);
     if (graph && call_runs_function_whole(call) &&
-        raise_level(&w->reached, op_body(graph), LEVEL_LIVE))
+        raise_level(&w->reached, (Subject){op_body(graph)}, LEVEL_LIVE))
         each_op (node, op_body(graph))
             if (must_run_in_function(node))
                 reach_op(w, node, LEVEL_LIVE);
@@ -197,7 +197,7 @@ static void leave_op(Walk *w, const Op *op, Level level) {
 }
 
 /* Returns the level of all that the roots depend on. */
-static Table walk_back(const Evidence *evidence, const bool *is_changed) {
+static Levels walk_back(const Evidence *evidence, const bool *is_changed) {
     Walk w = {evidence, is_changed};
     vec_each (root, &evidence->roots) {
         if (root->node.value)
@@ -220,34 +220,34 @@ static Table walk_back(const Evidence *evidence, const bool *is_changed) {
 
 /* Gaps. */
 
-static void add_gaps_of(GapList *gaps, const Op *op, const Table *reached,
+static void add_gaps_of(GapList *gaps, const Op *op, const Levels *reached,
                         const Activity *possible) {
     uint64_t ways = 0;
     for (uint32_t way = 0, count = callee_count(op); way < count; way++)
         ways |= takes_way(possible, op, way) ? way_bit(way) : 0;
-    vec_push(gaps, (Gap){op, NULL, ways, level_in(reached, op)});
+    vec_push(gaps, (Gap){op, NULL, ways, level_in(reached, of_op(op))});
     each_operand (use, op)
-        if (level_in(reached, use) && !type_is_token(use->value->type))
-            vec_push(gaps, (Gap){op, use, 0, level_in(reached, use)});
+        if (level_in(reached, of_use(use)) && !type_is_token(use->value->type))
+            vec_push(gaps, (Gap){op, use, 0, level_in(reached, of_use(use))});
 }
 
 void list_gaps(GapList *gaps, const Evidence *possible, const Module *module,
                const bool *is_changed) {
-    Table reached = walk_back(possible, is_changed);
+    Levels reached = walk_back(possible, is_changed);
     each_nested (op, module->root) {
         bool is_given = is_placeholder(op) && !is_placeholder_with_default(op);
-        if (is_changed[op->id] && level_in(&reached, op) && has_run(possible->activity, op) &&
-            !is_given)
+        if (is_changed[op->id] && level_in(&reached, of_op(op)) &&
+            has_run(possible->activity, op) && !is_given)
             add_gaps_of(gaps, op, &reached, possible->activity);
     }
-    table_free(&reached);
+    levels_free(&reached);
 }
 
 void close_gaps(GapList *gaps, const Evidence *trial, const bool *is_changed) {
-    Table reached = walk_back(trial, is_changed);
+    Levels reached = walk_back(trial, is_changed);
     size_t left = 0;
     vec_each (gap, gaps) {
-        const void *part = gap->input ? (const void *)gap->input : gap->op;
+        Subject part = gap->input ? of_use(gap->input) : of_op(gap->op);
         bool is_live = has_run(trial->activity, gap->op),
              is_tested = is_live && level_in(&reached, part) >= gap->level;
         gap->has_run |= is_live;
@@ -256,7 +256,7 @@ void close_gaps(GapList *gaps, const Evidence *trial, const bool *is_changed) {
             gaps->items[left++] = *gap;
     }
     gaps->count = left;
-    table_free(&reached);
+    levels_free(&reached);
 }
 
 static bool lacks_kernel(const Op *op) {

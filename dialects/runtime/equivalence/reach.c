@@ -18,7 +18,7 @@ typedef enum Progress { UNSEEN, UNDER_WAY, SEEN } Progress;
 typedef struct Reach {
     Activity *activity;
     Table facts;
-    Table given; /* the values of bound inputs, which their ops do not compute */
+    Levels given; /* the values of bound inputs, which their ops do not compute */
     Vec(Fact *) all_facts;
     uint8_t *progress; /* by op */
     Tensor *unknown, *truths[2];
@@ -40,7 +40,7 @@ static bool admit(Reach *r, const Value *value, Tensor *tensor) {
     tensor = tensor_is_numeric(tensor) && tensor->count <= MOST_ELEMENTS ? tensor : r->unknown;
     Slot *slot = pointer_slot(&r->facts, value);
     Fact *fact = slot->item;
-    if (fact && (fact->tensor == r->unknown || level_in(&r->given, value) ||
+    if (fact && (fact->tensor == r->unknown || level_in(&r->given, of_value(value)) ||
                  tensors_are_equal(fact->tensor, tensor)))
         return false;
     if (fact) {
@@ -235,7 +235,7 @@ static void visit_block(Reach *r, const Block *block) {
     r->activity->is_unlimited |= ++r->depth > DEEPEST_NESTING;
     for (const Op *op = block->first; op && !r->activity->is_unlimited; op = op->next) {
         if (!op_has(op, TRAIT_TERMINATOR) && can_fire(r, op) && !r->activity->is_unlimited) {
-            raise_level(&r->activity->levels, op, LEVEL_LIVE);
+            raise_level(&r->activity->levels, of_op(op), LEVEL_LIVE);
             visit_op(r, op);
         }
         r->progress[op->id] = SEEN;
@@ -245,9 +245,9 @@ static void visit_block(Reach *r, const Block *block) {
 
 static void hand_over_facts(Reach *r) {
     vec_each (each, &r->all_facts) {
-        raise_level(&r->activity->levels, (*each)->value, LEVEL_NUMBERS);
+        raise_level(&r->activity->levels, of_value((*each)->value), LEVEL_NUMBERS);
         if ((*each)->tensor != r->unknown && !r->activity->is_unlimited)
-            raise_level(&r->activity->constants, (*each)->value, LEVEL_NUMBERS);
+            raise_level(&r->activity->constants, of_value((*each)->value), LEVEL_NUMBERS);
         tensor_release((*each)->tensor);
     }
 }
@@ -260,7 +260,7 @@ void note_what_can_run(Activity *activity, const Op *function, const Feed *feeds
     for (size_t i = 0; i < count; i++) {
         admit(&r, feeds[i].value, feeds[i].tensor);
         if (tensor_is_numeric(feeds[i].tensor))
-            raise_level(&r.given, feeds[i].value, LEVEL_NUMBERS);
+            raise_level(&r.given, of_value(feeds[i].value), LEVEL_NUMBERS);
     }
     r.progress[function->id] = UNDER_WAY;
     visit_block(&r, op_body(function));
@@ -269,7 +269,7 @@ void note_what_can_run(Activity *activity, const Op *function, const Feed *feeds
     tensor_release(r.truths[0]);
     tensor_release(r.truths[1]);
     table_free(&r.facts);
-    table_free(&r.given);
+    levels_free(&r.given);
     vec_free(&r.all_facts);
     free(r.progress);
     value_map_free(&r.sources);

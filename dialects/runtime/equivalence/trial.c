@@ -153,8 +153,8 @@ static void on_firing(void *user, const Task *task) {
         if (variable && variable->in_run != resource)
             load_variable(trial, variable, resource);
     }
-    if (trial->forcing.seed && node->output_count > 1 &&
-        !level_in(trial->constants[trial->ports->shown], node->inner->results))
+    if (trial->forcing.seed && node->output_count > 1 && node->inner->result_count &&
+        !level_in(trial->constants[trial->ports->shown], of_value(node->inner->results)))
         force_result(&trial->forcing, task);
     if (draws_without_seed(task))
         parting_replay(&trial->draws, task);
@@ -254,7 +254,7 @@ static void list_feeds(Trial *trial, FeedList *feeds, Activity *activity) {
         tensor =
             tensor ? converted(tensor, dtype_of(value->type)) : handle_for(trial, input, value);
         vec_push(feeds, (Feed){value, tensor});
-        raise_level(&activity->fed, value,
+        raise_level(&activity->fed, of_value(value),
                     tensor->kind == TENSOR_UNKNOWN ? LEVEL_LIVE : LEVEL_NUMBERS);
     }
 }

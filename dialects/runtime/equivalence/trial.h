@@ -28,9 +28,9 @@ typedef struct Trial {
     TensorList inputs; /* for each port; NULL where its default stands, or it is a handle */
     Forcing forcing;
     Noise noise;
-    Parting draws;                 /* of the random ops of the old graph */
-    Parting *parting;              /* may be NULL */
-    const Table *constants[SIDES]; /* the values that are never forced */
+    Parting draws;                  /* of the random ops of the old graph */
+    Parting *parting;               /* may be NULL */
+    const Levels *constants[SIDES]; /* the values that are never forced */
     Initialized initialized[SIDES];
     Vec(Variable *) variables;
     Table variables_by_key;
