@@ -129,6 +129,20 @@ static void a_broken_graph_opens_and_is_reported(void **state) {
     assert_lacks(problems_now(opened_text("in.pbtxt", custom)), "error");
 }
 
+static void the_last_attribute_of_a_name_counts(void **state) {
+    static const int counts[] = {2, 200};
+    for (size_t k = 0; k < COUNT_OF(counts); k++) {
+        Buf attrs = {0};
+        for (int i = 0; i <= counts[k]; i++)
+            buf_printf(&attrs, "attr { key: '_a%d' value { i: %d } }", i % counts[k], i);
+        const char *graph = text_of("node { name: 'n' op: 'NoOp' %s }", kept(&attrs));
+        const char *text = text_now(opened_text("in.pbtxt", graph));
+        assert_contains(text, text_of("_a0 = %d ", counts[k]));
+        assert_contains(text, "_a1 = 1 ");
+        assert_lacks(text, "_a0 = 0 ");
+    }
+}
+
 static void a_saved_model_keeps_all_but_the_edit(void **state) {
     scratch_file("model/saved_model.pbtxt",
                  text_of("saved_model_schema_version: 1\nmeta_graphs { %s }\nmeta_graphs { %s }",
@@ -217,6 +231,7 @@ int main(void) {
         TEST(the_format_is_told_by_content),
         TEST(a_field_from_the_future_stays_in_its_own_format),
         TEST(a_broken_graph_opens_and_is_reported),
+        TEST(the_last_attribute_of_a_name_counts),
         TEST(a_saved_model_keeps_all_but_the_edit),
         TEST(saving_a_meta_graph_tells_what_is_lost),
         TEST(a_file_of_another_kind_is_named),

@@ -292,9 +292,9 @@ static void list_wanted_attrs(AttrJob *job) {
     if (job->signature)
         add_derived_attrs(job);
     vec_each (entry, &job->wanted)
-        if (attr_was_dropped(job->op, entry->name) &&
-            entry->value ==
-                tf_default(op_module(job->op), tf_attr_named(job->signature, entry->name)))
+        if (entry->value ==
+                tf_default(op_module(job->op), tf_attr_named(job->signature, entry->name)) &&
+            attr_was_dropped(job->op, entry->name))
             *entry = (Entry){0};
 }
 

@@ -20,10 +20,11 @@ static void add_flattened(Scope *scope, Str name, const Attr *function) {
 
 static void add_stated_attrs(Scope *scope, const Node *node, const TfOp *signature) {
     const NodeDef *def = node->def;
+    Table latest = {0};
     for (size_t i = 0; i < def->n_attr; i++) {
         Str name = str_of(def->attr[i]->key);
-        if (!name.len || str_is(name, "_output_shapes") ||
-            import_node_attr(node, name.ptr) != def->attr[i]->value)
+        if (str_is(name, "_output_shapes") ||
+            !attr_entry_counts(def->attr, def->n_attr, i, &latest))
             continue;
         const Attr *value = import_value(scope->module, def->attr[i]->value);
         const TfAttr *known = tf_attr_named(signature, name);
@@ -36,6 +37,7 @@ static void add_stated_attrs(Scope *scope, const Node *node, const TfOp *signatu
             add_attr(scope, str_is(name, "device") ? STR(SHADOWED_DEVICE) : name, value,
                      is_property);
     }
+    table_free(&latest);
 }
 
 static void add_segments(Scope *scope, const Node *node, const char *name, const TfArgs *args) {

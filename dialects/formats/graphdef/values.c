@@ -33,13 +33,14 @@ static const Attr *import_shape(Module *module, const ShapeProto *shape) {
 
 const Attr *import_dict(Module *module, AttrEntry *const *entries, size_t count) {
     EntryList list = {0};
+    Table latest = {0};
     for (size_t i = 0; i < count; i++)
-        if (*entries[i]->key &&
-            attr_entries_find(entries, count, str_of(entries[i]->key)) == entries[i]->value)
+        if (attr_entry_counts(entries, count, i, &latest))
             vec_push(&list,
                      (Entry){str_of(entries[i]->key), import_value(module, entries[i]->value)});
     const Attr *dict = attr_dict(module, list.items, list.count);
     vec_free(&list);
+    table_free(&latest);
     return dict;
 }
 
@@ -117,6 +118,24 @@ const AttrValue *attr_entries_find(AttrEntry *const *entries, size_t count, Str 
         if (str_is(key, entries[count]->key))
             return entries[count]->value;
     return NULL;
+}
+
+static bool has_key(const void *entry, const void *key) {
+    return strcmp(((const AttrEntry *)entry)->key, key) == 0;
+}
+
+static Slot *key_slot(Table *table, const char *key) {
+    return table_find(table, hash_str(str_of(key)), has_key, key);
+}
+
+bool attr_entry_counts(AttrEntry *const *entries, size_t count, size_t index, Table *latest) {
+    enum { FEW = 32 };
+    const AttrEntry *entry = entries[index];
+    if (count <= FEW)
+        return *entry->key && attr_entries_find(entries, count, str_of(entry->key)) == entry->value;
+    for (size_t i = latest->count ? count : 0; i < count; i++)
+        table_put(latest, key_slot(latest, entries[i]->key), entries[i]);
+    return *entry->key && key_slot(latest, entry->key)->item == entry;
 }
 
 /* To protobuf. */

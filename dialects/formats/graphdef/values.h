@@ -13,6 +13,9 @@ const Type *import_shaped_type(Module *module, const Type *element, const ShapeP
 const Type *import_dtype(Module *module, int dtype);
 const Attr *import_dict(Module *module, AttrEntry *const *entries, size_t count);
 const AttrValue *attr_entries_find(AttrEntry *const *entries, size_t count, Str key);
+/* Whether an entry has a key, and is the last with it. `latest` starts empty; the caller frees it.
+ */
+bool attr_entry_counts(AttrEntry *const *entries, size_t count, size_t index, Table *latest);
 
 typedef struct ValueWriter {
     Module *module;
