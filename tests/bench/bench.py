@@ -2,9 +2,9 @@
 
 A row gives milliseconds at each size, and what the last tenfold step multiplies them by. Under -c
 that is the whole process, followed by its peak memory. Each row of the screen has an islet of its
-own. A row that grows more than twelvefold is measured once more at the largest size. One whose
-command fails shows nan, and makes the exit status 1. At the end come the five slowest rows, and
-those of a tenth of a second or more whose time or memory grows more than twelvefold.
+own. A quick row that grows more than twelvefold is measured once more at the largest size. One
+whose command fails shows nan, and makes the exit status 1. At the end come the five slowest rows,
+and those of a tenth of a second or more whose time or memory grows more than twelvefold.
 """
 
 import argparse
@@ -93,7 +93,6 @@ FOR_OUTPUTS = ["verify tflite", "optimize", "adapt tflite", "optimize; check"]
 FROZEN = [*MODEL, *both_ways(*(f"outputs out; {line}" for line in FOR_OUTPUTS))]
 FREEZE = "signature serving_default; freeze"
 FREEZING = [FREEZE + "; save {}.out.pb", ":" + FREEZE]
-SAVED = [OPENING, *FREEZING, FREEZE + "; check"]
 FOR_SIGNATURE = ["verify tflite", "freeze; optimize", "adapt tflite", "freeze; check"]
 VARIABLES = MODEL + FREEZING
 VARIABLES += both_ways(*(f"signature serving_default; {line}" for line in FOR_SIGNATURE))
@@ -137,12 +136,12 @@ WORK: list[tuple[Make, str, list[str]]] = [
     (shapes.typos, ".mlir", [OPENING, "verify", "print"]),
     (shapes.dump, ".log", [*BROWSING, "history", "first n1", "stage 300; diff previous"]),
     (models.transformer, ".pb", [*FROZEN, *both_ways("errors {}.errors")]),
-    (models.transformer, "", [*SAVED, "keys: picker", "adapt tflite"]),
+    (models.transformer, "", [OPENING, "keys: picker", *FREEZING]),
     (models.heavy, ".pb", [*FROZEN, "bypass out; save {}.out.pb"]),
-    (models.heavy, "", SAVED),
+    (models.heavy, "", [OPENING, *FREEZING, FREEZE + "; check"]),
     (models.variables, "", VARIABLES),
     (models.whiles, ".pb", FROZEN),
-    (models.whiles, "", [OPENING, *FREEZING]),
+    (models.whiles, "", FREEZING),
 ]
 
 Measure = tuple[float, int]  # seconds, and peak kilobytes or 0
@@ -150,6 +149,7 @@ Row = Callable[[str, str], Measure]  # of islet and a file
 FAILED = (math.nan, 0)
 MOST_GROWTH = 12
 WORST_SHOWN = 5
+LONGEST_REPEATED = 3  # seconds
 LEAST_TO_RANK = 0.1  # seconds: the growth of a quicker row is mostly noise
 
 
@@ -171,21 +171,17 @@ def run_once(command: str, islet: str, path: str) -> Measure:
     return time.perf_counter() - start, usage.ru_maxrss
 
 
-def time_command(command: str, islet: str, path: str) -> Measure:
-    """The best of as many runs as begin within half a second, up to three."""
-    runs = [run_once(command, islet, path)]
+def open_once(islet: str, path: str) -> Measure:
+    with Screen(islet, path) as screen:
+        return screen.opening_time, 0
+
+
+def best_of_some(row: Row, islet: str, path: str) -> Measure:
+    """Of as many runs as begin within half a second, up to three."""
+    runs = [row(islet, path)]
     while len(runs) < 3 and sum(seconds for seconds, _ in runs) < 0.5:
-        runs.append(run_once(command, islet, path))
+        runs.append(row(islet, path))
     return min(runs)
-
-
-def time_opening(islet: str, path: str) -> Measure:
-    """The best of three: as a file's first row, it often has to wait for the machine's memory."""
-    times = []
-    for _ in range(3):
-        with Screen(islet, path) as screen:
-            times.append(screen.opening_time)
-    return min(times), 0
 
 
 def time_keys(keys: str, at_once: bool, islet: str, path: str) -> Measure:
@@ -208,12 +204,14 @@ def time_prompt(command: str, islet: str, path: str) -> Measure:
 
 def row_named(name: str) -> Row:
     if name == OPENING:
-        return time_opening
+        return partial(best_of_some, open_once)
     if name == AT_ONCE:
         return partial(time_keys, NAVIGATION["moving"], True)
     if name.startswith("keys: "):
         return partial(time_keys, KEYS[name.removeprefix("keys: ")], False)
-    return partial(time_prompt, name[1:]) if name.startswith(":") else partial(time_command, name)
+    if name.startswith(":"):
+        return partial(time_prompt, name[1:])
+    return partial(best_of_some, partial(run_once, name))
 
 
 def write_input(islet: str, make: Make, size: int, path: Path) -> None:
@@ -255,7 +253,8 @@ class Result(NamedTuple):
 def time_row(label: str, row: Row, islet: str, paths: dict[int, str]) -> Result:
     sizes, measures = list(paths), [measure(row, islet, path) for path in paths.values()]
     # A virtual machine may have to fetch its memory from the host first.
-    if growth([seconds for seconds, _ in measures], sizes) > MOST_GROWTH:
+    first = [seconds for seconds, _ in measures]
+    if growth(first, sizes) > MOST_GROWTH and first[-1] < LONGEST_REPEATED:
         measures[-1] = min(measures[-1], measure(row, islet, paths[sizes[-1]]))
     times, peaks = [measure[0] for measure in measures], [measure[1] / 1024 for measure in measures]
     line = f"{label[:71]:72}{''.join(f'{seconds * 1000:9.1f}' for seconds in times)}"
@@ -298,14 +297,15 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("islet")
     parser.add_argument("--only", default="", help="a regular expression that picks rows")
-    parser.add_argument("sizes", nargs="*", type=int, default=[1000, 100000, 1000000])
+    parser.add_argument("sizes", nargs="*", type=int, default=[100000, 1000000])
     options = parser.parse_intermixed_args()
     print(f"{'size':72}{''.join(f'{size:9}' for size in options.sizes)}")
-    results = []
+    start, results = time.perf_counter(), []
     for make, suffix, names in WORK:
         file = make.__name__ + suffix
         wanted = [name for name in names if re.search(options.only, f"{file} {name}")]
         results += time_file(make, file, wanted, options) if wanted else []
+    print(f"\n{len(results)} rows in {(time.perf_counter() - start) / 60:.1f} minutes")
     print_worst(results)
     sys.exit(any(math.isnan(result.seconds) for result in results))
 

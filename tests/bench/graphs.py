@@ -1,7 +1,7 @@
 """Builds a model, and writes it as a frozen graph or as a SavedModel laid out like TensorFlow's."""
 
 import struct
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable
 from pathlib import Path
 
 from checkpoint import Weight, write_checkpoint
@@ -68,10 +68,10 @@ class Graph:
         return self.node(name, "Const", dtype=dtype(of), value=value)
 
     def numbers(self, scope: str, values: float | list[int]) -> str:
-        flat: Sequence[float] = values if isinstance(values, list) else [values]
+        flat: list[float] = [*values] if isinstance(values, list) else [values]
         of, letter = (FLOAT, "f") if isinstance(values, float) else (INT32, "i")
         content = field(4, struct.pack(f"<{len(flat)}{letter}", *flat))
-        sizes = [len(flat)] if flat is values else []
+        sizes = [len(flat)] if isinstance(values, list) else []
         return self.constant(f"{scope}/Const_{len(self.nodes)}", of, sizes, content)
 
     def strings(self, name: str, values: list[str]) -> str:
@@ -101,7 +101,8 @@ class Function(Graph):
 
     def handle(self, weight: Weight) -> str:
         self.captured.append(weight)
-        self.arguments[name:=f"resource_{weight.number}"] = RESOURCE
+        name = f"resource_{weight.number}"
+        self.arguments[name] = RESOURCE
         return name
 
     def returning(self, *results: tuple[str, int]) -> "Function":
