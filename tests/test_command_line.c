@@ -43,6 +43,8 @@ static void a_script_runs_like_commands(void **state) {
     assert_lacks(contents_of(saved), "%idle");
     script = scratch_file("script", "# Returns alone.\rvalue zero\r");
     assert_contains(run_islet("-x", script, EXAMPLE).out, "1 element");
+    script = scratch_file("script", "value\u00A0zero\n");
+    assert_contains(run_islet("-x", script, EXAMPLE).err, "no-break space");
 }
 
 static void nodes_are_found_by_any_of_their_names(void **state) {

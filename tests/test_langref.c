@@ -127,6 +127,8 @@ static void pasted_text_is_the_same_module(void **state) {
                            text_of("~~~\n%s", clean),
                            text_of("You wrote:\n%s", with_line_ends(clean, "> ", "\n")),
                            with_line_ends(fenced, "> > ", "\n"),
+                           replaced(clean, " = ", "\u00A0=\u00A0"),
+                           replaced(replaced(clean, "\"", "“"), "\"", "”"),
                            with_line_ends(fenced, "", "\r")};
     for (size_t i = 0; i < COUNT_OF(forms); i++) {
         assert_string_equal(output_of("print generic", scratch_file("a.mlir", forms[i])), expected);

@@ -157,6 +157,13 @@ static void answers_are_not_in_the_graph_s_text(void **state) {
     assert_lacks(contents_of(scratch_path("own.mlir")), "secret");
 }
 
+static void no_break_spaces_hide_no_keyword(void **state) {
+    const Lesson *lesson = lesson_of("//\u00A0step:\u00A0One.\n//\u00A0step: Two.\n"
+                                     "\u00A0// goal:\u00A0n=4\u00A0->\u00A0y=3\n");
+    assert_int_equal(lesson->steps.count, 2);
+    assert_true(str_is(buf_str(&lesson->steps.items[1].goals), "n=4 -> y=3"));
+}
+
 static void a_misspelt_keyword_is_an_error(void **state) {
     static const char *const slips[][2] = {{"gaol: n=4 -> steps=3", "goal"},
                                            {"goals: n=4 -> steps=3", "goal"},
@@ -271,6 +278,7 @@ int main(void) {
         TEST(a_lesson_s_variables_need_no_freezing),
         TEST(show_me_stops_where_the_part_does),
         TEST(answers_are_not_in_the_graph_s_text),
+        TEST(no_break_spaces_hide_no_keyword),
         TEST(a_misspelt_keyword_is_an_error),
         TEST(other_comments_with_a_colon_are_text),
         TEST(a_lesson_of_the_first_format_works_and_is_not_fooled),

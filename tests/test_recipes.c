@@ -47,6 +47,14 @@ static void conditions_and_attributes_are_the_nodes(void **state) {
     assert_contains(refusal(s, "replace matrix_softsign"), "to be known as a tensor<?x?xf32>");
 }
 
+static void pasted_recipes_are_read(void **state) {
+    const char *curly = replaced(contents_of(OWN), "\"Erf\"", "“Erf”");
+    const char *path = scratch_file("pasted.mlir", text_of("Try:\n```mlir\n%s```\n", curly));
+    Session *s = opened(MODEL);
+    perform(s, text_of("recipes %s; replace Erf", path));
+    assert_contains(nodes_now(s), "a/erf = Tanh(x)");
+}
+
 static void own_recipes_come_first_and_are_not_trusted(void **state) {
     Session *s = opened(MODEL);
     const Journal *journal = &session_module(s)->journal;
@@ -111,6 +119,7 @@ int main(void) {
         TEST(a_kind_is_replaced_everywhere_and_tells_its_error),
         TEST(a_glob_skips_other_kinds),
         TEST(conditions_and_attributes_are_the_nodes),
+        TEST(pasted_recipes_are_read),
         TEST(own_recipes_come_first_and_are_not_trusted),
         TEST(adapt_uses_them_and_a_script_repeats_that),
         TEST(a_file_that_is_loaded_again_replaces_itself),

@@ -62,7 +62,8 @@ bool format_reject_other_text(Str text, const char *path, Buf *error);
 
 /* mlir.c */
 bool mlir_open(Document *document, Stage stage, Buf *error);
-/* Removes `> ` marks and fences from terminated text. What stood outside them becomes comments. */
+/* Removes `> ` marks, fences and typography from terminated text. What stood outside the fences
+ * becomes comments. */
 void mlir_unwrap(Buf *text);
 bool mlir_load(Document *document, Stage *stage, Buf *contents, Buf *error);
 bool mlir_save(Save *save);

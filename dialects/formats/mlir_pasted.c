@@ -83,6 +83,22 @@ static void remove_fences(Buf *out, Str text) {
     add_fenced_part(out, str_between(start, str_end(text)), is_inside);
 }
 
+static void remove_typography(Buf *out, Str text) {
+    pasted_remove_typography(out, text, "//", "\"");
+}
+
+/* A clean file, which may have such characters in its comments, is left as it is. */
+static bool has_typography(Str text) {
+    Buf head = {0}, plain = {0};
+    buf_add(&head, head_of(text));
+    buf_cstr(&head);
+    remove_typography(&plain, buf_str(&head));
+    bool differs = plain.len < head.len;
+    buf_free(&head);
+    buf_free(&plain);
+    return differs;
+}
+
 static void rewrite(Buf *text, void (*step)(Buf *out, Str text)) {
     Buf result = {0};
     step(&result, str_without_bom(buf_str(text)));
@@ -96,4 +112,6 @@ void mlir_unwrap(Buf *text) {
         rewrite(text, remove_quote_marks);
     if (has_line(head_of(str_without_bom(buf_str(text))), pasted_is_fence))
         rewrite(text, remove_fences);
+    if (has_typography(str_without_bom(buf_str(text))))
+        rewrite(text, remove_typography);
 }

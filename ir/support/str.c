@@ -153,3 +153,12 @@ bool fail(Buf *error, const char *format, ...) {
     va_end(arguments);
     return false;
 }
+
+void buf_add_with_plain_spaces(Buf *buf, Str text) {
+    for (const char *at = NULL; (at = str_find(text, NO_BREAK_SPACE));) {
+        buf_add(buf, str_between(text.ptr, at));
+        buf_char(buf, ' ');
+        text = str_between(at + NO_BREAK_SPACE.len, str_end(text));
+    }
+    buf_add(buf, text);
+}

@@ -88,6 +88,10 @@ static ALWAYS_INLINE void buf_puts(Buf *buf, const char *text) {
     buf_add(buf, str_of(text));
 }
 
+/* Text that was copied from a web page has these in place of spaces. */
+#define NO_BREAK_SPACE STR("\xC2\xA0")
+void buf_add_with_plain_spaces(Buf *buf, Str text);
+
 static ALWAYS_INLINE void buf_char(Buf *buf, char c) {
     buf_add(buf, (Str){&c, 1});
 }

@@ -1,5 +1,6 @@
 #include "rewrite/recipes/book.h"
 
+#include "dialects/formats/formats.h"
 #include "ir/support/file.h"
 
 #include <errno.h>
@@ -25,7 +26,10 @@ const RecipeFile *book_load(RecipeBook *book, const char *path, Buf *error) {
     Buf text = {0};
     RecipeFile file;
     bool ok = (real || fail(error, "cannot read %s: %s", path, strerror(errno))) &&
-              file_read(real, &text, error) && recipe_file_read(&file, buf_str(&text), real, error);
+              file_read(real, &text, error);
+    if (ok)
+        mlir_unwrap(&text);
+    ok = ok && recipe_file_read(&file, buf_str(&text), real, error);
     free(real);
     buf_free(&text);
     if (!ok)

@@ -56,7 +56,10 @@ static void report_unknown_command(Session *s, Str name) {
     each_command (command, group)
         suggestion_consider(&suggestion, str_of(command->name));
     fail(&s->error, "there is no command called %.*s", STR_ARG(name));
-    suggestion_offer(&suggestion, &s->error);
+    if (str_find(name, NO_BREAK_SPACE))
+        buf_puts(&s->error, "; it has a no-break space, so type its spaces again");
+    else
+        suggestion_offer(&suggestion, &s->error);
 }
 
 static const Command *command_spelled(const Session *s, Str name) {

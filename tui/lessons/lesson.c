@@ -131,11 +131,19 @@ static bool read_comment(Reader *reader, Str comment) {
     return reader->field || reader->is_hiding;
 }
 
+/* Trimmed, and without the no-break spaces of a web page, which would hide a keyword. */
+static Str plain_line(Buf *room, Str line) {
+    room->len = 0;
+    buf_add_with_plain_spaces(room, line);
+    return str_trim(buf_str(room));
+}
+
 static void read_comments(Lesson *lesson, Str text, Str mark) {
     Reader reader = {lesson};
+    Buf plain = {0};
     for (bool is_ours = false; text.len;) {
         const char *start = text.ptr;
-        Str line = str_cut(&text, '\n'), trimmed = str_trim(line);
+        Str line = str_cut(&text, '\n'), trimmed = plain_line(&plain, line);
         reader.line_number++;
         if (str_starts(trimmed, mark)) {
             is_ours = read_comment(&reader, str_skip(trimmed, mark.len)) ||
@@ -147,6 +155,7 @@ static void read_comments(Lesson *lesson, Str text, Str mark) {
         buf_add(&lesson->graph, is_ours ? STR("") : line);
         buf_puts(&lesson->graph, start + line.len < text.ptr ? "\n" : "");
     }
+    buf_free(&plain);
 }
 
 /* With nothing to answer, a question is only more of the text. */
@@ -158,12 +167,15 @@ static void settle_question(LessonStep *step) {
 }
 
 static bool has_part(Str text, Str mark) {
-    while (text.len) {
-        Str line = str_trim(str_cut(&text, '\n'));
-        if (str_starts(line, mark) && str_starts(str_trim(str_skip(line, mark.len)), STR("step:")))
-            return true;
+    Buf plain = {0};
+    bool is_found = false;
+    while (text.len && !is_found) {
+        Str line = plain_line(&plain, str_cut(&text, '\n'));
+        is_found =
+            str_starts(line, mark) && str_starts(str_trim(str_skip(line, mark.len)), STR("step:"));
     }
-    return false;
+    buf_free(&plain);
+    return is_found;
 }
 
 bool lesson_parse(Lesson *lesson, Str text, Buf *error) {

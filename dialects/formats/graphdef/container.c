@@ -100,6 +100,8 @@ static Message *read_text(Container *container, const Schema *schema, Buf *error
         root = read_strictly(container, schema, &cause);
         root = root ? root : pasted_salvage(arena, schema, &container->text);
     }
+    if (!root && strlen(container->text.data) < container->text.len)
+        buf_puts(&cause, "; it has a NUL byte");
     bool ok = root ? !is_other_proto(root) ||
                          fail(error, "this text proto is no GraphDef: it has no node with an op")
                    : fail(error, "%s", buf_cstr(&cause));

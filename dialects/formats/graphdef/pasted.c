@@ -174,14 +174,16 @@ static char plain_character(const char *at, size_t *length) {
 }
 
 /* Within a string these characters are data, except for the partner of a curly quote. */
-static void remove_typography(Buf *out, Str text) {
+void pasted_remove_typography(Buf *out, Str text, const char *comment, const char *quotes) {
     char closer = 0;
     bool is_curly = false;
     size_t length = 0;
     for (const char *at = text.ptr; at < str_end(text); at += length) {
         char c = plain_character(at, &length);
         if (!closer) {
-            closer = (char)(c == '#' ? '\n' : c == '"' || c == '\'' ? c : 0);
+            closer = (char)(!strncmp(at, comment, strlen(comment)) ? '\n'
+                            : strchr(quotes, c)                    ? c
+                                                                   : 0);
             is_curly = length > 1;
         } else if (c == '\n' || (c == closer && (is_curly || length == 1))) {
             closer = 0;
@@ -193,6 +195,10 @@ static void remove_typography(Buf *out, Str text) {
         }
         buf_char(out, c);
     }
+}
+
+static void remove_typography(Buf *out, Str text) {
+    pasted_remove_typography(out, text, "#", "\"'");
 }
 
 static void apply(void (*step)(Buf *out, Str text), Buf *text) {

@@ -10,6 +10,9 @@
 
 /* Whether the line begins or ends a block of code in Markdown. */
 bool pasted_is_fence(Str line);
+/* Copies it with plain quotes and spaces for typographic ones, but for those in strings, and in
+ * comments, which begin so. */
+void pasted_remove_typography(Buf *out, Str text, const char *comment, const char *quotes);
 /* Copies the text without its fence, its `> ` marks, the Python string around it, curly quotes and
  * non-breaking spaces. Lines keep their numbers, and what stood outside becomes comments. */
 void pasted_unwrap(Buf *out, Str text);

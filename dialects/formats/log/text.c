@@ -134,16 +134,9 @@ static bool add_without_codes(Buf *out, Str text, Pace *pace) {
     return true;
 }
 
-/* A log that was copied from a web page has no-break spaces. */
 static bool add_with_plain_spaces(Buf *out, Str text, Pace *pace) {
-    const Str space = STR("\xC2\xA0");
-    for (const char *at = NULL; (at = str_find(text, space));) {
-        buf_add(out, str_between(text.ptr, at));
-        buf_char(out, ' ');
-        text = str_between(at + space.len, str_end(text));
-    }
-    if (out->len)
-        buf_add(out, text);
+    if (str_find(text, NO_BREAK_SPACE))
+        buf_add_with_plain_spaces(out, text);
     return out->len > 0;
 }
 
