@@ -64,6 +64,7 @@ void module_free(Module *module) {
     vec_free(&module->trailers);
     table_free(&module->blobs);
     vec_free(&module->syntax_errors);
+    vec_free(&module->source_faults);
     vec_free(&module->line_starts);
     Table *tables[] = {&module->aliases, &module->kinds,     &module->types,     &module->attrs,
                        &module->symbols, &module->constants, &module->name_lists};
@@ -222,4 +223,17 @@ Op *op_function(const Op *op) {
     while (op && (!op_has(op, TRAIT_ISOLATED) || op_has(op, TRAIT_SYMBOL_TABLE)))
         op = op_parent(op);
     return (Op *)op;
+}
+
+bool *find_edited_functions(const Module *module) {
+    bool *edited = mem_zeroed(module->op_count, sizeof *edited);
+    vec_each (change, &module->journal.changes) {
+        const Block *left = change->kind == CHANGE_PLACE ? change->other.place.block : NULL;
+        const Op *functions[] = {op_function(change->op),
+                                 left ? op_function(block_op(left)) : NULL};
+        for (size_t i = 0; i < COUNT_OF(functions); i++)
+            if (functions[i])
+                edited[functions[i]->id] = true;
+    }
+    return edited;
 }

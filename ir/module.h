@@ -18,6 +18,14 @@ typedef struct SyntaxError {
     const char *message;
 } SyntaxError;
 
+/* How a source spells an op in a way that other readers refuse or pass over, which the IR does not
+ * show. It lasts until an edit has the op's function written anew. */
+typedef struct SourceFault {
+    Op *op;
+    const char *message; /* continues a sentence whose subject is the op */
+    bool is_harmless;
+} SourceFault;
+
 /* The habits of the source, which edited lines follow. */
 typedef struct Spelling {
     bool old_ops;   /* under an old alias */
@@ -79,6 +87,8 @@ struct Module {
     Vec(Str) trailers; /* {-# ... #-} */
     Table blobs;       /* of Pair: the hexadecimal digits of each resource in those, as a Str */
     Vec(SyntaxError) syntax_errors;
+    Vec(SourceFault) source_faults;
+    size_t repeated_bytes;     /* of constants, which the source gives only by their number */
     Vec(uint32_t) line_starts; /* as far as they have been needed */
 
     Table kinds, types, attrs;
@@ -147,5 +157,7 @@ bool op_is_usual_output(const Op *op);
 
 /* The nearest op at or around `op` that is a symbol and isolated: its function. Or NULL. */
 Op *op_function(const Op *op);
+/* By op: the functions that the journal has touched. The caller frees it. */
+bool *find_edited_functions(const Module *module);
 
 #endif

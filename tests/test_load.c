@@ -89,11 +89,14 @@ static void counts_and_devices_are_mended_in_the_saved_file(void **state) {
     assert_lacks(problems_now(s), "device");
 }
 
+static Session *opened_with(const char *text) {
+    return opened_text("in.pbtxt", text_of("node { name: 'x' op: 'Placeholder' attr { key: 'dtype' "
+                                           "value { type: DT_FLOAT } } } %s",
+                                           text));
+}
+
 static const char *problems_with(const char *text) {
-    return problems_now(opened_text(
-        "in.pbtxt", text_of("node { name: 'x' op: 'Placeholder' attr { key: 'dtype' value { type: "
-                            "DT_FLOAT } } } %s",
-                            text)));
+    return problems_now(opened_with(text));
 }
 
 static void names_versions_and_the_library_are_checked(void **state) {
@@ -105,6 +108,11 @@ static void names_versions_and_the_library_are_checked(void **state) {
          "'q' } } }",
          "error: a leaves its alpha to a caller"},
         {"versions { producer: -1 }", "error: @main has the producer version -1"},
+        {"versions { bad_consumers: 2129 }", "warning: @main does not load in"},
+        {"node { op: 'NoOp' }", "has no name"},
+        {"node { name: 'a' op: 'Const' attr { key: 'dtype' value { type: DT_FLOAT } } attr { key: "
+         "'value' value { tensor { dtype: DT_INT32 } } } }",
+         "error: a has the dtype f32, but"},
         {"versions { min_consumer: 99999 }", "warning: @main loads only in"},
         {"library { function { signature { name: 'Abs' } } }", "error: @Abs has the name of"},
         {"library { function { signature { name: 'f' } } gradient { function_name: 'f' "
@@ -113,6 +121,76 @@ static void names_versions_and_the_library_are_checked(void **state) {
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++)
         assert_contains(problems_with(cases[i][0]), cases[i][1]);
+}
+
+#define OF_FLOATS " attr { key: 'T' value { type: DT_FLOAT } } "
+#define CALL "node { name: 'y' op: 'f' input: 'x' } "
+#define NEGATION "node_def { name: 'n' op: 'Neg' input: 'a'" OF_FLOATS "} "
+#define MAGNITUDE "node_def { name: 'm' op: 'Abs' input: 'a'" OF_FLOATS "} "
+#define RETURN(tensor) "ret { key: 'r' value: '" tensor "' } "
+#define FUNCTION(body)                                                         \
+    "function { signature { name: 'f' input_arg { name: 'a' type: DT_FLOAT } " \
+    "output_arg { name: 'r' type: DT_FLOAT } } " body "} "
+#define LIBRARY(body) "library { " FUNCTION(body) "}"
+
+static void a_function_may_be_in_the_library_twice(void **state) {
+    const char *twice = CALL "library { " FUNCTION(NEGATION MAGNITUDE RETURN("n:y:0"))
+        FUNCTION(MAGNITUDE NEGATION RETURN("n:y:0")) "}";
+    assert_string_equal(problems_with(twice), "");
+    assert_contains(problems_with(replaced(twice, "'Abs'", "'Sin'")), "defined a second time");
+    Session *s = opened_with(twice);
+    assert_contains(perform(s, "rename n k; feed x=2; run y"), "y = dense<-2.0>");
+    assert_string_equal(problems_now(saved_as(s, "out.pb")), "");
+}
+
+static void a_control_ret_may_dangle(void **state) {
+    const char *text =
+        CALL LIBRARY(NEGATION RETURN("n:y:0") "control_ret { key: 'c' value: 'gone' }");
+    assert_contains(problems_with(text), "warning: @f has the control_ret gone");
+    assert_lacks(problems_with(text), "error");
+    assert_contains(problems_with(replaced(text, "'gone'", "'a'")),
+                    "error: @f has the control_ret");
+}
+
+static void an_empty_attribute_has_its_default_outside_functions(void **state) {
+    Session *s = opened_with("node { name: 'b' op: 'Bucketize' input: 'x'" OF_FLOATS
+                             "attr { key: 'boundaries' value {} } }"
+                             "node { name: 'y' op: 'LeakyRelu' input: 'x'" OF_FLOATS
+                             "attr { key: 'alpha' value {} } attr { key: '_mark' value {} } }");
+    assert_string_equal(problems_now(s), "");
+    assert_contains(perform(s, "feed x=-10; run y"), "y = dense<-2.0>");
+    assert_contains(problems_with("node { name: 'y' op: 'Neg' input: 'x' attr { key: 'T' } }"),
+                    "error: y needs a value");
+    assert_contains(problems_with(CALL LIBRARY("node_def { name: 'n' op: 'Neg' input: 'a'" OF_FLOATS
+                                               "attr { key: '_mark' value {} } }" RETURN("n:y:0"))),
+                    "error: n has no value for its _mark");
+}
+
+static void a_fault_in_an_uncalled_function_is_a_warning(void **state) {
+    const char *library = LIBRARY(RETURN("gone:y:0"));
+    assert_contains(problems_with(library), "nothing calls @f");
+    assert_lacks(problems_with(library), "error");
+    assert_contains(problems_with(text_of(CALL "%s", library)), "error");
+}
+
+static void what_tensorflow_spells_otherwise_is_written_anew(void **state) {
+    static const char *const cases[][2] = {
+        {"node { name: 'y' op: 'Neg' input: '^x' input: 'x'" OF_FLOATS "}", "must come last"},
+        {"node { name: 'y' op: 'NoOp' input: '^x:0' }", "a node's name alone"},
+        {"node { name: 'y' op: 'Neg' input: 'x:'" OF_FLOATS "}", "no output follows"},
+        {"node { name: 'y' op: 'AddN' input: 'x'" OF_FLOATS "}", "lacks the attribute N"},
+        {"node { name: 'y' op: 'Neg' input: 'x'" OF_FLOATS
+         "attr { key: '_output_shapes' value { list {} } } }",
+         "its _output_shapes lists 0"},
+        {CALL LIBRARY(NEGATION RETURN("n")), "an output goes by name"},
+        {CALL LIBRARY(RETURN("a:1")), "an argument has only one output"},
+    };
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        Session *s = opened_with(cases[i][0]);
+        assert_contains(problems_now(s), cases[i][1]);
+        perform(s, "fix all");
+        assert_string_equal(problems_now(saved_as(s, "out.pb")), "");
+    }
 }
 
 static void an_undefined_input_is_one_error(void **state) {
@@ -140,6 +218,11 @@ int main(void) {
         TEST(an_unregistered_op_gets_one_warning),
         TEST(counts_and_devices_are_mended_in_the_saved_file),
         TEST(names_versions_and_the_library_are_checked),
+        TEST(a_function_may_be_in_the_library_twice),
+        TEST(a_control_ret_may_dangle),
+        TEST(an_empty_attribute_has_its_default_outside_functions),
+        TEST(a_fault_in_an_uncalled_function_is_a_warning),
+        TEST(what_tensorflow_spells_otherwise_is_written_anew),
         TEST(an_undefined_input_is_one_error),
         TEST(a_merge_may_differ_in_one_predicate_only),
     };

@@ -40,6 +40,8 @@ static void run_chosen(Diagnostics *d, Module *module, Flow *flow, Inference *in
             check->run(d, module, flow, inference);
         }
     }
+    if (with_defaults)
+        excuse_uncalled_functions(d, module);
     if (chosen && chosen->target) {
         d->check = target_label(chosen->target);
         check_refusals(d, module, flow, inference, chosen->target);

@@ -53,7 +53,9 @@ CheckFunction check_shapes;
 extern const Fault fault_false_shape, fault_fixed_batch;
 
 CheckFunction check_load;
-extern const Fault fault_lost_colocation, fault_malformed_device, fault_false_count;
+extern const Fault fault_lost_colocation, fault_malformed_device, fault_false_count, fault_misspelt;
+/* TensorFlow looks into a function of a GraphDef only once it is called. */
+void excuse_uncalled_functions(Diagnostics *d, Module *module);
 /* The node that an entry of `_class` names. Its `ptr` is NULL if the entry is no colocation. */
 Str colocation_target(const Attr *group);
 /* Whether it is an attribute such as N or Tin, and the op has another number of inputs. */

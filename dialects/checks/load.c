@@ -1,6 +1,7 @@
 /* `verify load`: what TensorFlow demands of a GraphDef beyond well-formed ops. */
 #include "dialects/checks/load.h"
 
+#include "dialects/analysis/call_index.h"
 #include "dialects/analysis/lookup.h"
 #include "dialects/analysis/node_names.h"
 #include "dialects/builtin/func.h"
@@ -14,12 +15,13 @@
 enum { KNOWN_VERSION = 2129 };
 
 const Fault fault_lost_colocation = {"a node is colocated with one that is gone"};
+const Fault fault_misspelt = {"the file spells a node as TensorFlow does not"};
 
 /* Names. */
 
 /* TensorFlow's own dumps have names with an underscore, and its converters read those. */
-static void verify_names(Diagnostics *d, const Op *graph) {
-    bool has_warned = false;
+static void verify_names(Diagnostics *d, const Op *graph, bool is_main) {
+    bool has_warned = !is_main;
     each_op_paced (node, op_body(graph), d->pace) {
         Str name = executor_op(node) == EXEC_SOURCE ? (Str){0} : op_node_name(node);
         if (!name.len || is_valid_node_name(name))
@@ -119,6 +121,13 @@ static void verify_versions(Diagnostics *d, Op *main) {
                              "loads only in a TensorFlow of GraphDef version %lld or later; the "
                              "one that islet knows has %d",
                              oldest, KNOWN_VERSION));
+    int64_t bad = 0;
+    for (size_t i = 0; attr_nth_integer(dict_get(versions, "bad_consumers"), i, &bad); i++)
+        if (bad == KNOWN_VERSION)
+            as_warning(d, report(d, main,
+                                 "does not load in a TensorFlow of GraphDef version %d, "
+                                 "which is the one that islet knows",
+                                 KNOWN_VERSION));
 }
 
 static void verify_function(Diagnostics *d, Op *function) {
@@ -129,6 +138,53 @@ static void verify_function(Diagnostics *d, Op *function) {
     if (gradient.len && !symbol_lookup(function, gradient))
         report(d, function, "has the gradient @%.*s, which is not in the library",
                STR_ARG(gradient));
+}
+
+static void verify_spelling(Diagnostics *d, const Module *module) {
+    bool *edited = module->source_faults.count ? find_edited_functions(module) : NULL;
+    vec_each (fault, &module->source_faults) {
+        if (!op_is_live(fault->op) || edited[op_function(fault->op)->id])
+            continue;
+        Diagnostic *problem = report(d, fault->op, "%s", fault->message);
+        problem->fault = &fault_misspelt;
+        if (fault->is_harmless)
+            as_warning(d, problem);
+    }
+    free(edited);
+}
+
+/* By op. The caller frees it. */
+static bool *find_called_functions(Module *module, Op *main) {
+    bool *is_called = mem_zeroed(module->op_count, sizeof *is_called);
+    OpList roots = {0};
+    each_op (function, main->block) {
+        is_called[function->id] = function == main || op_is_pinned(function);
+        if (is_called[function->id])
+            vec_push(&roots, function);
+    }
+    mark_functions_reached(&roots, is_called, NULL);
+    vec_free(&roots);
+    return is_called;
+}
+
+void excuse_uncalled_functions(Diagnostics *d, Module *module) {
+    Op *main = d->errors && module->rules.follows_op_registry ? main_function(module) : NULL;
+    const Op *graph = main ? function_graph(main) : NULL;
+    /* A file with no nodes is there for its library. */
+    if (!graph || !op_body(graph) || op_body(graph)->first == op_body(graph)->last)
+        return;
+    bool *is_called = find_called_functions(module, main);
+    vec_each (each, &d->list) {
+        Diagnostic *problem = *each;
+        Op *function = op_function(problem->op);
+        if (problem->severity != SEVERITY_ERROR || !function || is_called[function->id] ||
+            (problem->op->flags & OP_BROKEN) ||
+            (problem->op == function && problem->fault != &fault_misspelt))
+            continue;
+        add_note(d, as_warning(d, problem), function,
+                 "nothing calls %s, so TensorFlow does not look into it", label_of(d, function));
+    }
+    free(is_called);
 }
 
 /* The whole. */
@@ -146,6 +202,8 @@ void check_load(Diagnostics *d, Module *module, Flow *flow, Inference *inference
         if (op_has(op, TRAIT_ISOLATED) && is_function(op)) {
             is_in_main = op == main;
             verify_function(d, op);
+            if (function_graph(op) && op_body(function_graph(op)))
+                verify_names(d, function_graph(op), is_in_main);
         }
         if (!op->attrs->count || (op->flags & OP_BROKEN) || executor_op(op) == EXEC_SOURCE)
             continue;
@@ -161,7 +219,7 @@ void check_load(Diagnostics *d, Module *module, Flow *flow, Inference *inference
     }
     finish_unknown_ops(d, &unknown);
     verify_versions(d, main);
-    verify_names(d, graph);
+    verify_spelling(d, module);
     if (colocated.count)
         verify_colocations(d, graph, &colocated);
     verify_tables_are_filled(d, graph, &tables);

@@ -61,6 +61,10 @@ void verify_node_attrs(Diagnostics *d, Op *op, bool is_in_main) {
                  tf_attr_named(tf_signature(op), entry->name))
             report(d, op, "leaves its %.*s to a caller, but is in no function",
                    STR_ARG(entry->name));
+        else if (!is_in_main && entry->value->kind == ATTR_UNIT &&
+                 str_starts(entry->name, STR("_")))
+            report(d, op, "has no value for its %.*s, which every attribute in a function needs",
+                   STR_ARG(entry->name));
         else if (is_ref_for_type_attr(op, entry))
             report(d, op, "has a ref type as its %.*s, which no attribute may be",
                    STR_ARG(entry->name));
@@ -88,6 +92,11 @@ static void verify_elements(Diagnostics *d, Op *constant, const Attr *value, siz
 
 void verify_constant(Diagnostics *d, Op *constant) {
     const Attr *value = op_attr(constant, "value");
+    Dtype held = value ? dtype_of(value->type) : DTYPE_NONE,
+          stated = constant->result_count ? dtype_of(constant->results->type) : DTYPE_NONE;
+    if (held && stated && stated != DTYPE_VARIANT && held != stated)
+        report(d, constant, "has the dtype %s, but its value is of %s", dtype_name(stated),
+               dtype_name(held));
     if (!attr_is(value, ATTR_DIALECT) || !value->type || value->type->kind != TYPE_TENSOR ||
         (mangled_dtype_name(dtype_of(value->type)) && value->text.len > LONGEST_QUANTIZED_TEXT))
         return;

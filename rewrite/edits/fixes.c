@@ -266,6 +266,7 @@ static const Fix fixes[] = {
      fix_constant_with_inputs},
     {"drop the colocation", &fault_lost_colocation, NULL, fix_lost_colocations},
     {"clear the device", &fault_malformed_device, NULL, fix_malformed_device},
+    {"write it as TensorFlow does", &fault_misspelt, NULL, fix_spelling},
     {"count the inputs anew", &fault_false_count, NULL, fix_false_counts},
     {"wrap the function in one graph", &fault_not_one_graph, can_make_one_graph, make_one_graph},
     {"split the island", &fault_not_one_op, can_split_island, make_one_op_each},

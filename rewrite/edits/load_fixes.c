@@ -28,6 +28,11 @@ void fix_false_counts(const Diagnostic *d, const Flow *flow) {
             edit_set_attr(d->op, entry->name, NULL);
 }
 
+/* Any edit has the function written anew. */
+void fix_spelling(const Diagnostic *d, const Flow *flow) {
+    edit_set_location(d->op, op_location(d->op));
+}
+
 bool is_about_constant_with_inputs(const Diagnostic *d) {
     if (d->use || d->fault || !op_has(d->op, TRAIT_CONSTANT) || !wrapping_island(d->op) ||
         !has_flexible_operands(d->op))

@@ -7,6 +7,7 @@
 void fix_lost_colocations(const Diagnostic *d, const Flow *flow);
 void fix_malformed_device(const Diagnostic *d, const Flow *flow);
 void fix_false_counts(const Diagnostic *d, const Flow *flow);
+void fix_spelling(const Diagnostic *d, const Flow *flow);
 
 bool is_about_constant_with_inputs(const Diagnostic *d);
 void fix_constant_with_inputs(const Diagnostic *d, const Flow *flow);

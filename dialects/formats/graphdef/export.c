@@ -305,20 +305,6 @@ static FunctionDef *export_function(Exporter *e, const Op *function) {
     return def;
 }
 
-/* By op: the functions that the journal has touched. */
-static bool *find_edited_functions(const Module *module) {
-    bool *edited = mem_zeroed(module->op_count, sizeof *edited);
-    vec_each (change, &module->journal.changes) {
-        const Block *left = change->kind == CHANGE_PLACE ? change->other.place.block : NULL;
-        const Op *functions[] = {op_function(change->op),
-                                 left ? op_function(block_op(left)) : NULL};
-        for (size_t i = 0; i < COUNT_OF(functions); i++)
-            if (functions[i])
-                edited[functions[i]->id] = true;
-    }
-    return edited;
-}
-
 static void export_gradient(Arena *arena, FunctionLibrary *library, const Op *function) {
     GradientDef *gradient = proto_new(arena, &gradient_def__descriptor);
     gradient->function_name = (char *)arena_str(arena, op_symbol(function)).ptr;

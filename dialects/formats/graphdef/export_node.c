@@ -177,19 +177,13 @@ static bool add_inputs(Exporter *e, NodeDef *def, const Op *op, bool controls) {
     return true;
 }
 
-/* "x" and "x:0" are one tensor, and a control input may have stood anywhere. */
+/* "x" and "x:0" are one tensor. */
 static bool same_inputs(const NodeDef *def, const NodeDef *original) {
-    size_t next = 0;
-    for (int controls = 0; controls < 2 && def->n_input == original->n_input; controls++) {
-        for (size_t i = 0; i < original->n_input; i++) {
-            Str written = str_of(original->input[i]);
-            if (str_starts(written, STR("^")) != controls)
-                continue;
-            Str own = str_of(def->input[next++]);
-            if (!str_eq(own, written) &&
-                !(str_starts(written, own) && str_is(str_skip(written, own.len), ":0")))
-                return false;
-        }
+    for (size_t i = 0; def->n_input == original->n_input && i < def->n_input; i++) {
+        Str own = str_of(def->input[i]), written = str_of(original->input[i]);
+        if (!str_eq(own, written) && (*own.ptr == '^' || !str_starts(written, own) ||
+                                      !str_is(str_skip(written, own.len), ":0")))
+            return false;
     }
     return def->n_input == original->n_input;
 }

@@ -37,9 +37,11 @@ static bool is_custom(const Op *op) {
 
 static bool still_holds(const Op *op, const AttrValue *shapes) {
     if (shapes->value_case != ATTR_VALUE__VALUE_LIST)
-        return true;
+        return shapes->value_case != ATTR_VALUE__VALUE__NOT_SET;
     for (size_t i = 0; i < MIN(shapes->list->n_shape, output_count(op)); i++) {
         const Type *type = op->results[i].type;
+        if (shape_is_malformed(shapes->list->shape[i]))
+            return false;
         if (type_is_shaped(type) &&
             !shape_refines(
                 type, import_shaped_type(op_module(op), type->element, shapes->list->shape[i])))

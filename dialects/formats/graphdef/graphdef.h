@@ -41,6 +41,9 @@ static inline bool has_legacy_placeholders(const GraphDef *graph) {
     return !graph->versions || graph->versions->producer < 22;
 }
 
+/* Whether it has a size below -1, which the IR has as unknown. */
+bool shape_is_malformed(const ShapeProto *shape);
+
 /* The op of a GraphDef that an executor op stands for, without "Ref"; or NULL. */
 const char *executor_node_op(ExecutorOp which);
 
@@ -54,6 +57,7 @@ typedef struct Importer {
     Table kinds;          /* of NodeKind */
     Arena arena;
     uint32_t missing_count;
+    size_t inputs_read, listed_results; /* the second, of the nodes that have many */
     Pace pace;
 } Importer;
 
@@ -62,10 +66,13 @@ typedef struct NodeList {
     size_t count;
     const BlockHead *arguments; /* of a function; or NULL */
     const FunctionDef *function;
+    Op *owner; /* the function that is made of it */
 } NodeList;
 
 /* A function's nodes, with an Identity for each argument that some node waits for. */
 NodeList import_function_nodes(Arena *arena, const FunctionDef *function);
+/* Whether TensorFlow takes the two for one: the order of nodes and of maps does not count. */
+bool functions_are_equal(const FunctionDef *a, const FunctionDef *b);
 /* Adds the nodes to a graph's block, and returns what the function fetches. */
 void import_nodes(Importer *importer, NodeList list, Block *block, ValueList *fetched);
 void import_note_source(Importer *importer, const Op *op, const void *message, size_t position);

@@ -105,6 +105,7 @@ static Op *import_function(Importer *importer, Str name, NodeList list) {
     Module *module = importer->module;
     Op *function = function_create(module, name, list.function != NULL);
     EntryList attrs = {0};
+    list.owner = function;
     each_entry (entry, function->attrs)
         vec_push(&attrs, *entry);
     if (list.function) {
@@ -137,6 +138,11 @@ static const Attr *import_versions(Module *module, const VersionDef *versions) {
                      (Entry){STR("tf.versions"), attr_dict(module, entries, COUNT_OF(entries))});
 }
 
+static bool repeats_earlier_function(Importer *importer, const FunctionDef *def) {
+    const FunctionDef *first = map_value(&importer->functions, str_of(def->signature->name));
+    return first != def && functions_are_equal(first, def);
+}
+
 const FormatRules graphdef_rules = {.follows_op_registry = true,
                                     .names_every_node = true,
                                     .fetches_nodes = true,
@@ -152,9 +158,11 @@ void import_graph(Module *module, const GraphDef *graph, GraphSource *source) {
     size_t function_count = graph->library ? graph->library->n_function : 0;
     for (size_t i = 0; i < function_count; i++) {
         FunctionDef *def = graph->library->function[i];
-        if (def->signature)
-            map_pair(&importer.functions, &importer.arena, str_of(def->signature->name))->value =
-                def;
+        Pair *named = def->signature ? map_pair(&importer.functions, &importer.arena,
+                                                str_of(def->signature->name))
+                                     : NULL;
+        if (named && !named->value)
+            named->value = def;
     }
     Op *top = op_create(&(OpSpec){.kind = module_kind(module, STR("builtin.module")),
                                   .region_count = 1,
@@ -166,7 +174,8 @@ void import_graph(Module *module, const GraphDef *graph, GraphSource *source) {
              NULL);
     for (size_t i = 0; i < function_count; i++) {
         const FunctionDef *def = graph->library->function[i];
-        if (!def->signature || pace_is_stopped(&importer.pace))
+        if (!def->signature || pace_is_stopped(&importer.pace) ||
+            repeats_earlier_function(&importer, def))
             continue;
         importer.function = def->signature->name;
         Op *function = import_function(&importer, str_of(importer.function),

@@ -37,7 +37,8 @@ struct Node {
     size_t input_count, next_input;
     uint32_t hash; /* of its name */
     bool is_visited;
-    bool is_damaged; /* its text has an error, so it may lack any input or attribute */
+    bool has_too_many_results; /* so that it was given only the first */
+    bool is_damaged;           /* its text has an error, so it may lack any input or attribute */
 };
 
 typedef struct Scope {
@@ -59,8 +60,22 @@ uint32_t import_arg_size(Scope *scope, const Node *node, const TfArg *arg);
 /* The element type that a node wants for a data input, or NULL. */
 const Type *import_wanted_element(Scope *scope, const Node *node, uint32_t index);
 /* Replaces the scope's `types` with those of the node's data results. */
-void import_output_types(Scope *scope, const Node *node);
+void import_output_types(Scope *scope, Node *node);
 /* The node's op must have its operands. */
 void import_node_attrs(Scope *scope, const Node *node);
+bool import_has_undefined_input(const Node *node);
+/* Counts results that only a number in the file gives, and says whether there is room for them. */
+bool import_afford_results(Scope *scope, size_t count);
+
+/* import_faults.c */
+
+/* As import_graph_def does in the main graph: each gets its default, or else is an empty list. */
+void import_fill_empty_attrs(Scope *scope, Node *node);
+void import_note_fault(Scope *scope, Op *op, bool is_harmless, const char *format, ...)
+    PRINTF_LIKE(4);
+/* Why TensorFlow would not find an input that the import has found; or NULL. */
+const char *import_misspelling(const Scope *scope, Input input, const char *text);
+/* The node must have its ops. */
+void import_check_spelling(Scope *scope, const Node *node);
 
 #endif

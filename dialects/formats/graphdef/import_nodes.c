@@ -92,9 +92,13 @@ static Input resolve(Scope *scope, const char *text) {
         input.index = scope->list.function ? named_output(scope, input.node, output) : UINT32_MAX;
     if (input.index >= MAX_RESULTS)
         input.node = NULL;
-    while (input.node && !input.is_control && has_guessed_outputs(input.node) &&
-           input.node->guesses.count <= input.index)
-        vec_push(&input.node->guesses, NULL);
+    if (!input.node || input.is_control || !has_guessed_outputs(input.node) ||
+        input.index < input.node->guesses.count)
+        return input;
+    if (import_afford_results(scope, input.index + 1 - input.node->guesses.count))
+        (void)vec_reach(&input.node->guesses, input.index);
+    else
+        input.node = NULL;
     return input;
 }
 
@@ -111,6 +115,7 @@ static void add_listed_outputs(Scope *scope, Node *node) {
 
 static void resolve_inputs(Scope *scope, Node *node) {
     node->input_count = node->def->n_input;
+    scope->importer->inputs_read += node->input_count;
     node->inputs = arena_array(&scope->importer->arena, Input, node->def->n_input);
     for (uint32_t i = 0, data = 0; i < node->def->n_input; i++) {
         Input input = node->inputs[i] = resolve(scope, node->def->input[i]);
@@ -216,10 +221,14 @@ static void match_source_to_sink(Scope *scope, const Node *node) {
 /* It is pinned so that no pass drops the error. An offset of 0 would mean that there is none. */
 static void note_damage(Scope *scope, const Node *node) {
     TextFault fault = proto_fault(&node->def->base);
+    SyntaxError error = {node->inner, fault.offset + 1, fault.message};
+    if (!node->is_damaged)
+        error = (SyntaxError){node->inner, 0,
+                              "too many outputs: a node has fewer than 65536, and a file at most "
+                              "262144 more than it has inputs"};
     node->inner->flags |= OP_BROKEN;
     op_pin(node->inner);
-    vec_push(&scope->module->syntax_errors,
-             (SyntaxError){node->inner, fault.offset + 1, fault.message});
+    vec_push(&scope->module->syntax_errors, error);
 }
 
 /* Order. */
@@ -294,21 +303,48 @@ static const char *returned_tensor(const FunctionDef *function, const char *outp
     return output;
 }
 
-static void list_returned(Scope *scope, ValueList *fetched) {
+static void guess_returned_types(Scope *scope) {
     const FunctionDef *function = scope->list.function;
     for (size_t i = 0; i < function->signature->n_output_arg; i++) {
         const ArgDef *output = function->signature->output_arg[i];
-        const char *text = returned_tensor(function, output->name);
-        Input input = resolve(scope, text);
-        if (fetched)
-            vec_push(fetched, value_of_input(scope, input, text, NULL, 0));
-        else if (input.node && !input.is_control && is_unknown(input.node) && output->type)
+        Input input = resolve(scope, returned_tensor(function, output->name));
+        if (input.node && !input.is_control && is_unknown(input.node) && output->type)
             input.node->guesses.items[input.index] = import_dtype(scope->module, (int)output->type);
     }
-    for (size_t i = 0; fetched && i < function->n_control_ret; i++) {
-        const char *text =
-            arena_printf(&scope->module->arena, "^%s", function->control_ret[i]->value).ptr;
-        vec_push(fetched, value_of_input(scope, resolve(scope, text), text, NULL, 0));
+}
+
+static Value *returned_value(Scope *scope, const ArgDef *output) {
+    const char *text = returned_tensor(scope->list.function, output->name);
+    Input input = resolve(scope, text);
+    Value *value = value_of_input(scope, input, text, NULL, 0);
+    const char *fault = import_misspelling(scope, input, text);
+    const Type *declared = import_dtype(scope->module, (int)output->type);
+    if (fault)
+        import_note_fault(scope, scope->list.owner, false, "returns %s, but %s", text, fault);
+    else if (output->type && dtype_of(value->type) && !type_is_variant(value->type) &&
+             dtype_of(value->type) != dtype_of(declared))
+        import_note_fault(scope, scope->list.owner, false, "declares %s as %s, but returns %s",
+                          output->name, declared->text.ptr, type_element(value->type)->text.ptr);
+    return value;
+}
+
+static void list_returned(Scope *scope, ValueList *fetched) {
+    const FunctionDef *function = scope->list.function;
+    for (size_t i = 0; i < function->signature->n_output_arg; i++)
+        vec_push(fetched, returned_value(scope, function->signature->output_arg[i]));
+    for (size_t i = 0; i < function->n_control_ret; i++) {
+        const char *name = function->control_ret[i]->value;
+        const Node *node = map_get(&scope->by_name, str_of(name));
+        if (node && !node->argument)
+            vec_push(fetched, control_result(node->source ? node->source : node->op));
+        else if (node)
+            import_note_fault(scope, scope->list.owner, false,
+                              "has the control_ret %s, which is an argument", name);
+        else
+            import_note_fault(scope, scope->list.owner, true,
+                              "has the control_ret %s, which is no node of it, and which "
+                              "TensorFlow passes over",
+                              name);
     }
 }
 
@@ -326,11 +362,12 @@ void import_nodes(Importer *importer, NodeList list, Block *block, ValueList *fe
     Pace *pace = &importer->pace;
     for (size_t i = 0; i < list.count && pace_step(pace); i++) {
         prefetch_def(list, i);
+        import_fill_empty_attrs(&scope, &nodes[i]);
         resolve_inputs(&scope, &nodes[i]);
         add_listed_outputs(&scope, &nodes[i]);
     }
     if (list.function)
-        list_returned(&scope, NULL);
+        guess_returned_types(&scope);
     for (size_t i = 0; i < list.count && pace_step(pace); i++) {
         prefetch_def(list, i);
         create_ops(&scope, &nodes[i]);
@@ -345,8 +382,10 @@ void import_nodes(Importer *importer, NodeList list, Block *block, ValueList *fe
         prefetch_def(list, (size_t)(node - nodes));
         connect(&scope, node);
         import_node_attrs(&scope, node);
-        if (node->is_damaged)
+        if (node->is_damaged || node->has_too_many_results)
             note_damage(&scope, node);
+        else
+            import_check_spelling(&scope, node);
         import_note_source(importer, node->inner, list.defs[node - nodes], (size_t)(node - nodes));
     }
     if (!pace_is_stopped(pace))

@@ -25,7 +25,7 @@ uint32_t import_arg_size(Scope *scope, const Node *node, const TfArg *arg) {
     return (uint32_t)MIN(MAX(size, 0), MAX_RESULTS);
 }
 
-static bool has_undefined_input(const Node *node) {
+bool import_has_undefined_input(const Node *node) {
     for (size_t i = 0; i < node->input_count; i++)
         if (!node->inputs[i].node && !node->inputs[i].argument && !node->inputs[i].is_control)
             return true;
@@ -38,7 +38,7 @@ static const Type *element_of_first_input(const Node *node, const char *type_att
     const TfOp *signature = node->kind->signature;
     const char *first =
         signature && signature->inputs.count ? signature->inputs.items->type_attr : NULL;
-    if (!first || !type_attr || strcmp(first, type_attr) != 0 || !has_undefined_input(node))
+    if (!first || !type_attr || strcmp(first, type_attr) != 0 || !import_has_undefined_input(node))
         return NULL;
     Input input = node->inputs[0];
     const Op *producer = input.node && !input.is_control ? input.node->op : NULL;
@@ -102,7 +102,8 @@ static void list_output_elements(Scope *scope, const Node *node) {
     }
     for (size_t i = 0; kind->signature && i < kind->signature->outputs.count; i++) {
         const TfArg *arg = &kind->signature->outputs.items[i];
-        for (uint32_t k = 0, size = import_arg_size(scope, node, arg); k < size; k++)
+        uint32_t size = node->has_too_many_results ? 1 : import_arg_size(scope, node, arg);
+        for (uint32_t k = 0; k < size; k++)
             vec_push(&scope->types, arg_element(scope, node, arg, k));
     }
     vec_each (guess, &node->guesses)
@@ -150,7 +151,25 @@ static void add_subtype(Scope *scope, const Node *node) {
         module, type_dialect(module, scope->types.items[0]->element->name, &held, 1), 0, NULL);
 }
 
-void import_output_types(Scope *scope, const Node *node) {
+bool import_afford_results(Scope *scope, size_t count) {
+    enum { FEW = 64, SPARE = 1 << 18 };
+    size_t *listed = &scope->importer->listed_results;
+    if (count >= MAX_RESULTS ||
+        (count > FEW && *listed + count > SPARE + scope->importer->inputs_read))
+        return false;
+    *listed += count > FEW ? count : 0;
+    return true;
+}
+
+static size_t count_listed_outputs(Scope *scope, const Node *node) {
+    size_t count = 0;
+    for (size_t i = 0; node->kind->signature && i < node->kind->signature->outputs.count; i++)
+        count += import_arg_size(scope, node, &node->kind->signature->outputs.items[i]);
+    return count;
+}
+
+void import_output_types(Scope *scope, Node *node) {
+    node->has_too_many_results = !import_afford_results(scope, count_listed_outputs(scope, node));
     list_output_elements(scope, node);
     for (size_t i = 0; node->is_damaged && i < node->guesses.count; i++)
         if (!*vec_reach(&scope->types, i))

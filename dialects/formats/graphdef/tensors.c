@@ -5,7 +5,7 @@
 #include "ir/dense.h"
 
 /* A short list of values stands for a longer one that repeats its last. */
-enum { MOST_REPEATS = 1 << 24 };
+enum { MOST_REPEATED_BYTES = 1 << 28 };
 
 /* The field that lists values of this type, or NULL. */
 static const Field *value_field(DataType dtype) {
@@ -25,10 +25,16 @@ static const Field *value_field(DataType dtype) {
 }
 
 /* How many elements to store for `given` values of `count`, or -1 if that is not to be done. */
-static int64_t stored_count(size_t given, int64_t count) {
-    if (count < 0 || given > (size_t)count || (given > 1 && (size_t)count - given > MOST_REPEATS))
+static int64_t stored_count(Module *module, size_t given, int64_t count, size_t size) {
+    if (count < 0 || given > (size_t)count)
         return -1;
-    return given > 1 ? count : MIN(count, 1);
+    if (given <= 1)
+        return MIN(count, 1);
+    size_t repeats = (size_t)count - given;
+    if (repeats > (MOST_REPEATED_BYTES - module->repeated_bytes) / size)
+        return -1;
+    module->repeated_bytes += repeats * size;
+    return count;
 }
 
 static const Attr *import_numbers(Module *module, const TensorProto *tensor, const Type *type) {
@@ -42,7 +48,7 @@ static const Attr *import_numbers(Module *module, const TensorProto *tensor, con
         return fits ? dense_from_bytes(module, type, bytes_str(tensor->tensor_content)) : NULL;
     }
     const char *items = proto_field_items(&tensor->base, field, &given);
-    int64_t stored = given % width ? -1 : stored_count(given / width, count);
+    int64_t stored = given % width ? -1 : stored_count(module, given / width, count, size);
     if (stored < 0)
         return NULL;
     char *bytes = arena_alloc(&module->arena, (size_t)stored * size);
@@ -54,8 +60,10 @@ static const Attr *import_numbers(Module *module, const TensorProto *tensor, con
 
 static const Attr *import_strings(Module *module, const TensorProto *tensor, const Type *type) {
     size_t given = tensor->n_string_val;
-    int64_t stored =
-        tensor->tensor_content.len ? -1 : stored_count(given, type_element_count(type));
+    size_t size = sizeof(Str) + (given ? tensor->string_val[given - 1].len : 0);
+    int64_t stored = tensor->tensor_content.len
+                         ? -1
+                         : stored_count(module, given, type_element_count(type), size);
     if (stored < 0)
         return NULL;
     Str *strings = mem_zeroed((size_t)stored, sizeof *strings);
