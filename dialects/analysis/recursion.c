@@ -8,6 +8,7 @@ typedef struct Caller {
     size_t number;       /* in the order of discovery */
     size_t lowest;       /* the least number among the open functions that it reaches */
     size_t first_callee; /* on the stack of those that are still to be followed */
+    uint64_t size;       /* see expanded_size */
     bool is_open;        /* its component is not complete */
     bool is_recursive;
 } Caller;
@@ -26,9 +27,11 @@ static Caller *discover(Search *search, const Op *function) {
     table_put(&known->functions, pointer_slot(&known->functions, function), caller);
     vec_push(&search->path, caller);
     vec_push(&search->open, caller);
-    each_nested (op, function)
+    each_nested (op, function) {
+        caller->size++;
         for (uint32_t i = 0; i < callee_count(op); i++)
             vec_push(&search->callees, callee_of(op, i));
+    }
     return caller;
 }
 
@@ -37,6 +40,8 @@ static void note_call(Caller *caller, const Caller *callee) {
     if (callee->is_open) {
         caller->lowest = MIN(caller->lowest, callee->lowest);
         caller->is_recursive = true;
+    } else if (!callee->is_recursive) {
+        caller->size = MIN(caller->size + callee->size, UINT32_MAX);
     }
 }
 
@@ -57,7 +62,7 @@ static void retreat(Search *search) {
         note_call(vec_last(&search->path), done);
 }
 
-bool calls_itself(Recursion *known, const Op *function) {
+static const Caller *examine(Recursion *known, const Op *function) {
     Search search = {known};
     const Caller *start = pointer_slot(&known->functions, function)->item;
     if (!start)
@@ -71,7 +76,15 @@ bool calls_itself(Recursion *known, const Op *function) {
     vec_free(&search.path);
     vec_free(&search.open);
     vec_free(&search.callees);
-    return start->is_recursive;
+    return start;
+}
+
+bool calls_itself(Recursion *known, const Op *function) {
+    return examine(known, function)->is_recursive;
+}
+
+uint64_t expanded_size(Recursion *known, const Op *function) {
+    return examine(known, function)->size;
 }
 
 void recursion_free(Recursion *known) {

@@ -12,6 +12,9 @@ typedef struct Recursion {
 } Recursion;
 
 bool calls_itself(Recursion *known, const Op *function);
+/* Its ops, with those of a copy for each call that is not recursive, and so on down; at most
+ * UINT32_MAX. */
+uint64_t expanded_size(Recursion *known, const Op *function);
 void recursion_free(Recursion *known);
 
 #endif

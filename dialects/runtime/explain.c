@@ -235,8 +235,10 @@ const Node *explain_state(Buf *out, const Run *run, const Node *node) {
                             ? run_node(run, node_of_value(value->about.cause))
                             : NULL;
     if (cause == node && node->op)
-        buf_puts(out, (node->row && node->row->kernel) || !node->data_count
-                          ? " Feed it to go further."
+        buf_puts(out, !node->data_count ? " Feed it to go further."
+                      : node->row && node->row->kernel
+                          ? " Its kernel does not cover this case, or the work is past its limit."
+                            " Feed it to go further."
                           : " islet has no kernel for its kind of op.");
     return cause == node ? NULL : cause;
 }

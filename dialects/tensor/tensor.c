@@ -148,6 +148,11 @@ Tensor *tensor_allocate(TensorPool *pool, Dtype dtype, const Shape *shape) {
     return tensor;
 }
 
+size_t tensor_bytes_needed(Dtype dtype, const Shape *shape) {
+    size_t count = 0;
+    return count_elements(shape, &count) ? count * dtypes[dtype].size : 0;
+}
+
 Tensor *tensor_zeros(Dtype dtype, const Shape *shape) {
     Tensor *tensor = tensor_allocate(NULL, dtype, shape);
     if (tensor)
@@ -204,15 +209,23 @@ Tensor *tensor_view(Tensor *source, const Shape *shape, size_t offset) {
     return view;
 }
 
+/* So a splat or a Fill holds its text once. */
+static bool repeats_string(const Str *strings, size_t i) {
+    return i && strings[i].ptr == strings[i - 1].ptr && strings[i].len == strings[i - 1].len;
+}
+
 void tensor_own_strings(Tensor *tensor) {
     const Str *old = tensor->data;
     size_t size = tensor->count * sizeof(Str) + 1;
     for (size_t i = 0; i < tensor->count; i++)
-        size += old[i].len;
+        size += repeats_string(old, i) ? 0 : old[i].len;
     Str *strings = mem_resize(NULL, size);
     char *next = (char *)(strings + tensor->count);
-    for (size_t i = 0; i < tensor->count; next += old[i++].len)
-        strings[i] = (Str){old[i].len ? memcpy(next, old[i].ptr, old[i].len) : next, old[i].len};
+    for (size_t i = 0; i < tensor->count; i++) {
+        if (old[i].len && !repeats_string(old, i))
+            next = mempcpy(next, old[i].ptr, old[i].len);
+        strings[i] = (Str){next - old[i].len, old[i].len};
+    }
     free(tensor->owned);
     tensor->data = tensor->owned = strings;
     tensor->capacity = 0;

@@ -1,6 +1,9 @@
 #include "ir/support/memory.h"
 
+#include <stdio.h>
 #include <sys/mman.h>
+#include <sys/resource.h>
+#include <unistd.h>
 
 enum {
     FIRST_CHUNK = 1 << 10,   /* a pass may make an arena for each node */
@@ -39,6 +42,29 @@ void *mem_bulk(size_t size) {
         out_of_memory();
     madvise(memory, size, MADV_HUGEPAGE);
     return memory;
+}
+
+/* In pages: the address space, and the part of it that is in memory. */
+static bool read_usage(size_t *mapped, size_t *resident) {
+    char line[128], *rest = NULL;
+    FILE *file = fopen("/proc/self/statm", "re");
+    if (!file)
+        return false;
+    bool ok = fgets(line, sizeof line, file);
+    (void)fclose(file);
+    *mapped = ok ? strtoul(line, &rest, 10) : 0;
+    *resident = ok ? strtoul(rest, NULL, 10) : 0;
+    return ok;
+}
+
+bool mem_has_room(size_t size) {
+    size_t mapped = 0, resident = 0;
+    struct rlimit limit;
+    if (size < HUGE_PAGE || !read_usage(&mapped, &resident) || getrlimit(RLIMIT_AS, &limit) != 0)
+        return true;
+    size_t page = (size_t)sysconf(_SC_PAGESIZE), more = size / page;
+    return resident + more <= (size_t)sysconf(_SC_PHYS_PAGES) / 4 * 3 &&
+           mapped + more <= limit.rlim_cur / page / 4 * 3;
 }
 
 void *vec_grow(void *items, size_t *capacity, size_t wanted, size_t item_size) {

@@ -44,6 +44,9 @@ void *mem_zeroed(size_t count, size_t size) __attribute__((returns_nonnull));
 void *mem_resize(void *memory, size_t size) __attribute__((returns_nonnull));
 /* Uninitialised, and backed by huge pages when it is large. Release it with free. */
 void *mem_bulk(size_t size) __attribute__((returns_nonnull));
+/* Whether with so many more bytes the process would keep within three quarters of the machine's
+ * memory, and of its own limit. There is always room for a few. */
+bool mem_has_room(size_t size);
 
 static ALWAYS_INLINE void mem_prefetch(const void *start, size_t size) {
     enum { CACHE_LINE = 64 };

@@ -2,6 +2,7 @@
 
 #include "dialects/analysis/effects.h"
 #include "dialects/analysis/node_names.h"
+#include "dialects/builtin/func.h"
 #include "dialects/tensor/types.h"
 #include "dialects/tf/calls.h"
 #include "dialects/tf/entry.h"
@@ -85,6 +86,20 @@ bool callee_fits_call(const Block *body, const Op *call, uint32_t callee) {
            body->head->arg_count + first_call_argument(call) == call->operand_count;
 }
 
+/* All is counted before anything is copied, so that a pass does not stop halfway with a module that
+ * is both huge and unfinished. */
+static bool has_room(Splicer *splicer, const Module *module) {
+    if (splicer->room == ROOM_UNKNOWN) {
+        uint64_t now = 0, expanded = 0;
+        each_nested (op, module->root) {
+            now++;
+            expanded += is_function(op) ? expanded_size(&splicer->recursion, op) : 0;
+        }
+        splicer->room = expanded <= most_ops_with_copies(now) ? ROOM_ENOUGH : ROOM_LACKING;
+    }
+    return splicer->room == ROOM_ENOUGH;
+}
+
 const char *splice_obstacle(Splicer *splicer, const Op *call, uint32_t callee) {
     const Op *function = callee_of(call, callee), *graph = function_graph(function);
     if (!function)
@@ -97,6 +112,8 @@ const char *splice_obstacle(Splicer *splicer, const Op *call, uint32_t callee) {
         return "has other arguments or results than the op";
     if (calls_itself(&splicer->recursion, function))
         return "is recursive";
+    if (!has_room(splicer, op_module(call)))
+        return "is one of functions whose copies would pass the limit on a module's growth";
     if (set_slot(&splicer->ends_in_branch, function)->item)
         return "has an effect in a branch or a loop that none of its results waits for";
     if (op_attr(function, GENERIC_SIGNATURE) &&

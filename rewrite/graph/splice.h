@@ -16,7 +16,14 @@ typedef struct Splicer {
     Masks needs;
     Masks
         unconfined; /* lazy calls that are in no branch or frame but that of their control inputs */
+    enum { ROOM_UNKNOWN, ROOM_ENOUGH, ROOM_LACKING } room; /* for a copy at every call */
 } Splicer;
+
+/* Copies of functions may grow a module of so many ops this far. */
+static inline uint64_t most_ops_with_copies(uint64_t ops) {
+    enum { MOST_GROWTH = 20, SPARE_OPS = 4000000 };
+    return ops * MOST_GROWTH + SPARE_OPS;
+}
 
 void splicer_start(Splicer *splicer, Module *module);
 void splicer_free(Splicer *splicer);

@@ -96,7 +96,10 @@ static void inline_call(Rewriter *rewriter, Op *call) {
 }
 
 static void begin(Rewriter *rewriter) {
-    splicer_start(rewriter->state = mem_zeroed(1, sizeof(Splicer)), rewriter->module);
+    Splicer *splicer = rewriter->state = mem_zeroed(1, sizeof(Splicer));
+    splicer_start(splicer, rewriter->module);
+    if (rewriter->only)
+        splicer->room = ROOM_ENOUGH;
 }
 
 static void end(Rewriter *rewriter) {

@@ -11,7 +11,7 @@
 
 #include <math.h>
 
-enum { FORMAT_VERSION = 1 };
+enum { FORMAT_VERSION = 1, LARGEST_CONSTANT = 1 << 20 };
 
 static const char *const fields[] = {
     "replaces", "why",      "dtypes",        "when",           "relative_error", "absolute_error",
@@ -162,8 +162,14 @@ static bool has_placeholder(const Op *op) {
 }
 
 static void check_constant(Diagnostics *d, Op *op) {
-    Tensor *tensor = tensor_from_attr(op_attr(op, "value"));
-    if (!tensor && !(op_attr(op, "value") && has_placeholder(op)))
+    const Attr *value = op_attr(op, "value");
+    if (value && value->type && type_element_count(value->type) > LARGEST_CONSTANT) {
+        report(d, op, "has more than the %d elements that a recipe's constant may have",
+               LARGEST_CONSTANT);
+        return;
+    }
+    Tensor *tensor = tensor_from_attr(value);
+    if (!tensor && !(value && has_placeholder(op)))
         report(d, op, "needs a dense value or a placeholder");
     tensor_release(tensor);
 }

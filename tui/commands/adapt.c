@@ -1,10 +1,16 @@
 /* `adapt TARGET`: the pass, a check of its result, and what to do about the rest. */
+#include "dialects/analysis/recursion.h"
 #include "dialects/tf/variables.h"
 #include "rewrite/graph/surgery.h"
 #include "rewrite/passes/adapt/cuts.h"
 #include "tui/commands/handlers.h"
 
 enum { LONGEST_CUT = 8 };
+
+/* Of a model that is checked unasked. */
+enum { MOST_OPS = 1 << 22, MOST_ELEMENTS_OF_ONE = 1 << 27 };
+#define MOST_ELEMENTS 0x1p32
+#define MOST_MULTIPLY_ADDS 0x1p40
 
 /* The line runs the command when it is chosen. */
 static void offer(Session *s, const char *command, const char *reason) {
@@ -86,9 +92,41 @@ static void list_what_is_left(Session *s, const OpList *refused) {
     cuts_free(&cuts);
 }
 
+static bool has_vast_values(Session *s) {
+    double total = 0;
+    each_nested (op, session_module(s)->root) {
+        for (uint32_t i = 0; !op->region_count && i < op->result_count; i++) {
+            const Tensor *known = inferred_tensor(&s->inference, &op->results[i]);
+            int64_t count = known ? shape_count(&known->shape) : 0;
+            if (count > MOST_ELEMENTS_OF_ONE || (total += (double)MAX(count, 0)) > MOST_ELEMENTS)
+                return true;
+        }
+    }
+    return false;
+}
+
+static bool is_costly_to_run(Session *s) {
+    const Op *main = main_function(session_module(s));
+    if (!main)
+        return false;
+    Recursion sizes = {0};
+    Costs costs = {0};
+    session_infer(s, NULL);
+    count_model_costs(s, main, &costs, NULL);
+    bool is_costly = (double)costs.all.cost.multiply_adds > MOST_MULTIPLY_ADDS ||
+                     expanded_size(&sizes, main) > MOST_OPS || has_vast_values(s);
+    costs_free(&costs);
+    recursion_free(&sizes);
+    return is_costly;
+}
+
 /* The comparison is with the file as it was opened, so an earlier edit may be why it fails. */
 static void check_result(Session *s) {
-    if (!cmd_check(s, (Args){0}) && !interrupted) {
+    if (is_costly_to_run(s)) {
+        session_remark(s,
+                       "The result is not checked, since that would take long; `check` does it.");
+        s->remark_matters = true;
+    } else if (!cmd_check(s, (Args){0}) && !interrupted) {
         session_remark(s, "`check` says: %s.", buf_cstr(&s->error));
         s->remark_matters = true;
         s->error.len = 0;

@@ -104,7 +104,9 @@ static Tensor *allocate(const Sampler *sampler, const Type *type) {
         return NULL;
     for (int i = 0; i < shape.rank; i++)
         shape.dims[i] = type->dims[i] == DYNAMIC ? unknown_size(sampler, i) : type->dims[i];
-    return tensor_allocate(NULL, dtype_of(type), &shape);
+    return mem_has_room(tensor_bytes_needed(dtype_of(type), &shape))
+               ? tensor_allocate(NULL, dtype_of(type), &shape)
+               : NULL;
 }
 
 Tensor *sample_input(Sampler *sampler, const Type *type) {

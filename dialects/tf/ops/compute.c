@@ -1,5 +1,6 @@
 /* Calls an op's rule and kernel, with all that they may take for granted. */
 #include "dialects/tf/instantiation.h"
+#include "dialects/tf/ops/budget.h"
 #include "dialects/tf/ops/store.h"
 
 #include <limits.h>
@@ -126,21 +127,13 @@ static bool settle_dtypes(OpContext *ctx) {
 
 /* The kernel. */
 
-/* About a minute's work. */
-#define MOST_MULTIPLY_ADDS (INT64_C(1) << 42)
-
 static bool can_run_kernel(const OpContext *ctx) {
-    if (ctx->multiply_adds > MOST_MULTIPLY_ADDS)
-        return false;
     if (!ctx->row->kernel || (row_has(ctx->row, TFOP_HAS_STATE) && !ctx->store))
         return false;
     for (uint32_t i = 0; !row_has(ctx->row, TFOP_TAKES_ANY) && i < ctx->in_count; i++)
         if (!tensor_is_dense(ctx->in[i]))
             return false;
-    for (uint32_t i = 0; ctx->most_elements && i < ctx->op->result_count; i++)
-        if (shape_count(&ctx->shapes[i]) > ctx->most_elements)
-            return false;
-    return true;
+    return kernel_is_affordable(ctx);
 }
 
 static bool is_narrow(const Tensor *tensor) {
@@ -324,7 +317,7 @@ static bool apply_row(OpContext *ctx) {
         store_forget_touched(ctx);
         return true;
     }
-    bool ok = run_kernel(ctx);
+    bool ok = kernel_has_memory(ctx) && run_kernel(ctx);
     remember_forms(ctx);
     return ok;
 }

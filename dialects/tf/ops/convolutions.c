@@ -1,5 +1,6 @@
 /* Convolutions and their gradients, as products of patches and the filter. A depthwise one is a
  * grouped one with a group for each channel. */
+#include "dialects/tf/ops/budget.h"
 #include "dialects/tf/ops/fused.h"
 #include "dialects/tf/ops/window.h"
 #include "dialects/tf/verifiers/verifiers.h"
@@ -239,6 +240,9 @@ static bool convolve(OpContext *ctx) {
     Convolution conv;
     int rank = convolution_rank(ctx);
     if (!rank || !blas_load(ctx) || !plan_convolution(ctx, &conv, rank))
+        return false;
+    double patch = (double)window_area(&conv.window) * (double)window_channels(&conv.window);
+    if (!steps_are_affordable(ctx, patch * (double)window_positions(&conv.window)))
         return false;
     Part computed = conv.kind->computed;
     Tensor *result = ctx_output_shaped(ctx, 0, part_shape(&conv, computed));

@@ -1,6 +1,7 @@
 /* Factoring and solving, for each matrix of a batch. All dtypes go through LAPACK's routines for
  * complex doubles. A factor that is not unique, as one whose signs are free, is unknown. */
 #include "dialects/tf/ops/blas.h"
+#include "dialects/tf/ops/budget.h"
 #include "dialects/tf/ops/moving.h"
 
 #include <complex.h>
@@ -294,6 +295,9 @@ static bool for_each_matrix(OpContext *ctx) {
     const Shape *a = ctx_shape(ctx, 0), *b = ctx_shape(ctx, is_system),
                 *whole = is_system ? ctx->shapes : a;
     size_t side = (size_t)MAX(shape_dim(a, -2), shape_dim(a, -1));
+    double elements = (double)MAX(ctx->in[0]->count, ctx->out[0]->count);
+    if (!steps_are_affordable(ctx, elements * (double)MIN(shape_dim(a, -2), shape_dim(a, -1))))
+        return false;
     Problem p = {ctx,
                  0,
                  new_work(ctx, a),

@@ -1,4 +1,5 @@
 /* Batch normalization and local response normalization, with their gradients. */
+#include "dialects/tf/ops/budget.h"
 #include "dialects/tf/ops/numerics.h"
 
 #include <math.h>
@@ -227,6 +228,11 @@ static double *sum_neighbours(OpContext *ctx, const double *terms) {
     return sums;
 }
 
+static bool can_sum_neighbours(const OpContext *ctx) {
+    double width = MIN(2 * (double)ctx_int(ctx, "depth_radius") + 1, (double)ctx->shapes->dims[3]);
+    return steps_are_affordable(ctx, width * (double)ctx->in[0]->count);
+}
+
 static double *response_norms(OpContext *ctx, uint32_t input) {
     double *squares = ctx_reals(ctx, input), bias = ctx_float(ctx, "bias");
     double alpha = ctx_float(ctx, "alpha");
@@ -239,6 +245,8 @@ static double *response_norms(OpContext *ctx, uint32_t input) {
 }
 
 static bool normalize_response(OpContext *ctx) {
+    if (!can_sum_neighbours(ctx))
+        return false;
     double *x = ctx_reals(ctx, 0), *norms = response_norms(ctx, 0), beta = ctx_float(ctx, "beta");
     for (size_t i = 0; i < ctx->in[0]->count; i++)
         x[i] *= pow(norms[i], -beta);
@@ -246,6 +254,8 @@ static bool normalize_response(OpContext *ctx) {
 }
 
 static bool response_gradient(OpContext *ctx) {
+    if (!can_sum_neighbours(ctx))
+        return false;
     double *gradient = ctx_reals(ctx, 0), *x = ctx_reals(ctx, 1), *terms = ctx_reals(ctx, 2);
     double *norms = response_norms(ctx, 1), beta = ctx_float(ctx, "beta");
     double slope = 2 * ctx_float(ctx, "alpha") * beta;

@@ -67,7 +67,8 @@ static Peak find_peak(const OpContext *ctx, const Taps *taps, int64_t channels, 
 static bool dilate(OpContext *ctx) {
     const uint32_t *gradient_of = ctx->row->variant;
     Window window;
-    if (!plan_dilation(ctx, &window) || window_is_too_costly(&window) || !ctx_output_zeros(ctx, 0))
+    if (!plan_dilation(ctx, &window) || window_is_too_costly(ctx, &window) ||
+        !ctx_output_zeros(ctx, 0))
         return false;
     int64_t channels = window_channels(&window), count = shape_count(&window.output);
     Taps taps = {0};

@@ -204,7 +204,7 @@ static int64_t argmax_range(const OpContext *ctx) {
 static bool run_pool(OpContext *ctx) {
     Pool pool = {ctx->row->variant};
     Window *window = &pool.window;
-    if (window_is_packed(ctx) || !plan_pool(ctx, window) || window_is_too_costly(window) ||
+    if (window_is_packed(ctx) || !plan_pool(ctx, window) || window_is_too_costly(ctx, window) ||
         (window->may_span_channels && shape_product(&window->strides, 1, 3) > 1))
         return false;
     Shape shape = result_shape(pool.kind, window);

@@ -1,5 +1,5 @@
 /* Non-maximum suppression: choosing the best boxes that do not overlap. All of it is in f32. */
-#include "dialects/tf/ops/context.h"
+#include "dialects/tf/ops/budget.h"
 
 #include <float.h>
 #include <math.h>
@@ -136,6 +136,11 @@ static bool check_threshold(OpContext *ctx, const Suppression *task) {
            ctx_reject(ctx, "its iou_threshold must be from 0 to 1");
 }
 
+static bool can_compare_boxes(const OpContext *ctx, const Suppression *task) {
+    return steps_are_affordable(ctx, (double)ctx->in[SCORES]->count *
+                                         (double)MIN(task->most, task->count));
+}
+
 static bool give_chosen(OpContext *ctx, const Candidates *chosen) {
     uint32_t last = ctx->op->result_count - 1;
     for (uint32_t i = 0; i <= last; i++) {
@@ -167,7 +172,7 @@ static bool suppress(OpContext *ctx) {
         .score_threshold = scalar_or(ctx, SCORE_THRESHOLD, -FLT_MAX),
         .softness = scalar_or(ctx, SOFTNESS, 0),
     };
-    if (!check_threshold(ctx, &task))
+    if (!check_threshold(ctx, &task) || !can_compare_boxes(ctx, &task))
         return false;
     if (!(task.softness >= 0))
         return ctx_reject(ctx, "its soft_nms_sigma cannot be negative");
@@ -246,7 +251,7 @@ static bool suppress_combined(OpContext *ctx) {
         .overlap_threshold = scalar_or(ctx, OVERLAP_THRESHOLD + 1, 0),
         .score_threshold = scalar_or(ctx, SCORE_THRESHOLD + 1, 0),
     };
-    if (!check_threshold(ctx, &task))
+    if (!check_threshold(ctx, &task) || !can_compare_boxes(ctx, &task))
         return false;
     for (uint32_t i = 0; i < ctx->op->result_count; i++)
         if (!ctx_output_zeros(ctx, i))

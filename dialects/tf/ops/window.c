@@ -1,5 +1,7 @@
 #include "dialects/tf/ops/window.h"
 
+#include "dialects/tf/ops/budget.h"
+
 enum { MOST_SPATIAL_AXES = 3 };
 
 /* Shapes. */
@@ -164,11 +166,11 @@ bool window_finish(OpContext *ctx, const Window *window) {
            ctx_give(ctx, 0, tensor_move_axis(ctx->out[0], window->rank - 1, 1));
 }
 
-bool window_is_too_costly(const Window *window) {
+bool window_is_too_costly(const OpContext *ctx, const Window *window) {
     double taps = (double)shape_count(&window->output);
     for (int axis = 1; axis < window->rank; axis++)
         taps *= (double)MIN(window->sizes.dims[axis], window->input.dims[axis]);
-    return taps > 0x1p35;
+    return !steps_are_affordable(ctx, taps);
 }
 
 /* The loop. */

@@ -53,8 +53,8 @@ static inline int64_t window_positions(const Window *window) {
 Tensor *window_operand(OpContext *ctx, const Window *window, uint32_t input);
 /* Puts the first result in the op's data_format. */
 bool window_finish(OpContext *ctx, const Window *window);
-/* Whether visiting every tap would take minutes. */
-bool window_is_too_costly(const Window *window);
+/* Whether visiting every tap would take too long. */
+bool window_is_too_costly(const OpContext *ctx, const Window *window);
 
 /* A place in the window that lies over a pixel of the input, and not over padding. Both count in
  * row-major order, the pixel through the whole batch. */

@@ -55,7 +55,8 @@ static bool convert_callee(CallConversion *c, uint32_t index) {
         (call_kind(c->call) == CALL_WHILE && c->call->operand_count != c->call->result_count))
         return refuse(f->error, node_of_op(c->node),
                       "passes variables to a function that islet cannot copy for it");
-    if (f->depth >= DEEPEST_CALL || f->module->op_count > f->most_ops)
+    if (f->depth >= DEEPEST_CALL ||
+        f->module->op_count + expanded_size(&f->sizes, original) > f->most_ops)
         return refuse(f->error, node_of_op(c->node),
                       "passes variables to functions that recur, or nest too deeply to copy");
     if (!op_is_pinned(original))

@@ -6,10 +6,8 @@
 #include "ir/support/file.h"
 #include "ir/symbols.h"
 #include "rewrite/edits/freeze/freezer.h"
+#include "rewrite/graph/splice.h"
 #include "rewrite/passes/passes.h"
-
-/* Copies of functions may grow a module this much. */
-enum { MOST_GROWTH = 20, SPARE_OPS = 1000000 };
 
 static const Type *held_by(const Op *op) {
     Module *module = op_module(op);
@@ -287,7 +285,7 @@ static bool freeze_main(Freezer *f, Op *main) {
         return false;
     if (writes_in_frame(f) && !run_pass(f, &functionalize_pass, main))
         return false;
-    f->most_ops = f->module->op_count * MOST_GROWTH + SPARE_OPS;
+    f->most_ops = most_ops_with_copies(f->module->op_count);
     if (!convert_main(f, main))
         return false;
     freezer_prune(f, function_graph(main));
@@ -307,6 +305,7 @@ static void freezer_free(Freezer *f) {
     table_free(&f->by_identity);
     table_free(&f->copied);
     flow_free(&f->flow);
+    recursion_free(&f->sizes);
     arena_free(&f->arena);
 }
 
@@ -333,7 +332,7 @@ void freezing_free(Freezing *freezing) {
 bool convert_frozen_handles(Op *function, Buf *error) {
     Module *module = op_module(function);
     Freezer f = {NULL, module, .takes_constants = true, .error = error,
-                 .most_ops = module->op_count * MOST_GROWTH + SPARE_OPS};
+                 .most_ops = most_ops_with_copies(module->op_count)};
     Scope scope = {&f, function};
     bool ok = scope_convert(&scope);
     symbols_erase_unreferenced(module, &f.copied);

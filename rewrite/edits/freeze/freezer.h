@@ -4,6 +4,7 @@
 #ifndef REWRITE_EDITS_FREEZE_FREEZER_H
 #define REWRITE_EDITS_FREEZE_FREEZER_H
 
+#include "dialects/analysis/recursion.h"
 #include "dialects/tf/saved_resources.h"
 #include "rewrite/edits/edits.h"
 #include "rewrite/edits/freeze/freeze.h"
@@ -26,7 +27,8 @@ typedef struct Freezer {
     bool takes_constants; /* for variables, where they are used as handles */
     Table copied;         /* the set of functions that have a copy */
     Flow flow;
-    uint32_t most_ops, depth;
+    Recursion sizes;
+    uint64_t most_ops, depth;
     Arena arena;
     Buf *error;
 } Freezer;

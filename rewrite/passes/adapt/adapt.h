@@ -13,6 +13,7 @@ typedef struct Adapting {
     Judge judge;
     struct RecipeBook *recipes; /* or NULL */
     PatternList used;           /* by the last replacement, and those within it */
+    size_t last_op;             /* the id at which those within it are given up */
 } Adapting;
 
 void adapting_begin(Rewriter *rewriter);

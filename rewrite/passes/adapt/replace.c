@@ -4,8 +4,8 @@
 #include "rewrite/passes/adapt/adapt.h"
 #include "rewrite/recipes/book.h"
 
-/* How far the ops of a replacement are replaced in turn. */
-enum { DEEPEST_REPLACEMENT = 3 };
+/* How far the ops of a replacement are replaced in turn, and how many ops that may try. */
+enum { DEEPEST_REPLACEMENT = 3, MOST_OPS_IN_TURN = 1 << 19 };
 
 const Replacement *const replacement_families[] = {
     identity_replacements,
@@ -32,8 +32,11 @@ const Replacement *const replacement_families[] = {
 static const Replacement *replace_op(Adapting *adapting, Op *node, const Emitter *outer, int depth);
 
 static bool settle_new_ops(Adapting *adapting, Emitter *e, int depth) {
+    if (!depth)
+        adapting->last_op = (size_t)e->module->op_count + MOST_OPS_IN_TURN;
     vec_each (node, &e->made)
-        if (adapting_refusal(adapting, *node) && !replace_op(adapting, *node, e, depth + 1))
+        if (adapting_refusal(adapting, *node) &&
+            (e->module->op_count > adapting->last_op || !replace_op(adapting, *node, e, depth + 1)))
             return false;
     return true;
 }
