@@ -49,10 +49,10 @@ KEYS = {
 
 # Rows, each named as it is printed: the first screen, a group of keys, or a line of commands. A
 # line is given to -c, or typed at the prompt if it begins with a colon. {} is the file.
-OPENING, AT_ONCE = "first screen", "keys: moving, at once"
+OPENING, FIRST_KEY, AT_ONCE = "first screen", "first key", "keys: moving, at once"
 BROWSING = [OPENING, "keys: navigation"]
 LONG_KEYS = [":path out", ":trivia hide", ":group scope"]  # O, H and #, to their end
-ALL_KEYS = [OPENING, AT_ONCE, *(f"keys: {name}" for name in KEYS), *LONG_KEYS]
+ALL_KEYS = [OPENING, FIRST_KEY, AT_ONCE, *(f"keys: {name}" for name in KEYS), *LONG_KEYS]
 LOOKING = [
     *("verify", "verify export", "verify converted", "errors {}.errors", "why out", "info"),
     *("instances tf.Neg", "show out", "tree", "print", "print generic", "find op=Neg"),
@@ -184,6 +184,14 @@ def best_of_some(row: Row, islet: str, path: str) -> Measure:
     return min(runs)
 
 
+def time_first_key(islet: str, path: str) -> Measure:
+    """From the start until a key has acted: a large module's first screen is only a preview."""
+    start = time.perf_counter()
+    with Screen(islet, path) as screen:
+        screen.send(b"j")
+        return time.perf_counter() - start, 0
+
+
 def time_keys(keys: str, at_once: bool, islet: str, path: str) -> Measure:
     """The longest that one of them keeps islet from taking the next."""
     with Screen(islet, path) as screen:
@@ -205,6 +213,8 @@ def time_prompt(command: str, islet: str, path: str) -> Measure:
 def row_named(name: str) -> Row:
     if name == OPENING:
         return partial(best_of_some, open_once)
+    if name == FIRST_KEY:
+        return partial(best_of_some, time_first_key)
     if name == AT_ONCE:
         return partial(time_keys, NAVIGATION["moving"], True)
     if name.startswith("keys: "):

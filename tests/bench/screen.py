@@ -62,6 +62,9 @@ class Screen:
 
     def press(self, keys: bytes) -> Delays:
         self.drain()
+        return self.send(keys)
+
+    def send(self, keys: bytes) -> Delays:
         self.seen = b""
         start = time.perf_counter()
         os.write(self.pty, keys + REDRAW)
