@@ -224,6 +224,11 @@ static void each_call_gives_a_generic_function_its_attributes(void **state) {
     assert_contains(said, "quarter = dense<-2.0");
 }
 
+static void a_graph_gets_each_of_many_arguments(void **state) {
+    assert_contains(perform(opened("tests/inputs/run/wide-call.mlir"), "run"),
+                    "[17, 16, 15, 14, 13, 12, 11, 10, 9, 8, 7, 6, 5, 4, 3, 2, 1, 0]");
+}
+
 static void the_screen_steps_forwards_and_back(void **state) {
     Terminal *t = terminal_launch((Launch){.arguments = (const char *[]){"--learn", NULL}});
     see(t, "The firing rule");
@@ -295,6 +300,7 @@ int main(void) {
         TEST(a_fed_node_still_runs_for_what_waits_for_it),
         TEST(stateful_nodes_run_unless_the_call_is_inlined),
         TEST(each_call_gives_a_generic_function_its_attributes),
+        TEST(a_graph_gets_each_of_many_arguments),
         TEST(the_screen_steps_forwards_and_back),
         TEST(the_screen_asks_about_an_unknown_predicate),
     };

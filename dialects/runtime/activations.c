@@ -1,15 +1,30 @@
 /* Begins and ends the executions of a plan. */
 #include "dialects/runtime/tokens.h"
 
-static Tensor *given_token(const Run *run, const Scope *scope, Value *value) {
+/* The task's token for a value, or NULL. A model's graph reads a handle for each of its variables,
+ * so many inputs are put in `by_value` first. */
+static Tensor *captured_token(const Task *task, const Value *value, Table *by_value) {
+    enum { FEW = 16 };
+    const Node *node = task->node;
+    if (node->data_count <= FEW) {
+        for (uint32_t i = 0; i < node->data_count; i++)
+            if (node->inputs[i].value == value)
+                return task->inputs[i];
+        return NULL;
+    }
+    for (uint32_t i = by_value->count ? 0 : node->data_count; i--;)
+        table_put(by_value, pointer_slot(by_value, node->inputs[i].value), &node->inputs[i]);
+    const Input *input = pointer_slot(by_value, value)->item;
+    return input ? task->inputs[input - node->inputs] : NULL;
+}
+
+static Tensor *given_token(const Run *run, const Scope *scope, Value *value, Table *captured) {
     if (value->definer == FROM_BLOCK && value_block(value) == scope->entry &&
         value->index < scope->argument_count)
         return tensor_share(scope->arguments[value->index]);
-    for (uint32_t i = 0; scope->task && i < scope->task->node->data_count; i++)
-        if (scope->task->node->inputs[i].value == value)
-            return tensor_share(scope->task->inputs[i]);
-    Tensor *fed = fed_tensor(run, value);
-    return fed ? tensor_share(fed) : tensor_unknown(value);
+    Tensor *token = scope->task ? captured_token(scope->task, value, captured) : NULL;
+    token = token ? token : fed_tensor(run, value);
+    return token ? tensor_share(token) : tensor_unknown(value);
 }
 
 static int by_position(const void *a, const void *b) {
@@ -26,9 +41,9 @@ Activation *activation_blank(Run *run, Plan *plan) {
     return activation;
 }
 
-static void send_given(Activation *activation, const Scope *scope, Node *node) {
+static void send_given(Activation *activation, const Scope *scope, Node *node, Table *captured) {
     Run *run = activation->run;
-    tensor_store(&node->outputs[0], given_token(run, scope, node->given));
+    tensor_store(&node->outputs[0], given_token(run, scope, node->given, captured));
     node->live_count++;
     node->last.tag = scope->tag;
     run->has_large_values |= is_large(node->outputs[0]);
@@ -44,12 +59,14 @@ Activation *activation_create(Run *run, Plan *plan, const Scope *scope) {
     Iteration *iteration = iteration_create(run, activation->root);
     while (activation->results.count < plan->result_count)
         vec_push(&activation->results, NULL);
+    Table captured = {0};
     vec_each (node, &plan->nodes) {
         if (!(*node)->op)
-            send_given(activation, scope, *node);
+            send_given(activation, scope, *node, &captured);
         else if (!(*node)->input_count)
             make_ready(activation, iteration, *node, task_create(activation, *node, iteration, 0));
     }
+    table_free(&captured);
     if (activation->ready.count > 1)
         vec_sort(&activation->ready, by_position);
     return activation;
