@@ -10,6 +10,8 @@
 #include <snappy-c.h>
 
 enum { MOST_GROWTH = 32, FOOTER_HANDLES_SIZE = 40 };
+/* Freezing is slow, so only an input whose data has a multiple of this size gets that far. */
+enum { FREEZING_STEP = 16 };
 
 static Str take_index(Str *input) {
     const char *end = str_find(*input, SORTED_TABLE_END);
@@ -45,7 +47,7 @@ void fuzz_checkpoint(Str input) {
     show_each_value(&commands, index);
     try_commands(path, "verify; tree; info; %s", buf_cstr(&commands));
     buf_free(&commands);
-    for (size_t i = 0; input.len % 16 == 0 && i < COUNT_OF(models); i++)
+    for (size_t i = 0; input.len % FREEZING_STEP == 0 && i < COUNT_OF(models); i++)
         if (str_find(index, str_of(models[i].key)))
             try_commands(models[i].path, "%s; freeze %s", models[i].outputs, path);
 }
@@ -240,6 +242,9 @@ void seed_checkpoint(const char *index_path) {
     }
     write_table(&m, &records, 0, &seed);
     buf_add(&seed, buf_str(&data));
+    add_seed(buf_str(&seed));
+    for (size_t size = data.len; size % FREEZING_STEP; size++)
+        buf_char(&seed, 0);
     add_seed(buf_str(&seed));
     globfree(&shards);
     vec_free(&records);

@@ -119,6 +119,41 @@ static void touch(const Tensor *tensor) {
         found_fault("a result's elements do not fit its shape");
 }
 
+/* One that a kernel may overwrite, if it has numbers. */
+static Tensor *private_copy(Tensor *tensor) {
+    if (!tensor_is_numeric(tensor) || !tensor->count)
+        return tensor_share(tensor);
+    Tensor *copy = tensor_allocate(NULL, tensor->dtype, &tensor->shape);
+    memcpy(copy->data, tensor->data, tensor->count * dtypes[tensor->dtype].size);
+    return copy;
+}
+
+/* A loop remembers an op's checks, reuses memory and computes in place. The results must stay. */
+static void check_repetition(const Op *op, const TensorList *inputs, Tensor *const *results) {
+    OpMemo memo = {0};
+    TensorPool *pool = tensor_pool_create();
+    for (int round = 0; round < 2; round++) {
+        TensorList tensors = {0};
+        Complaint complaint = {0};
+        vec_each (input, inputs)
+            vec_push(&tensors, private_copy(*input));
+        OpContext ctx = ctx_on_list(op, &tensors, &complaint);
+        ctx.pool = pool;
+        ctx.memo = &memo;
+        ctx.may_overwrite = true;
+        ctx.most_elements = LARGEST_RESULT;
+        if (!op_compute(&ctx))
+            found_fault("in a loop, %s %s", op->kind->name.ptr, buf_cstr(&complaint.text));
+        show("in a loop", ctx.out, op->result_count);
+        for (uint32_t i = 0; i < op->result_count; i++)
+            if (tensor_is_dense(results[i]) && !tensors_agree(results[i], ctx.out[i]))
+                found_fault("in a loop, %s has another result %u", op->kind->name.ptr, i);
+        tensor_list_free(&tensors);
+        buf_free(&complaint.text);
+    }
+    tensor_pool_release(pool);
+}
+
 /* As in a run, only an op that asks for a ref gets one. */
 static void read_refs(OpCall *call, const OpRow *row) {
     vec_each (input, &call->inputs) {
@@ -153,6 +188,8 @@ static void make_call(Trial *trial, OpCall *call, bool is_checked) {
         verify_tf_op(&problems, op);
         diagnostics_free(&problems);
         check_rule(trial, op, &call->inputs, ok ? results : NULL);
+        if (ok && !row_has(op_row(op), TFOP_HAS_STATE))
+            check_repetition(op, &call->inputs, results);
     }
     free((void *)results);
     buf_free(&complaint.text);

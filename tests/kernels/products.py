@@ -58,3 +58,6 @@ case("fused_bias", lambda: fused_product("BiasAdd"))
 for activation in ("Relu", "Relu6", "LeakyRelu"):
     case(f"fused_{activation}", lambda: fused_product("BiasAdd", activation))
 case("row_by_transposed", lambda: tf.matmul(sample([1, 5]), sample([3, 5]), False, True))
+case("cross", lambda: raw.Cross(a=sample([2, 3]), b=sample([2, 3])))
+case("cross_integers", lambda: raw.Cross(a=sample([3], tf.int32, -9, 9), b=tf.constant([4, -2, 7])))
+failing("cross_pairs", lambda: raw.Cross(a=hidden([1.0, 2.0]), b=hidden([3.0, 4.0])))
