@@ -181,11 +181,14 @@ static bool within(Arity arity, uint32_t count) {
     return count >= arity.min && count <= arity.max;
 }
 
-bool op_is_well_formed(const Op *op) {
+bool op_fits_its_kind(const Op *op) {
     const OpDef *def = op->kind->def;
-    return def && !(op->flags & (OP_VERBATIM | OP_BROKEN)) &&
-           within(def->operands, op->operand_count) && within(def->results, op->result_count) &&
-           within(def->regions, op->region_count);
+    return def && within(def->operands, op->operand_count) &&
+           within(def->results, op->result_count) && within(def->regions, op->region_count);
+}
+
+bool op_is_well_formed(const Op *op) {
+    return !(op->flags & (OP_VERBATIM | OP_BROKEN)) && op_fits_its_kind(op);
 }
 
 /* A restore op has a result for each variable, and each of its users asks this. */

@@ -245,7 +245,9 @@ Op *op_walk_past(const Op *op, const Op *root);
 bool op_contains(const Op *outer, const Op *inner);
 /* The op itself, or the one around it, that stands directly in `block`; or NULL. */
 Op *op_ancestor_in(const Op *op, const Block *block);
-/* Whether its syntax was understood and it has the operands, results and regions of its kind. */
+/* Whether it has as many operands, results and regions as its kind asks for. */
+bool op_fits_its_kind(const Op *op);
+/* Whether its syntax was understood too. */
 bool op_is_well_formed(const Op *op);
 /* The one op that a wrapper holds and whose results it passes on unchanged; or NULL. */
 Op *op_wrapped(const Op *op);

@@ -94,6 +94,19 @@ static void what_was_not_read_is_not_saved_away(void **state) {
     assert_string_equal(problems_now(saved_as(s, "out.pbtxt")), "");
 }
 
+static void a_node_of_control_flow_may_lose_its_inputs(void **state) {
+    static const char *const kinds[] = {"Switch", "_SwitchN", "Merge",         "Enter",
+                                        "Exit",   "LoopCond", "NextIteration", "ControlTrigger"};
+    for (size_t i = 0; i < COUNT_OF(kinds); i++) {
+        Session *s =
+            opened_text("in.pbtxt", text_of("node { name: 'lone' op: '%s' oops input: 'x' }\n"
+                                            "node { name: 'y' op: 'Identity' input: 'lone' }\n",
+                                            kinds[i]));
+        assert_contains(problems_now(s), "expected ':' or '{'");
+        assert_contains(text_now(s), "\"lone\"])");
+    }
+}
+
 static void a_meta_graph_may_be_cut_short(void **state) {
     const char *text = text_of("meta_info_def { tags: 'serve' }\ngraph_def {\n%s}\nsaver_def {\n",
                                contents_of(PASTED));
@@ -239,6 +252,7 @@ int main(void) {
         TEST(wrapping_makes_no_difference),
         TEST(damage_is_one_error_on_its_line),
         TEST(what_was_not_read_is_not_saved_away),
+        TEST(a_node_of_control_flow_may_lose_its_inputs),
         TEST(a_meta_graph_may_be_cut_short),
         TEST(other_text_is_refused),
         TEST(scalars_follow_the_specification),

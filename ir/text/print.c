@@ -248,7 +248,7 @@ static bool print_custom(Printer *p, const Op *op) {
         (p->form == FORM_SOURCE && (op->flags & OP_GENERIC)))
         return false;
     bool only_misnamed = (op->flags & OP_BROKEN) && !(op->flags & OP_GENERIC);
-    return (only_misnamed || op_is_well_formed(op)) && def->print(p, op);
+    return (only_misnamed ? op_fits_its_kind(op) : op_is_well_formed(op)) && def->print(p, op);
 }
 
 void print_wrapped_op(Printer *p, const Op *op) {

@@ -96,10 +96,14 @@ void fuzz_commands(Str input) {
     open_and_exercise("docs/examples/collatz.mlir", input, false);
 }
 
+/* The input's length picks what else must cope with its damaged nodes. */
 void fuzz_text_proto(Str input) {
+    static const char *const others[] = {
+        "draw",     "run",           "shapes; infer", "functionalize; lower",
+        "optimize", "verify tflite", "canonicalize",  "freeze"};
     try_commands(scratch_write("graph.pbtxt", input),
-                 "verify; print; tree; info; save %s; select is=error; delete marked; fix all",
-                 scratch_path("saved.pbtxt"));
+                 "verify; print; tree; info; save %s; %s; select is=error; delete marked; fix all",
+                 scratch_path("saved.pbtxt"), others[input.len % COUNT_OF(others)]);
 }
 
 void fuzz_program(Str input) {
