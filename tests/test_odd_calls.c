@@ -69,6 +69,16 @@ static void a_counter_must_have_the_dtype_of_its_variable(void **state) {
     assert_contains(attempt(s, "run"), "i64");
 }
 
+static void strings_agree_only_if_they_are_equal(void **state) {
+    Tensor *a = tensor_zeros(DTYPE_STRING, &SHAPE(2)), *b = tensor_zeros(DTYPE_STRING, &SHAPE(2));
+    *tensor_string(a, 1) = *tensor_string(b, 1) = STR("left");
+    assert_true(tensors_agree(a, b));
+    *tensor_string(b, 1) = STR("right");
+    assert_false(tensors_agree(a, b));
+    tensor_release(a);
+    tensor_release(b);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         TEST(a_size_that_would_wrap_around_is_unknown),
@@ -77,6 +87,7 @@ int main(void) {
         TEST(a_batch_norm_of_unknown_rank_may_have_five_dimensions),
         TEST(what_is_reversed_may_be_a_scalar),
         TEST(a_counter_must_have_the_dtype_of_its_variable),
+        TEST(strings_agree_only_if_they_are_equal),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -27,7 +27,7 @@ static void store(Tensor *tensor, size_t index, Number number) {
 }
 
 static bool has_fractions(Dtype dtype) {
-    return dtypes[dtype].number.kind == TYPE_FLOAT;
+    return dtype_is_real(dtype) || dtype_is_complex(dtype);
 }
 
 /* What does not fit becomes the least integer, as on x86. */
