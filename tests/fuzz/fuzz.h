@@ -31,6 +31,7 @@ void fuzz_program(Str input);
 void fuzz_recipes(Str input);
 void fuzz_op_list(Str input);
 void fuzz_log(Str input);
+void seed_commands(const char *path);
 void seed_text_proto(const char *path);
 void seed_program(const char *path);
 void seed_recipes(const char *path);

@@ -175,6 +175,23 @@ static void seed_cases(const char *path, Str mark) {
     buf_free(&one);
 }
 
+/* What the manual gives to -c, and what a lesson shows. */
+void seed_commands(const char *path) {
+    const Str marks[] = {STR("-c '"), STR("show: ")};
+    Buf contents = {0};
+    read_or_abort(path, &contents);
+    for (Str rest = buf_str(&contents); rest.len;) {
+        Str line = str_cut(&rest, '\n');
+        for (size_t i = 0; i < COUNT_OF(marks); i++) {
+            const char *mark = str_find(line, marks[i]);
+            Str script = mark ? str_between(mark + marks[i].len, str_end(line)) : STR("");
+            if (script.len)
+                add_seed(str_cut(&script, '\''));
+        }
+    }
+    buf_free(&contents);
+}
+
 void seed_program(const char *path) {
     seed_cases(path, STR("-- "));
 }
