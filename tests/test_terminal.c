@@ -2,6 +2,7 @@
 #include "tests/support/shell.h"
 #include "tests/support/terminal.h"
 
+#include <signal.h>
 #include <unistd.h>
 
 #define CTRL_Z "\032"
@@ -132,6 +133,15 @@ static void a_lesson_can_start_in_one_row(void **state) {
     assert_int_equal(terminal_wait(t), 0);
 }
 
+static void a_late_alarm_does_no_harm(void **state) {
+    Terminal *t = terminal_open(EXAMPLE, 80, 24);
+    terminal_type(t, ":");
+    see_no(t, "? help");
+    assert_int_equal(kill(t->child, SIGALRM), 0);
+    terminal_type(t, "nothing\r");
+    see(t, "called nothing");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         TEST(the_screen_comes_back_at_its_new_size),
@@ -140,6 +150,7 @@ int main(void) {
         TEST(a_slow_command_shows_progress_and_can_be_stopped),
         TEST(every_view_survives_every_size),
         TEST(a_lesson_can_start_in_one_row),
+        TEST(a_late_alarm_does_no_harm),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

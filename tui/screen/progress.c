@@ -16,7 +16,7 @@ enum { LONGEST_COUNT = sizeof "18,446,744,073,709,551,615" - 1, WIDTH_FOR_COUNT 
 /* The handler may not call curses, so its line is made beforehand. The last byte spins. */
 static Buf notice;
 static bool is_prompt;
-static volatile sig_atomic_t ticks;
+static volatile sig_atomic_t has_notice, ticks;
 static const volatile uint64_t *volatile counter;
 static const char *volatile counter_unit;
 
@@ -31,6 +31,9 @@ static char *write_count(char *end, uint64_t count) {
 }
 
 static void tick(int number) {
+    /* A signal that was held back may come after the timer has stopped. */
+    if (!has_notice)
+        return;
     int saved = errno;
     notice.data[notice.len - 1] = "|/-\\"[ticks++ % 4];
     const volatile uint64_t *count = COLS >= WIDTH_FOR_COUNT ? counter : NULL;
@@ -67,6 +70,7 @@ bool progress_is_shown(void) {
 }
 
 static void stop_ticking(void) {
+    has_notice = false;
     setitimer(ITIMER_REAL, &(struct itimerval){0}, NULL);
     buf_free(&notice);
 }
@@ -78,6 +82,7 @@ static void prepare_notice(const char *how_to_stop) {
         tputs(clr_eol, 1, add_byte);
     /* A line that wrapped would scroll the screen. */
     buf_printf(&notice, " Working; %.*s  ", MAX(COLS - (int)sizeof " Working;   ", 0), how_to_stop);
+    has_notice = true;
 }
 
 static void start_ticking(long delay_us) {
