@@ -172,6 +172,7 @@ static void on_call(void *user, const Op *call, uint32_t way) {
 /* What follows an assertion in its branch could not be tested if the run ended there. */
 static bool on_rejection(void *user, const Node *node, Str complaint) {
     Outcome *outcome = ((Watcher *)user)->outcome;
+    ((Watcher *)user)->trial->work += (size_t)node->output_count * WORK_OF_A_FIRING;
     if (!row_has(node->row, TFOP_ASSERTS))
         return false;
     if (!outcome->assertions) {
