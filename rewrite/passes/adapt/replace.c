@@ -61,10 +61,13 @@ static bool try_replacement(Adapting *adapting, const Replacement *replacement, 
 /* Gives the replacement that it has made, or NULL. */
 static const Replacement *replace_op(Adapting *adapting, Op *node, const Emitter *outer,
                                      int depth) {
+    Str kind = op_inner(node)->kind->short_name;
+    /* A node may lack its kind, for which the book would list all that it has. */
+    if (!kind.len || depth >= DEEPEST_REPLACEMENT)
+        return NULL;
     ReplacementList candidates = {0};
-    if (depth < DEEPEST_REPLACEMENT)
-        book_list(adapting->recipes, op_inner(node)->kind->short_name, &candidates);
-    if (depth < DEEPEST_REPLACEMENT && tf_signature(op_inner(node)))
+    book_list(adapting->recipes, kind, &candidates);
+    if (tf_signature(op_inner(node)))
         book_list(NULL, STR(ANY_KIND), &candidates);
     const Replacement *made = NULL;
     for (size_t i = 0; !made && i < candidates.count; i++)
