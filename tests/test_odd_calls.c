@@ -69,6 +69,36 @@ static void a_counter_must_have_the_dtype_of_its_variable(void **state) {
     assert_contains(attempt(s, "run"), "i64");
 }
 
+/* The indices' dimensions and a row's are together more than a shape can have. */
+static void updates_must_fit_the_deepest_indices(void **state) {
+    const char *deep = "9x1x1x1x1x1x1x1x1x1x1x1x1x1x1x1xi64";
+    const char *constants =
+        text_of("%s%s", constant("at", "0", deep), constant("new", "1.0", "1x2xf32"));
+    Session *s = with_ops(text_of(
+        "%s%%v = \"tf.VarHandleOp\"() {shared_name = \"v\"} : () -> tensor<!tf_type.resource>\n"
+        "\"tf.AssignVariableOp\"(%%v, %%new) : (tensor<!tf_type.resource>, tensor<1x2xf32>) -> ()\n"
+        "\"tf.ResourceScatterAdd\"(%%v, %%at, %%new) : (tensor<!tf_type.resource>, tensor<%s>, "
+        "tensor<1x2xf32>) -> ()",
+        constants, deep));
+    assert_contains(attempt(s, "run"), "its updates have too few dimensions");
+    s = with_ops(text_of(
+        "%s%%t = \"tf.MutableHashTableOfTensorsV2\"() {key_dtype = i64, value_dtype = f32, "
+        "value_shape = #tf_type.shape<2>} : () -> tensor<!tf_type.resource>\n"
+        "\"tf.LookupTableInsertV2\"(%%t, %%at, %%new) : (tensor<!tf_type.resource>, tensor<%s>, "
+        "tensor<1x2xf32>) -> ()",
+        constants, deep));
+    assert_contains(attempt(s, "run"), "its values have too few dimensions");
+}
+
+static void a_node_without_a_kind_has_no_replacement(void **state) {
+    Session *s = opened_text(
+        "in.pbtxt",
+        "node { name: 'x' op: 'Placeholder' attr { key: 'dtype' value { type: DT_FLOAT } } }\n"
+        "node { name: 'y' input: 'x' }\n");
+    perform(s, "outputs y; adapt tflite");
+    assert_contains(nodes_now(s), "y = (x)");
+}
+
 static void strings_agree_only_if_they_are_equal(void **state) {
     Tensor *a = tensor_zeros(DTYPE_STRING, &SHAPE(2)), *b = tensor_zeros(DTYPE_STRING, &SHAPE(2));
     *tensor_string(a, 1) = *tensor_string(b, 1) = STR("left");
@@ -87,6 +117,8 @@ int main(void) {
         TEST(a_batch_norm_of_unknown_rank_may_have_five_dimensions),
         TEST(what_is_reversed_may_be_a_scalar),
         TEST(a_counter_must_have_the_dtype_of_its_variable),
+        TEST(updates_must_fit_the_deepest_indices),
+        TEST(a_node_without_a_kind_has_no_replacement),
         TEST(strings_agree_only_if_they_are_equal),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

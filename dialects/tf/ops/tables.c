@@ -90,6 +90,9 @@ static bool find_rule(OpContext *ctx) {
 }
 
 static bool insert_rule(OpContext *ctx) {
+    if (ctx_shape(ctx, 1)->rank + held_shape(ctx).rank > MOST_DIMENSIONS &&
+        ctx_shape(ctx, 2)->rank != UNRANKED)
+        return ctx_reject(ctx, "its values have too few dimensions");
     Shape shape = shape_for_keys(ctx);
     return ctx_merge_shape(ctx, &shape, ctx_shape(ctx, 2), "the keys and the values");
 }

@@ -1,4 +1,5 @@
 /* Reading and writing parts of a variable, mostly by the ops that do that for a tensor. */
+#include "dialects/tf/ops/indexing.h"
 #include "dialects/tf/ops/variables.h"
 
 enum { MOST_INPUTS = 5 };
@@ -63,13 +64,10 @@ static bool write_part(OpContext *ctx) {
 /* Scattering whole rows, which leaves the others where they are. */
 
 static bool scatter_rule(OpContext *ctx) {
-    Shape held = variable_shape(ctx, 0), wanted = *ctx_shape(ctx, 1);
+    Shape held = variable_shape(ctx, 0);
     if (!held.rank)
         return ctx_reject(ctx, "its variable has no rows");
-    shape_extend(&wanted, &held, 1, MOST_DIMENSIONS);
-    return (!ctx_shape(ctx, 2)->rank ||
-            ctx_merge_shape(ctx, &wanted, ctx_shape(ctx, 2), "the rows and their updates")) &&
-           keep_shape(ctx);
+    return scatter_fits(ctx, &held, ctx_shape(ctx, 1), ctx_shape(ctx, 2)) && keep_shape(ctx);
 }
 
 static Tensor *writable_value(Resource *variable) {
@@ -105,7 +103,7 @@ static bool scatter_row(OpContext *ctx, Tensor *value, size_t place, const Shape
     return is_known;
 }
 
-static bool scatter(OpContext *ctx) {
+static bool scatter_rows(OpContext *ctx) {
     if (ctx->op->result_count)
         ctx->out[0] = tensor_share(ctx->in[0]);
     Resource *variable = ctx_known_resource(ctx, RESOURCE_VARIABLE, 3, true);
@@ -132,13 +130,13 @@ static bool scatter(OpContext *ctx) {
 const OpRow updates_rows[] = {
     {"ResourceGather", read_part_rule, read_part, ON_HANDLE, "tf.GatherV2"},
     {"ResourceGatherNd", read_part_rule, read_part, ON_HANDLE, "tf.GatherNd"},
-    BOTH("ScatterUpdate", scatter_rule, scatter, NULL),
-    BOTH("ScatterAdd", scatter_rule, scatter, "tf.Add"),
-    BOTH("ScatterSub", scatter_rule, scatter, "tf.Sub"),
-    BOTH("ScatterMul", scatter_rule, scatter, "tf.Mul"),
-    BOTH("ScatterDiv", scatter_rule, scatter, "tf.Div"),
-    BOTH("ScatterMin", scatter_rule, scatter, "tf.Minimum"),
-    BOTH("ScatterMax", scatter_rule, scatter, "tf.Maximum"),
+    BOTH("ScatterUpdate", scatter_rule, scatter_rows, NULL),
+    BOTH("ScatterAdd", scatter_rule, scatter_rows, "tf.Add"),
+    BOTH("ScatterSub", scatter_rule, scatter_rows, "tf.Sub"),
+    BOTH("ScatterMul", scatter_rule, scatter_rows, "tf.Mul"),
+    BOTH("ScatterDiv", scatter_rule, scatter_rows, "tf.Div"),
+    BOTH("ScatterMin", scatter_rule, scatter_rows, "tf.Minimum"),
+    BOTH("ScatterMax", scatter_rule, scatter_rows, "tf.Maximum"),
     BOTH("ScatterNdUpdate", write_part_rule, write_part, "tf.TensorScatterUpdate"),
     BOTH("ScatterNdAdd", write_part_rule, write_part, "tf.TensorScatterAdd"),
     BOTH("ScatterNdSub", write_part_rule, write_part, "tf.TensorScatterSub"),
