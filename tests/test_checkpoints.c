@@ -3,6 +3,7 @@
 #include "dialects/formats/checkpoint/bundle.h"
 #include "dialects/formats/checkpoint/checkpoint.h"
 #include "dialects/formats/checkpoint/encoding.h"
+#include "dialects/formats/graphdef/proto.h"
 #include "tests/support/editing.h"
 
 #include <snappy-c.h>
@@ -233,6 +234,48 @@ static void a_compressed_index_is_read_and_a_damaged_one_does_no_harm(void **sta
     bundle_close(&original);
 }
 
+enum { LARGE_COUNT = 3001 };
+
+static Record record_of_numbers(Arena *arena, Str key, const int32_t *shard, int64_t first) {
+    Str bytes = {(const char *)(shard + first), LARGE_COUNT * sizeof *shard};
+    BundleEntry entry = BUNDLE_ENTRY__INIT;
+    entry.dtype = DATA_TYPE__DT_INT32;
+    entry.shape = proto_new(arena, &shape_proto__descriptor);
+    proto_append(arena, entry.shape, dim, proto_new(arena, &shape_dim__descriptor));
+    entry.shape->dim[0]->size = LARGE_COUNT;
+    entry.offset = first * (int64_t)sizeof *shard;
+    entry.size = (int64_t)bytes.len;
+    entry.crc32c = crc_masked(crc_extend(0, bytes));
+    return (Record){key, bytes_str(proto_packed(arena, &entry.base))};
+}
+
+/* They are read more often than one slab has room for. */
+static void large_tensors_lie_apart_and_outlive_their_bundle(void **state) {
+    int32_t shard[2 * LARGE_COUNT];
+    for (int i = 0; i < 2 * LARGE_COUNT; i++)
+        shard[i] = i;
+    scratch_bytes("model-3.data-00000-of-00001", (Str){(const char *)shard, sizeof shard});
+    Arena arena = {0};
+    Record records[] = {{STR(""), STR("\x08\x01")},
+                        record_of_numbers(&arena, STR("a"), shard, 0),
+                        record_of_numbers(&arena, STR("b"), shard, LARGE_COUNT)};
+    write_index(&(RecordList){.items = records, .count = COUNT_OF(records)});
+    arena_free(&arena);
+    Bundle bundle;
+    Buf error = {0};
+    assert_true(bundle_open(&bundle, scratch_path("model-3"), &error));
+    Tensor *read[5];
+    for (size_t i = 0; i < COUNT_OF(read); i++)
+        read[i] = bundle_read(&bundle, i % 2 ? STR("b") : STR("a"), STR(""), &error);
+    bundle_close(&bundle);
+    assert_string_equal(kept(&error), "");
+    for (size_t i = 0; i < COUNT_OF(read); i++) {
+        assert_int_equal(read[i]->dtype, DTYPE_I32);
+        assert_memory_equal(read[i]->data, shard + i % 2 * LARGE_COUNT, sizeof shard / 2);
+        tensor_release(read[i]);
+    }
+}
+
 static void the_old_format_is_named(void **state) {
     const char *path = scratch_bytes("model.ckpt", bytes_of(PREFIX ".index"));
     assert_contains(run_islet("-c", "info", path).err, "single-file format");
@@ -249,6 +292,7 @@ int main(void) {
         TEST(without_restore_ops_names_match_and_types_must),
         TEST(restore_ops_are_followed_as_far_as_they_are_sound),
         TEST(a_compressed_index_is_read_and_a_damaged_one_does_no_harm),
+        TEST(large_tensors_lie_apart_and_outlive_their_bundle),
         TEST(the_old_format_is_named),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
