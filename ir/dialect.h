@@ -106,6 +106,7 @@ typedef struct OpKind {
     const OpDef *def;       /* NULL if unknown */
     const void *info;
     const struct OpKind *terminator; /* of its blocks, or NULL */
+    const struct OpKind *parent;     /* that it must stand in, or NULL */
     unsigned traits;
     uint32_t id;  /* small, for side tables */
     Str spelling; /* how this file writes it in custom syntax */

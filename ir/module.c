@@ -127,6 +127,8 @@ OpKind *module_kind(Module *module, Str name) {
     map_pair(&module->kinds, &module->arena, kind->name)->value = kind;
     if (kind->def && kind->def->terminator)
         kind->terminator = module_kind(module, str_of(kind->def->terminator));
+    if (kind->def && kind->def->parent)
+        kind->parent = module_kind(module, str_of(kind->def->parent));
     return kind;
 }
 

@@ -161,7 +161,8 @@ static void verify_block_end(Diagnostics *d, Op *op, const Block *block) {
                wanted ? wanted : "a terminator");
     else if (last->flags & OP_BROKEN)
         return;
-    else if (wanted ? !op_is(last, wanted) : last->kind->def && !op_has(last, TRAIT_TERMINATOR))
+    else if (wanted ? last->kind != op->kind->terminator
+                    : last->kind->def && !op_has(last, TRAIT_TERMINATOR))
         add_note(d,
                  report(d, last, "ends the body of %s, where %s%s is expected", op->kind->name.ptr,
                         wanted ? "" : "a terminator such as ",
@@ -169,19 +170,28 @@ static void verify_block_end(Diagnostics *d, Op *op, const Block *block) {
                  op, "the body belongs to %s", label_of(d, op));
 }
 
-static void verify_structure(Diagnostics *d, Op *op) {
+static void report_arities(Diagnostics *d, Op *op) {
     const OpDef *def = op->kind->def;
     verify_arity(d, op, def->operands, op->operand_count, "operand");
     verify_arity(d, op, def->results, op->result_count, "result");
     verify_arity(d, op, def->regions, op->region_count, "region");
-    const Op *parent = op_parent(op);
-    bool parent_unknown =
-        (parent->flags & OP_BROKEN) || (!parent->block && op_module(op)->is_fragment);
-    if (def->parent && !op_is(parent, def->parent) && !parent_unknown)
-        report(d, op, "must stand directly inside %s, not in %s", def->parent,
+}
+
+static void report_wrong_parent(Diagnostics *d, Op *op, const Op *parent) {
+    bool is_unknown = (parent->flags & OP_BROKEN) || (!parent->block && op_module(op)->is_fragment);
+    if (!is_unknown)
+        report(d, op, "must stand directly inside %s, not in %s", op->kind->parent->name.ptr,
                parent->block ? parent->kind->name.ptr : "the file");
+}
+
+static void verify_placement(Diagnostics *d, Op *op, const Op *parent) {
+    if (op->kind->parent && op->kind->parent != parent->kind)
+        report_wrong_parent(d, op, parent);
     if (op_has(op, TRAIT_TERMINATOR) && op->next)
         report(d, op, "must be the last op of its block, but %s follows it", label_of(d, op->next));
+}
+
+static void verify_blocks(Diagnostics *d, Op *op) {
     each_region (region, op) {
         if (op_has(op, TRAIT_ONE_BLOCK) && (!region->first || region->first->next))
             report(d, op, "needs exactly one block in its region, but has %s",
@@ -212,7 +222,7 @@ static void verify_constants(Diagnostics *d, Op *op) {
 }
 
 /* The definition is asked about each op, since its answer may depend on the operands' values. */
-static void verify_own_rules(const Verifier *v, Op *op) {
+static void verify_own_rules(const Verifier *v, Op *op, bool is_well_formed) {
     const OpDef *def = op->kind->def;
     bool is_cacheable =
         def && def->is_self_contained && !op->region_count && def->is_self_contained(op);
@@ -221,23 +231,28 @@ static void verify_own_rules(const Verifier *v, Op *op) {
         return;
     size_t problems = v->d->list.count;
     verify_constants(v->d, op);
-    if (def && def->verify && op_is_well_formed(op))
+    if (def && def->verify && is_well_formed)
         def->verify(v->d, op);
     if (passed && v->d->list.count == problems)
         *passed = op;
 }
 
-static void verify_rules(const Verifier *v, Op *op) {
+static void verify_rules(const Verifier *v, Op *op, const Op *parent) {
     Diagnostics *d = v->d;
     const OpDef *def = op->kind->def;
     if (op->flags & (OP_VERBATIM | OP_BROKEN))
         return;
-    if (def)
-        verify_structure(d, op);
-    else if (op->kind->dialect && op->kind->dialect->lists_all_ops)
+    bool is_well_formed = op_is_well_formed(op);
+    if (def) {
+        if (!is_well_formed)
+            report_arities(d, op);
+        verify_placement(d, op, parent);
+        verify_blocks(d, op);
+    } else if (op->kind->dialect && op->kind->dialect->lists_all_ops) {
         report(d, op, "is not an op of the %s dialect", op->kind->dialect->name);
-    verify_own_rules(v, op);
-    if (!op_has(op_parent(op), TRAIT_SYMBOL_TABLE))
+    }
+    verify_own_rules(v, op, is_well_formed);
+    if (!op_has(parent, TRAIT_SYMBOL_TABLE))
         return;
     verify_symbol(d, op);
     for (const Dialect *const *dialect = op_module(op)->dialects; *dialect; dialect++)
@@ -256,7 +271,7 @@ static void verify_regions(Verifier *v, const Op *parent) {
                     verify_use(v, use);
                 if (verify_child)
                     verify_child(v->d, op);
-                verify_rules(v, op);
+                verify_rules(v, op, parent);
                 if (op->region_count)
                     verify_regions(v, op);
                 v->defined[op->id] = true;

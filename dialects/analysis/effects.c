@@ -19,7 +19,7 @@ typedef struct ResourceState {
     bool is_touched;
 } ResourceState;
 
-/* These three judge an op that runs no others. */
+/* These four judge an op that runs no others. */
 
 static bool touches_state(const Op *op) {
     if (!tf_has(op, TF_KNOWN_EFFECTS))
@@ -46,6 +46,10 @@ static bool is_write(const Op *op) {
     each_operand (use, op)
         takes_state |= type_is_resource(use->type) || type_is_ref(use->type);
     return takes_state && is_observable(op) && !row_has(op_row(op), TFOP_ASSERTS);
+}
+
+static bool is_impure(const Op *op) {
+    return tf_has(op, TF_MUST_EXECUTE) || touches_state(op);
 }
 
 typedef struct Search {
@@ -88,6 +92,10 @@ bool has_effects(const Op *op) {
 
 bool acts(const Op *op) {
     return may_run(&(Search){is_observable, MOST_OPS_SEARCHED}, op, 0);
+}
+
+bool is_pure(const Op *op) {
+    return !may_run(&(Search){is_impure, MOST_OPS_SEARCHED}, op, 0);
 }
 
 bool writes_state(const Op *op) {

@@ -21,6 +21,8 @@ void effects_free(EffectTracker *tracker);
 
 /* Whether running it can do, or depend on, anything beside its operands. */
 bool has_effects(const Op *op);
+/* Whether it neither has effects nor acts. */
+bool is_pure(const Op *op);
 /* Whether it shows that it has run even if nothing uses its results: it writes, prints or asserts.
  */
 bool acts(const Op *op);

@@ -79,7 +79,8 @@ static TypeSet registry_types(TfSide side, const TfOp *signature, const TfArg *a
 
 /* So it is in a function that has type attributes of its own. */
 static bool has_stand_in_types(const Op *op) {
-    return op_function(op) && op_attr(op_function(op), GENERIC_SIGNATURE);
+    const Op *function = op_function(op);
+    return function && op_attr(function, GENERIC_SIGNATURE);
 }
 
 static void verify_types(Diagnostics *d, Op *op, TfSide side, const TfOp *signature) {

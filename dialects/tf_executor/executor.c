@@ -134,16 +134,19 @@ static bool is_defined_inside(const Value *value, const Op *node) {
     return definer && definer->block != node->block && op_contains(node, definer);
 }
 
+static void add_inputs(const Op *op, const Op *node, UseList *inputs, size_t most) {
+    for (uint32_t i = 0; i < op->operand_count && inputs->count < most; i++)
+        if (!is_defined_inside(op->operands[i].value, node))
+            vec_push(inputs, &op->operands[i]);
+    each_region (region, op)
+        each_block (block, region)
+            for (const Op *inner = block->first; inner && inputs->count < most; inner = inner->next)
+                add_inputs(inner, node, inputs, most);
+}
+
 void node_first_inputs(const Op *node, UseList *inputs, size_t most) {
     inputs->count = 0;
-    for (const Op *op = node; op; op = op_walk(op, node)) {
-        each_operand (use, op) {
-            if (inputs->count == most)
-                return;
-            if (!is_defined_inside(use->value, node))
-                vec_push(inputs, use);
-        }
-    }
+    add_inputs(node, node, inputs, most);
 }
 
 void node_inputs(const Op *node, UseList *inputs) {

@@ -26,18 +26,15 @@ static bool has_name(const void *item, const void *key) {
 /* What precedes the number that ends a name. Leading zeros count as part of it. */
 static Str split_number(Str name, size_t *number) {
     enum { MOST_DIGITS = 9 };
-    size_t digits = 0, significant = 0;
-    *number = 0;
-    for (size_t scale = 1; digits < MIN(name.len, MOST_DIGITS); scale *= 10) {
-        unsigned digit = (unsigned)(name.ptr[name.len - 1 - digits] - '0');
-        if (digit > 9)
-            break;
-        *number += digit * scale;
+    const char *end = str_end(name), *digits = end, *first = end - MIN(name.len, MOST_DIGITS);
+    while (digits > first && char_is(digits[-1], CHAR_DIGIT))
+        digits--;
+    while (digits + 1 < end && *digits == '0')
         digits++;
-        if (digit || digits == 1)
-            significant = digits;
-    }
-    return (Str){name.ptr, name.len - significant};
+    *number = 0;
+    for (const char *at = digits; at < end; at++)
+        *number = *number * 10 + (size_t)(*at - '0');
+    return str_between(name.ptr, digits);
 }
 
 /* A stem hashes to one slot, by its length and first letter. The first stem to come keeps it. */

@@ -109,7 +109,7 @@ static bool join_nearest(Plan *plan, uint32_t leader, enum Side side) {
 static bool any_has_effects(Plan *plan, const Op *graph) {
     if (plan->searched_graph != graph) {
         const Op *node = op_body(graph)->first;
-        while (node && !has_effects(node) && !acts(node))
+        while (node && is_pure(node))
             node = op_next(node);
         plan->searched_graph = graph;
         plan->found_effects = node != NULL;

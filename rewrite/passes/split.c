@@ -194,7 +194,7 @@ static bool keeps_its_turn(const Op *op) {
     each_operand (use, op)
         if (type_is_ref(use->type))
             return true;
-    return !is_variable(op) && (has_effects(op) || acts(op));
+    return !is_variable(op) && !is_pure(op);
 }
 
 static void wait_for_loose_parts(Split *split, ValueList *controls) {
@@ -289,7 +289,7 @@ static void split_into_parts(Splitter *splitter, Op *island) {
         return;
     }
     Split split = {island, splitter->rewriter && splitter->rewriter->hazards,
-                   has_effects(island) || acts(island)};
+                   !is_pure(island)};
     /* Where any node may be fetched alone, pure ones must not come to need each other. */
     bool readers_wait =
         split.like_tensorflow || split.has_effects || !graph_lacks_outputs(op_parent(island));

@@ -233,20 +233,25 @@ static bool opens_node(Str text, const char *word) {
            (str_find(near, STR("name:")) || str_find(near, STR("op:")));
 }
 
+static bool starts_as_mlir(const char *line) {
+    line = scan_blanks(line);
+    return scan_at_comment(line) || scan_at_definition(line) || scan_at_word(line, "func.func") ||
+           scan_at_word(line, "module");
+}
+
 /* MLIR may quote a graph in a comment or an attribute, and so may a log or a binary graph. */
 static bool belongs_to_other_format(Str text, Str before) {
-    for (Str rest = before; rest.len;) {
-        const char *line = scan_blanks(str_cut(&rest, '\n').ptr);
-        if (scan_at_comment(line) || scan_at_definition(line) || scan_at_word(line, "func.func") ||
-            scan_at_word(line, "module"))
+    for (Str rest = before; rest.len;)
+        if (starts_as_mlir(str_cut(&rest, '\n').ptr))
             return true;
-    }
     return str_find(before, STR("\x12")) || str_find(text, STR("IR Dump ")) ||
            str_find(text, STR("see current operation"));
 }
 
 const char *pasted_first_node(Str text) {
     enum { FARTHEST = 1 << 20 };
+    if (!text.len || starts_as_mlir(text.ptr))
+        return NULL;
     Str rest = {text.ptr, MIN(text.len, FARTHEST)};
     const char *at = NULL;
     while ((at = str_find(rest, STR("node"))) && !opens_node(text, at))
