@@ -219,6 +219,7 @@ static bool read_options(int argc, char **argv, Options *options, enum Status *s
 }
 
 int main(int argc, char **argv) {
+    mem_prepare_heap();
     setlocale(LC_CTYPE, "");
     /* A write past the limit on file size then fails as on a full disk. */
     signal(SIGXFSZ, SIG_IGN);

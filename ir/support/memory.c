@@ -1,5 +1,6 @@
 #include "ir/support/memory.h"
 
+#include <malloc.h>
 #include <stdio.h>
 #include <sys/mman.h>
 #include <sys/resource.h>
@@ -65,6 +66,19 @@ bool mem_has_room(size_t size) {
     size_t page = (size_t)sysconf(_SC_PAGESIZE), more = size / page;
     return resident + more <= (size_t)sysconf(_SC_PHYS_PAGES) / 4 * 3 &&
            mapped + more <= limit.rlim_cur / page / 4 * 3;
+}
+
+/* A large heap is mostly arrays that double, each time into fresh pages. The first megabytes stay
+ * in ordinary pages, so a small job does not pay for clearing a huge one. */
+void mem_prepare_heap(void) {
+    enum { STEP = 32 << 20 };
+    mallopt(M_TOP_PAD, STEP);
+    mallopt(M_MMAP_THRESHOLD, STEP / 2);
+    mallopt(M_TRIM_THRESHOLD, 2 * STEP);
+    free(mem_bulk(HUGE_PAGE));
+    char *end = sbrk(0), *start = end - STEP;
+    start += -(uintptr_t)start % HUGE_PAGE;
+    madvise(start, (size_t)(end - start), MADV_HUGEPAGE);
 }
 
 void *vec_grow(void *items, size_t *capacity, size_t wanted, size_t item_size) {

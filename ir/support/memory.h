@@ -48,6 +48,9 @@ void *mem_bulk(size_t size) __attribute__((returns_nonnull));
  * memory, and of its own limit. There is always room for a few. */
 bool mem_has_room(size_t size);
 
+/* For the program to call at its start. It makes malloc's own memory cheaper to come by. */
+void mem_prepare_heap(void);
+
 static ALWAYS_INLINE void mem_prefetch(const void *start, size_t size) {
     enum { CACHE_LINE = 64 };
     for (size_t offset = 0; offset < size; offset += CACHE_LINE)
