@@ -120,7 +120,9 @@ static void list_ops(OpList *worklist, const Module *module, const Pass *pass) {
     each_nested (op, module->root)
         if (may_match(pass, op))
             vec_push(worklist, op);
-    for (size_t i = 0, j = worklist->count; !pass->sweeps_backwards && i + 1 < j; i++, j--) {
+    if (pass->visits == VISITS_ONCE_BACKWARDS)
+        return;
+    for (size_t i = 0, j = worklist->count; i + 1 < j; i++, j--) {
         Op *held = worklist->items[i];
         worklist->items[i] = worklist->items[j - 1];
         worklist->items[j - 1] = held;
@@ -152,7 +154,9 @@ static size_t run_patterns(Rewriter rewriter, size_t limit, Match *last) {
         apply(&rewriter, pattern, op);
         *last = (Match){pattern, op, rewriter.pass};
         applied++;
-        for (size_t i = journal->changes.count; i > mark && !rewriter.pass->sweeps_backwards; i--)
+        if (rewriter.pass->visits != VISITS_UNTIL_SETTLED)
+            continue;
+        for (size_t i = journal->changes.count; i > mark; i--)
             revisit_around(&worklist, &journal->changes.items[i - 1]);
     }
     end(&rewriter);

@@ -36,12 +36,19 @@ typedef struct Pattern {
     bool is_inexact; /* it approximates, or changes behaviour; `why_safe` says how */
 } Pattern;
 
+/* How a pass goes over the ops. A pattern can ask for one more visit with rewriter_revisit. */
+enum Visits {
+    VISITS_UNTIL_SETTLED, /* in the order of the text, and again around each change */
+    VISITS_ONCE,
+    VISITS_ONCE_BACKWARDS,
+};
+
 typedef struct Pass {
     const char *name;        /* TensorFlow's, where it has one */
     const char *command;     /* the short name */
     const Pattern *patterns; /* ends with one that has no name */
-    bool sweeps_backwards;   /* visits each op once, from the end of the text */
-    bool confines_itself;    /* applies `only` itself, to the loop or cond around that op */
+    enum Visits visits;
+    bool confines_itself; /* applies `only` itself, to the loop or cond around that op */
     bool needs_target;
     /* Optional. Rules most ops out at once, where asking each pattern would be slow. */
     bool (*may_match)(const Op *op);

@@ -52,6 +52,7 @@ static void list_inputs(Plan *plan, uint32_t begin, uint32_t end) {
     for (uint32_t i = begin; i < end; i++) {
         const Op *node = plan->members.items[i].op;
         plan->members.items[i].edges[INPUTS] = (uint32_t)plan->edges[INPUTS].count;
+        op_prefetch_ahead(node);
         node_inputs(node, &inputs);
         vec_each (use, &inputs)
             if (value_op((*use)->value) && value_op((*use)->value)->block == node->block)
@@ -247,6 +248,7 @@ static void gather_fetch(Rewriter *rewriter, Op *graph) {
     edit_set_operands(fetch, values.items, values.count);
     vec_free(&values);
     plan_graph(rewriter->state, graph);
+    rewriter_revisit(rewriter, island);
 }
 
 /* Groups. */
@@ -362,10 +364,6 @@ static const Pattern patterns[] = {
     {0},
 };
 
-const Pass coarsen_pass = {"tf-executor-island-coarsening",
-                           "coarsen",
-                           patterns,
-                           .may_match = may_match,
-                           .begin = begin,
-                           .end = end,
-                           .explain = explain};
+const Pass coarsen_pass = {
+    "tf-executor-island-coarsening", "coarsen",      patterns,   .visits = VISITS_ONCE,
+    .may_match = may_match,          .begin = begin, .end = end, .explain = explain};

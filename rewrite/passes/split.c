@@ -288,8 +288,7 @@ static void split_into_parts(Splitter *splitter, Op *island) {
         fill_empty_island(island);
         return;
     }
-    Split split = {island, splitter->rewriter && splitter->rewriter->hazards,
-                   !is_pure(island)};
+    Split split = {island, splitter->rewriter && splitter->rewriter->hazards, !is_pure(island)};
     /* Where any node may be fetched alone, pure ones must not come to need each other. */
     bool readers_wait =
         split.like_tensorflow || split.has_effects || !graph_lacks_outputs(op_parent(island));
@@ -355,5 +354,5 @@ static const Pattern patterns[] = {
     {0},
 };
 
-const Pass split_pass = {"tf-executor-break-up-islands", "split",        patterns,
-                         .sweeps_backwards = true,       .begin = begin, .end = end};
+const Pass split_pass = {"tf-executor-break-up-islands",  "split",        patterns,
+                         .visits = VISITS_ONCE_BACKWARDS, .begin = begin, .end = end};

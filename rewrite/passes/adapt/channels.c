@@ -200,7 +200,7 @@ const Pass channels_part = {"adapt",
                             "adapt",
                             .find = find,
                             .apply = apply,
-                            .sweeps_backwards = true,
+                            .visits = VISITS_ONCE_BACKWARDS,
                             .may_match = has_channels_first,
                             .begin = begin,
                             .end = end};

@@ -304,6 +304,10 @@ static const Pattern patterns[] = {
     {0},
 };
 
-const Pass reorder_part = {
-    "adapt",        "adapt",   patterns, .sweeps_backwards = true, .may_match = is_transpose_node,
-    .begin = begin, .end = end};
+const Pass reorder_part = {"adapt",
+                           "adapt",
+                           patterns,
+                           .visits = VISITS_ONCE_BACKWARDS,
+                           .may_match = is_transpose_node,
+                           .begin = begin,
+                           .end = end};

@@ -111,7 +111,7 @@ const Pass replace_part = {"replace",
                            "replace",
                            .find = find,
                            .apply = apply,
-                           .sweeps_backwards = true,
+                           .visits = VISITS_ONCE_BACKWARDS,
                            .may_match = is_replaceable,
                            .begin = adapting_begin,
                            .end = adapting_end};
