@@ -11,6 +11,7 @@ bool run_fail(Run *run, const Op *op, const char *format, ...) {
     if (run_has_failed(run))
         return false;
     run->failed = op_outer(op);
+    run->next_check = 0;
     op_label(&run->error, op);
     buf_char(&run->error, ' ');
     va_list arguments;
@@ -152,6 +153,7 @@ static ALWAYS_INLINE bool fire_by(Run *run, Task *task, bool (*compute)(Run *, T
     uint32_t count = node->output_count - 1;
     Tensor *few[FEW] = {0}, **outputs = count < FEW ? few : mem_zeroed(count + 1, sizeof(Tensor *));
     bool ok = compute(run, task, outputs);
+    run->next_check = 0;
     for (uint32_t i = 0; i < count; i++) {
         if (ok && outputs[i]) {
             tensor_store(&node->outputs[i], outputs[i]);
@@ -169,12 +171,24 @@ static ALWAYS_INLINE bool fire_by(Run *run, Task *task, bool (*compute)(Run *, T
     return ok;
 }
 
-static bool fire_op(Run *run, Task *task) {
+static bool fire_kernel(Run *run, Task *task) {
     return fire_by(run, task, compute_op);
 }
 
+static bool fire_op(Run *run, Task *task) {
+    Node *node = task->node;
+    Tensor *result = node->memo && node->memo->formula && node->output_count == 2
+                         ? op_compute_scalar(node->memo, task->inputs[0],
+                                             task->inputs[node->data_count - 1], run->context.pool)
+                         : NULL;
+    if (!result)
+        return fire_kernel(run, task);
+    tensor_store(node->outputs, result);
+    return true;
+}
+
 static bool fire_constant(Run *run, Task *task) {
-    return task->node->live_count || fire_op(run, task);
+    return task->node->live_count || fire_kernel(run, task);
 }
 
 static bool fire_nested(Run *run, Task *task) {

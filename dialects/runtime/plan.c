@@ -280,7 +280,8 @@ static int by_output_and_user(const void *a, const void *b) {
                                   : (x->serial < y->serial ? -1 : 1);
 }
 
-static Edge with_arrival(Edge edge) {
+static Edge with_ends(const Node *from, Edge edge) {
+    edge.token = &from->outputs[edge.output];
     edge.arrival = !edge.to                       ? AT_RESULT
                    : edge.to->which == EXEC_MERGE ? AT_MERGE
                    : edge.to->input_count == 1    ? AT_ONLY_INPUT
@@ -291,9 +292,9 @@ static Edge with_arrival(Edge edge) {
 
 static void hand_out_edges(Planner *planner) {
     vec_each (node, &planner->plan->nodes)
-        (*node)->edges = arena_array(&planner->run->arena, Edge, (*node)->edge_count);
+        (*node)->edges = arena_array(&planner->run->arena, Edge, (*node)->edge_count + 1);
     vec_each (planned, &planner->edges)
-        planned->from->edges[planned->edge.serial] = with_arrival(planned->edge);
+        planned->from->edges[planned->edge.serial] = with_ends(planned->from, planned->edge);
     vec_each (node, &planner->plan->nodes)
         if ((*node)->edge_count > 1)
             qsort((*node)->edges, (*node)->edge_count, sizeof(Edge), by_output_and_user);

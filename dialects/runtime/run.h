@@ -98,6 +98,7 @@ typedef struct Edge {
     uint32_t serial; /* among the edges of its node, as they were made */
     uint8_t arrival; /* an Arrival */
     bool is_data;
+    Tensor *const *token; /* the output of its node that it carries */
 } Edge;
 
 typedef struct Input {
@@ -128,7 +129,7 @@ typedef struct Node {
     OpMemo *memo;          /* once it has fired */
     bool is_generic;       /* it has attributes such as $T, which the call gives their values */
     Input *inputs;
-    Edge *edges; /* in the order of the outputs */
+    Edge *edges; /* in the order of the outputs, and then one of all zeroes */
     uint32_t edge_count;
     struct Task *spare_tasks;
 
@@ -177,6 +178,7 @@ typedef struct Run {
     uint64_t overlap; /* the most iterations of one frame that were under way at once */
     uint64_t random, entries, activations;
     uint64_t work, next_savepoint; /* in firings, with more for large results */
+    uint64_t next_check;           /* for a reason to stop, in firings; 0 after what may give one */
     Vec(struct Savepoint *) savepoints;
     bool has_large_values, has_released;
     TensorList indices; /* the scalars from 0 up, for Merges to give */

@@ -30,15 +30,22 @@ static ALWAYS_INLINE Task *task_create(Activation *activation, Node *node, Itera
     return task;
 }
 
-/* A spent one only loses its inputs, and goes with its iteration. */
-static ALWAYS_INLINE void task_free(Task *task) {
-    Node *node = task->node;
-    for (Tensor **input = task->inputs, **end = input + node->data_count; input != end; input++)
-        tensor_store(input, NULL);
+static ALWAYS_INLINE void release_inputs(Task *task, uint32_t count) {
+    for (uint32_t i = 0; i < count; i++)
+        tensor_store(&task->inputs[i], NULL);
+}
+
+/* It has no inputs left. A spent one stays, and goes with its iteration. */
+static ALWAYS_INLINE void task_recycle(Task *task) {
     if (task->is_spent)
         return;
-    task->next = node->spare_tasks;
-    node->spare_tasks = task;
+    task->next = task->node->spare_tasks;
+    task->node->spare_tasks = task;
+}
+
+static inline void task_free(Task *task) {
+    release_inputs(task, task->node->data_count);
+    task_recycle(task);
 }
 
 /* The link to the node's task in that iteration, or else the end of its list. */
@@ -122,8 +129,6 @@ static ALWAYS_INLINE void deliver(Activation *activation, Iteration *iteration, 
         deliver_result(activation, edge, token);
 }
 
-#define each_edge(edge, node)                                                      \
-    for (const Edge *edge = (node)->edges, *edges_end = edge + (node)->edge_count; \
-         edge != edges_end; edge++)
+#define each_edge(edge, node) for (const Edge *edge = (node)->edges; edge->token; edge++)
 
 #endif

@@ -160,8 +160,15 @@ Tensor *tensor_zeros(Dtype dtype, const Shape *shape) {
     return tensor;
 }
 
+Tensor *tensor_allocate_scalar(TensorPool *pool, Dtype dtype) {
+    Tensor *tensor = new_tensor(pool, TENSOR_DENSE, dtype, &SHAPE_SCALAR);
+    tensor->count = 1;
+    tensor->data = tensor->small;
+    return tensor;
+}
+
 Tensor *tensor_scalar(Dtype dtype, Number number) {
-    Tensor *tensor = tensor_allocate(NULL, dtype, &SHAPE_SCALAR);
+    Tensor *tensor = tensor_allocate_scalar(NULL, dtype);
     if (dtype_is_real(dtype) || dtype_is_complex(dtype))
         tensor_set_real(tensor, 0, number.real);
     else

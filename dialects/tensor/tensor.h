@@ -73,6 +73,7 @@ void tensor_pool_release(TensorPool *pool);
 Tensor *tensor_allocate(TensorPool *pool, Dtype dtype, const Shape *shape);
 /* What that would take; 0 if it would give NULL. */
 size_t tensor_bytes_needed(Dtype dtype, const Shape *shape);
+Tensor *tensor_allocate_scalar(TensorPool *pool, Dtype dtype);
 Tensor *tensor_zeros(Dtype dtype, const Shape *shape);
 /* The number is a `real` for a float or a complex dtype, and else an `integer`. */
 Tensor *tensor_scalar(Dtype dtype, Number number);

@@ -1,6 +1,7 @@
 /* Calls an op's rule and kernel, with all that they may take for granted. */
 #include "dialects/tf/instantiation.h"
 #include "dialects/tf/ops/budget.h"
+#include "dialects/tf/ops/elementwise.h"
 #include "dialects/tf/ops/store.h"
 
 #include <limits.h>
@@ -273,6 +274,8 @@ static void remember_forms(const OpContext *ctx) {
     }
     memo->shape = ctx->shapes[0];
     memo->is_settled = true;
+    if (ctx->row->kernel == elementwise_kernel && !memo->shape.rank)
+        memo->formula = ctx->row->variant;
 }
 
 static bool has_remembered_forms(const OpContext *ctx) {
@@ -355,8 +358,10 @@ static bool apply(OpContext *ctx) {
     ctx->dtypes = count <= FEW ? few_dtypes : arena_array(&ctx->scratch, Dtype, count);
     for (uint32_t i = 0; i < count; i++)
         ctx->shapes[i].rank = UNRANKED;
-    if (ctx->memo)
+    if (ctx->memo) {
         ctx->memo->is_settled = false;
+        ctx->memo->formula = NULL;
+    }
     return conclude(ctx, apply_row(ctx));
 }
 
@@ -368,6 +373,15 @@ bool op_compute(OpContext *ctx) {
     ctx->shapes = &ctx->memo->shape;
     ctx->dtypes = ctx->memo->results;
     return conclude(ctx, call_kernel(ctx));
+}
+
+Tensor *op_compute_scalar(const OpMemo *memo, const Tensor *x, const Tensor *y, TensorPool *pool) {
+    if (!tensor_is_dense(x) || !tensor_is_dense(y) || x->shape.rank || y->shape.rank ||
+        x->dtype != memo->forms[0] || y->dtype != x->dtype)
+        return NULL;
+    Tensor *result = tensor_allocate_scalar(pool, memo->results[0]);
+    memo->formula->loop(&(Span){x->dtype, 1, result->data, x->data, y->data});
+    return result;
 }
 
 bool op_infer(OpContext *ctx) {

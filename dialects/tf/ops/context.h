@@ -25,6 +25,7 @@ typedef struct OpMemo {
     bool is_settled;
     uint64_t forms[MEMO_INPUTS];
     Shape shape;
+    const struct Formula *formula; /* if they are scalars, and the kernel only applies this */
     struct {
         const char *name;
         const Attr *value;
@@ -63,6 +64,9 @@ OpContext ctx_on_list(const Op *op, TensorList *tensors, Complaint *complaint);
 
 /* Runs the rule and the kernel. Results that it cannot compute are unknown. */
 bool op_compute(OpContext *ctx);
+/* The same for the counters and tests of a loop, whose memo has a formula of x and y. NULL if they
+ * are not what the memo was made for. */
+Tensor *op_compute_scalar(const OpMemo *memo, const Tensor *x, const Tensor *y, TensorPool *pool);
 /* Runs the rule alone, on inputs of any kind. */
 bool op_infer(OpContext *ctx);
 /* What the op costs on operands of these shapes, as a size. 0 unless it is built on products. */
