@@ -85,6 +85,34 @@ static void an_edit_leaves_the_other_nodes_as_they_were(void **state) {
                         replaced(contents_of(scratch_path("before.pbtxt")), "\"Neg\"", "\"Abs\""));
 }
 
+#define OF_FLOATS "attr { key: 'T' value { type: DT_FLOAT } } "
+#define OF_INTS "attr { key: 'T' value { type: DT_INT32 } } "
+#define NOTE(text) "attr { key: '_note' value { s: '" text "' } } "
+
+/* The text reader shares attributes between nodes, and the binary one does not. */
+static void nodes_that_are_written_alike_stay_apart(void **state) {
+    static const char text[] =
+        "node { name: 'f' op: 'Placeholder' attr { key: 'dtype' value { type: DT_FLOAT } } }\n"
+        "node { name: 'i' op: 'Placeholder' attr { key: 'dtype' value { type: DT_INT32 } } }\n"
+        "node { name: 'a' op: 'MatMul' input: ['f', 'f'] " OF_FLOATS "}\n"
+        "node { name: 'b' op: 'MatMul' input: ['a', 'f'] " OF_FLOATS "}\n"
+        "node { name: 'mistyped' op: 'MatMul' input: ['i', 'i'] " OF_FLOATS "}\n"
+        "node { name: 'placed' op: 'MatMul' input: ['f', 'f'] device: '/gpu:0' " OF_FLOATS "}\n"
+        "node { name: 'twice' op: 'Neg' input: 'f' " OF_FLOATS NOTE("x")
+            NOTE("x") "}\n"
+                      "node { name: 'last_int' op: 'Neg' input: 'i' " OF_FLOATS OF_INTS "}\n"
+                      "node { name: 'last_float' op: 'Neg' input: 'i' " OF_INTS OF_FLOATS "}\n"
+                      "node { name: 'brace_1' op: 'Neg' input: 'f' " NOTE("}} 1") OF_FLOATS
+        "}\n"
+        "node { name: 'brace_2' op: 'Neg' input: 'f' " NOTE("}} 2") OF_FLOATS "}\n";
+    Session *s = opened(scratch_file("alike.pbtxt", text));
+    assert_string_equal(text_now(s), text_now(saved_as(s, "alike.pb")));
+    assert_contains(text_now(s), "_note = \"}} 2\"");
+    perform(s, "set b transpose_a=true");
+    saved_as(s, "edited.pbtxt");
+    assert_int_equal(occurrences(contents_of(scratch_path("edited.pbtxt")), "transpose_"), 1);
+}
+
 static void the_format_is_told_by_content(void **state) {
     static const char *const headers[] = {"", "\xEF\xBB\xBF", "# Licence\r\n# ======\r\n"};
     for (size_t i = 0; i < COUNT_OF(headers); i++) {
@@ -228,6 +256,7 @@ int main(void) {
         TEST(constants_of_each_kind_keep_their_values),
         TEST(a_loop_survives_export),
         TEST(an_edit_leaves_the_other_nodes_as_they_were),
+        TEST(nodes_that_are_written_alike_stay_apart),
         TEST(the_format_is_told_by_content),
         TEST(a_field_from_the_future_stays_in_its_own_format),
         TEST(a_broken_graph_opens_and_is_reported),

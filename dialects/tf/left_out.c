@@ -15,6 +15,15 @@ void note_unstated_attr(const Op *op, const TfAttr *attr) {
     *unstated = (UnstatedAttrs){op->kind, unstated->bits | bit_of(op, attr)};
 }
 
+void copy_unstated_attrs(const Op *op, const Op *other) {
+    Module *module = op_module(op);
+    if (other->id >= module->unstated_attrs.count)
+        return;
+    UnstatedAttrs unstated = module->unstated_attrs.items[other->id];
+    if (unstated.bits)
+        *vec_reach(&module->unstated_attrs, op->id) = unstated;
+}
+
 bool attr_was_dropped(const Op *op, Str name) {
     const Attr *names = op_attr(op, DROPPED_ATTRS);
     for (uint32_t i = 0; attr_is(names, ATTR_ARRAY) && i < names->count; i++)

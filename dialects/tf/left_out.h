@@ -13,6 +13,8 @@ bool attr_is_always_implied(const Op *op, const TfAttr *attr);
 
 /* For an import: the node that the op was made from lacks this attribute of its signature. */
 void note_unstated_attr(const Op *op, const TfAttr *attr);
+/* For an import: its node lacks the same ones as that of the other op. */
+void copy_unstated_attrs(const Op *op, const Op *other);
 bool attr_was_dropped(const Op *op, Str name);
 /* Whether it was dropped, or never stated. */
 bool attr_is_left_out(const Op *op, const TfAttr *attr);

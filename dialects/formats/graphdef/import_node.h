@@ -7,6 +7,8 @@
 #include "dialects/tf/op_table.h"
 #include "ir/text/parse.h"
 
+enum { FEW_RESULTS = 64 }; /* a node with more counts against a limit for the whole file */
+
 typedef struct NodeKind {
     Str name;
     const OpKind *kind;
@@ -29,6 +31,7 @@ struct Node {
     Str name;
     const NodeDef *def;
     const NodeKind *kind;
+    const Node *model; /* an earlier one that is like it, or NULL */
     Input *inputs;
     Op *op, *inner, *source;   /* of a NextIteration, `op` is the Sink */
     Value *argument;           /* if this stands for one */
@@ -57,6 +60,7 @@ typedef struct Scope {
 const AttrValue *import_node_attr(const Node *node, const char *name);
 /* How many values the node's attributes give to an argument of its signature. */
 uint32_t import_arg_size(Scope *scope, const Node *node, const TfArg *arg);
+bool import_has_undefined_input(const Node *node);
 /* The element type that a node wants for a data input, or NULL. */
 const Type *import_wanted_element(Scope *scope, const Node *node, uint32_t index);
 /* Replaces the scope's `types` with those of the node's data results. */
@@ -77,5 +81,12 @@ void import_note_fault(Scope *scope, Op *op, bool is_harmless, const char *forma
 const char *import_misspelling(const Scope *scope, Input input, const char *text);
 /* The node must have its ops. */
 void import_check_spelling(Scope *scope, const Node *node);
+
+/* The node must have its inputs. With no model, it may be one for later nodes. */
+const Node *import_find_model(Importer *importer, const Node *node);
+/* In the place of import_output_types. */
+void import_types_of_model(Scope *scope, const Node *model);
+/* In the place of import_node_attrs. False if it has no model, or one with other operand types. */
+bool import_attrs_of_model(const Node *node);
 
 #endif

@@ -178,7 +178,11 @@ static void create_ops(Scope *scope, Node *node) {
     size_t control_count = 0;
     for (size_t i = 0; i < node->def->n_input; i++)
         control_count += node->inputs[i].is_control;
-    import_output_types(scope, node);
+    node->model = import_find_model(scope->importer, node);
+    if (node->model)
+        import_types_of_model(scope, node->model);
+    else
+        import_output_types(scope, node);
     if (kind->executor == NOT_EXECUTOR) {
         create_island(scope, node, control_count, location);
         return;
@@ -381,7 +385,8 @@ void import_nodes(Importer *importer, NodeList list, Block *block, ValueList *fe
     for (Node *node = nodes; node < end && pace_step(pace); node++) {
         prefetch_def(list, (size_t)(node - nodes));
         connect(&scope, node);
-        import_node_attrs(&scope, node);
+        if (!import_attrs_of_model(node))
+            import_node_attrs(&scope, node);
         if (node->is_damaged || node->has_too_many_results)
             note_damage(&scope, node);
         else

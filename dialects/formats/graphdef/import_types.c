@@ -152,12 +152,12 @@ static void add_subtype(Scope *scope, const Node *node) {
 }
 
 bool import_afford_results(Scope *scope, size_t count) {
-    enum { FEW = 64, SPARE = 1 << 18 };
+    enum { SPARE = 1 << 18 };
     size_t *listed = &scope->importer->listed_results;
     if (count >= MAX_RESULTS ||
-        (count > FEW && *listed + count > SPARE + scope->importer->inputs_read))
+        (count > FEW_RESULTS && *listed + count > SPARE + scope->importer->inputs_read))
         return false;
-    *listed += count > FEW ? count : 0;
+    *listed += count > FEW_RESULTS ? count : 0;
     return true;
 }
 

@@ -102,7 +102,7 @@ ProtobufCBinaryData proto_packed(Arena *arena, const Message *message);
 /* The schema of what an Any holds, or NULL. */
 const Schema *proto_schema_at(Str type_url);
 
-/* The text must be terminated. */
+/* The text must be terminated. Nodes may share their attributes. */
 Message *proto_parse_text(Arena *arena, const Schema *schema, Str text, Buf *error);
 void proto_print_text(Buf *out, const Message *message);
 

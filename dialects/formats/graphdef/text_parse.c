@@ -109,10 +109,9 @@ static bool read_string(TextReader *r) {
     if (*r->at != '"' && *r->at != '\'')
         return refuse(r, "expected a string in quotes");
     while (*r->at == '"' || *r->at == '\'') {
-        const char *at = r->at + 1;
+        const char *at = r->at + 1, *stops = *r->at == '"' ? "\"\\\n" : "'\\\n";
         for (const char *plain = at; at && *at != *r->at; plain = at) {
-            while (*at && *at != *r->at && *at != '\\' && *at != '\n')
-                at++;
+            at += *at == '\\' ? 0 : strcspn(at, stops);
             buf_add(&r->bytes, str_between(plain, at));
             if (!*at || *at == '\n')
                 return refuse(r, "this string has no closing quote");
@@ -271,6 +270,45 @@ static bool read_item(TextReader *r, const Field *field, Item *item) {
     }
 }
 
+/* Of a short message, or NULL. A brace in a string or a comment misleads it. */
+static const char *likely_end(const char *brace) {
+    enum { LONGEST = 1024 };
+    const char *at = brace + 1;
+    for (int depth = 1; depth; at++) {
+        at += strcspn(at, "{}");
+        if (!*at || at - brace > LONGEST)
+            return NULL;
+        depth += *at == '{' ? 1 : -1;
+    }
+    return at;
+}
+
+static bool has_attr(const NodeDef *node, const void *attr) {
+    for (size_t i = 0; i < node->n_attr; i++)
+        if (node->attr[i] == attr)
+            return true;
+    return false;
+}
+
+/* Most of a graph's text is the same few attributes, so nodes share those that are written alike.
+ * One that a node gives twice is not shared, since readers tell the two apart by address. */
+static bool read_node_attr(TextReader *r, const NodeDef *node, const Field *field, Item *item) {
+    const char *end = *r->at == '{' && !r->comments.len ? likely_end(r->at) : NULL;
+    if (!end)
+        return read_item(r, field, item);
+    Pair *known = map_pair(r->attrs, r->arena, str_between(r->at, end));
+    if (known->value && !has_attr(node, known->value)) {
+        item->pointer = known->value;
+        text_advance(r, end);
+        return true;
+    }
+    if (!read_item(r, field, item))
+        return false;
+    if (r->last_end == end)
+        known->value = (void *)item->pointer;
+    return true;
+}
+
 static bool store_item(TextReader *r, Message *message, const Field *field) {
     char *value = (char *)message + field->offset;
     void *quantifier = (char *)message + field->quantifier_offset;
@@ -280,7 +318,10 @@ static bool store_item(TextReader *r, Message *message, const Field *field) {
     if (!is_repeated && (present || (field->quantifier_offset && *(uint32_t *)quantifier)))
         return refuse(r, "this field, or another that excludes it, is given twice");
     Item item;
-    if (!read_item(r, field, &item))
+    bool is_node_attr = r->attrs && field->descriptor == &attr_entry__descriptor &&
+                        message->descriptor == &node_def__descriptor;
+    if (is_node_attr ? !read_node_attr(r, (NodeDef *)message, field, &item)
+                     : !read_item(r, field, &item))
         return false;
     if (is_repeated) {
         char **items = (void *)value;
@@ -383,7 +424,8 @@ static bool read_fields(TextReader *r, Message *message, char close) {
 
 Message *proto_parse_text(Arena *arena, const Schema *schema, Str text, Buf *error) {
     Pace pace = until_a_signal();
-    TextReader reader = {.arena = arena, .pace = &pace};
+    Table attrs = {0};
+    TextReader reader = {.arena = arena, .pace = &pace, .attrs = &attrs};
     Message *message = proto_new(arena, schema);
     text_advance(&reader, str_without_bom(text).ptr);
     text_keep_comments(&reader, message);
@@ -396,6 +438,7 @@ Message *proto_parse_text(Arena *arena, const Schema *schema, Str text, Buf *err
             line += *at == '\n';
         fail(error, "line %zu: %s", line, reader.problem);
     }
+    table_free(&attrs);
     buf_free(&reader.bytes);
     buf_free(&reader.comments);
     return reader.problem ? NULL : message;

@@ -4,6 +4,7 @@
 
 #include "dialects/formats/graphdef/proto.h"
 #include "ir/support/signals.h"
+#include "ir/support/table.h"
 
 typedef struct TextReader {
     Arena *arena;
@@ -13,7 +14,8 @@ typedef struct TextReader {
     Buf bytes;
     Buf comments; /* that no message has taken yet */
     int depth;
-    Pace *pace; /* or NULL */
+    Table *attrs; /* of Pair: the short attributes of nodes so far, by their text; or NULL */
+    Pace *pace;   /* or NULL */
 } TextReader;
 
 #define TEXT_ENDS_EARLY "the text ends before its last '}'"
