@@ -45,6 +45,19 @@ static void a_log_may_be_captured_from_a_terminal(void **state) {
     assert_contains(run_islet("-c", "", damaged).err, "line 2: a NUL byte");
 }
 
+static void a_module_that_lost_its_indentation_is_read_whole(void **state) {
+    const char *flat = module_of("tf.Abs");
+    while (strstr(flat, "\n "))
+        flat = replaced(flat, "\n ", "\n");
+    const char *uneven = replaced(module_of("tf.Abs"), "    return", "return");
+    assert_string_equal(text_now(opened_text("flat", flat)), flat);
+    assert_string_equal(text_now(opened_text("uneven", uneven)), uneven);
+    Session *s = opened_text("flat.log", replaced(pass_log(), module_of("tf.Abs"), flat));
+    assert_int_equal(s->document.stages.count, 2);
+    assert_contains(text_now(s), flat);
+    assert_string_equal(problems_now(s), "");
+}
+
 static void saving_a_stage_spares_its_log(void **state) {
     const char *path = scratch_file("passes.log", pass_log());
     Session *s = opened(path);
@@ -159,6 +172,7 @@ int main(void) {
         TEST(colour_codes_outside_a_log_are_named),
         TEST(a_log_opens_as_stages),
         TEST(a_log_may_be_captured_from_a_terminal),
+        TEST(a_module_that_lost_its_indentation_is_read_whole),
         TEST(saving_a_stage_spares_its_log),
         TEST(split_marks_and_quoted_ops_are_stages_too),
         TEST(a_split_mark_is_found_after_any_amount_of_indented_text),

@@ -9,6 +9,8 @@ typedef struct Splitter {
     Stage stage;
     const char *title; /* for the next one, or NULL */
     uint32_t line;
+    uint32_t depth; /* of the regions that the stage has opened in the first column */
+    bool follows_opening, has_lost_indentation;
     bool in_trailer, has_op, in_quotation;
     bool wants_errors; /* what an error quotes is a stage only where there are no dumps */
 } Splitter;
@@ -61,9 +63,19 @@ static bool is_fragment(const char *op) {
            (name.len && !str_ends(name, STR("module\"")) && !str_ends(name, STR("func\"")));
 }
 
+static bool opens_region(Str line) {
+    return str_ends(str_trim(line), STR("{"));
+}
+
+/* The line is not indented. */
+static uint32_t depth_after(Str line, uint32_t depth) {
+    return depth - (depth && line.ptr[0] == '}') + opens_region(line);
+}
+
 static void begin_stage(Splitter *s, const char *at, bool fragment) {
     s->start = at;
-    s->has_op = false;
+    s->depth = 0;
+    s->has_op = s->follows_opening = s->has_lost_indentation = false;
     s->stage = (Stage){.title = s->title,
                        .path = s->document->path,
                        .first_line = s->line,
@@ -93,10 +105,26 @@ static bool continues_ir(Splitter *s, const char *line) {
            (starts_op(line) && !(s->has_op && scan_at_word(line, "module")));
 }
 
+/* A web page or a mail may have taken the indentation away, and then only braces tell the end. */
+static bool continues_stage(Splitter *s, const char *line) {
+    s->has_lost_indentation |=
+        s->follows_opening && !char_is(*line, CHAR_SPACE) && *line != '^' && *line != '}';
+    return continues_ir(s, line) || (s->depth && s->has_lost_indentation);
+}
+
+static void note_regions(Splitter *s, Str code) {
+    if (!str_trim(code).len)
+        return;
+    bool is_indented = char_is(code.ptr[0], CHAR_SPACE);
+    s->depth = is_indented ? s->depth : depth_after(code, s->depth);
+    s->follows_opening = !is_indented && opens_region(code);
+}
+
 static void split_log_line(Splitter *s, Str line) {
     Str title = dump_title(line);
     const char *operation = after_current_operation(line);
-    if (s->start && (title.len || is_split_mark(line) || !continues_ir(s, line.ptr)))
+    if (s->start &&
+        (title.len || is_split_mark(line) || operation || !continues_stage(s, line.ptr)))
         end_stage(s, line.ptr);
     if (title.len || operation)
         s->title = title.len ? arena_str(&s->document->arena, title).ptr
@@ -108,8 +136,10 @@ static void split_log_line(Splitter *s, Str line) {
     if (!s->start && !s->in_quotation && (starts_op(code) || scan_at_alias(code)))
         begin_stage(s, code, is_fragment(code));
     s->has_op |= s->start && starts_op(code);
+    if (s->start)
+        note_regions(s, str_between(code, str_end(line)));
     /* An op on the error's own line ends there, unless it opens a region. */
-    if (operation && s->start && !str_ends(str_trim(line), STR("{")))
+    if (operation && s->start && !opens_region(line))
         end_stage(s, str_end(line));
 }
 
@@ -144,8 +174,11 @@ static Str skip_indented(Str text) {
     return text;
 }
 
+/* Text within a region that is closed later is the module's, however it is indented. */
 static TextSummary summarise_text(Str text) {
     TextSummary found = {0};
+    uint32_t depth = 0;
+    bool has_text_in_region = false;
     while (text.len) {
         bool is_indented = text.ptr[0] == ' ';
         text = is_indented ? skip_indented(text) : text;
@@ -157,8 +190,11 @@ static TextSummary summarise_text(Str text) {
         found.has_errors |= after_current_operation(line) != NULL;
         bool is_ir =
             scan_at_comment(line.ptr) || strchr("}^{!", line.ptr[0]) || starts_op(line.ptr);
-        found.has_other_text |= !is_ir;
+        found.has_other_text |= !is_ir && !depth;
+        depth = depth_after(line, depth);
+        has_text_in_region = depth && (has_text_in_region || !is_ir);
     }
+    found.has_other_text |= has_text_in_region;
     return found;
 }
 

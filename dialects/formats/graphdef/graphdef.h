@@ -57,7 +57,7 @@ typedef struct Importer {
     Table kinds;          /* of NodeKind */
     Arena arena;
     uint32_t missing_count;
-    size_t inputs_read, listed_results; /* the second, of the nodes that have many */
+    size_t inputs_read, listed_results;       /* the second, of the nodes that have many */
     const struct Node *recent_nodes[1 << 12]; /* by a hash of their kind and attributes */
     Pace pace;
 } Importer;
