@@ -90,6 +90,20 @@ static void updates_must_fit_the_deepest_indices(void **state) {
     assert_contains(attempt(s, "run"), "its values have too few dimensions");
 }
 
+static Session *with_update_of_rows(const char *shape) {
+    return with_ops(text_of(
+        "%s%s%s%s%%y = \"tf.TensorStridedSliceUpdate\"(%%x, %%from, %%by, %%by, %%new) : "
+        "(tensor<%s>, tensor<1xi32>, tensor<1xi32>, tensor<1xi32>, tensor<5xf32>) -> tensor<*xf32>",
+        input("x", shape), constant("from", "0", "1xi32"), constant("by", "1", "1xi32"),
+        constant("new", "1.0", "5xf32"), shape));
+}
+
+static void only_a_slice_that_is_surely_empty_takes_any_value(void **state) {
+    const Check *shapes = check_named(STR("shapes"));
+    assert_string_equal(problems_in(session_module(with_update_of_rows("0x3xf32")), shapes), "");
+    assert_contains(problems_in(session_module(with_update_of_rows("?x3xf32")), shapes), "3 and 5");
+}
+
 static void a_node_without_a_kind_has_no_replacement(void **state) {
     Session *s = opened_text(
         "in.pbtxt",
@@ -118,6 +132,7 @@ int main(void) {
         TEST(what_is_reversed_may_be_a_scalar),
         TEST(a_counter_must_have_the_dtype_of_its_variable),
         TEST(updates_must_fit_the_deepest_indices),
+        TEST(only_a_slice_that_is_surely_empty_takes_any_value),
         TEST(a_node_without_a_kind_has_no_replacement),
         TEST(strings_agree_only_if_they_are_equal),
     };

@@ -94,6 +94,12 @@ static bool trusts_stated_shape(const Op *op) {
     return op_is(op, "tf.TensorListGetItem") || op_is(op, "tf.TensorListPopBack");
 }
 
+/* Any value goes into an empty slice, but the rule rejects one that fits no other. */
+static bool assumes_elements(const Op *op) {
+    return str_ends(op->kind->name, STR("StridedSliceUpdate")) ||
+           str_ends(op->kind->name, STR("StridedSliceAssign"));
+}
+
 /* TensorFlow refuses to load some ops that its kernels take, and so does inference. But what it
  * takes when it knows all, it must take when it knows less. `results` is NULL after a failure. */
 static void check_rule(Trial *trial, const Op *op, const TensorList *inputs,
@@ -101,7 +107,7 @@ static void check_rule(Trial *trial, const Op *op, const TensorList *inputs,
     bool must_fit = false;
     for (int round = 0; round <= BLURRINGS; round++) {
         bool fits = infer(trial, op, inputs, round > 0);
-        must_fit |= !round && fits && has_dense_result(op, results);
+        must_fit |= !round && fits && has_dense_result(op, results) && !assumes_elements(op);
         if (must_fit && !fits)
             found_fault("%s runs, but its rule says it %s", op->kind->name.ptr,
                         buf_cstr(&trial->inferrer.complaint.text));
