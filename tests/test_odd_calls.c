@@ -104,6 +104,16 @@ static void only_a_slice_that_is_surely_empty_takes_any_value(void **state) {
     assert_contains(problems_in(session_module(with_update_of_rows("?x3xf32")), shapes), "3 and 5");
 }
 
+static void a_sparse_product_of_strings_is_unknown(void **state) {
+    Session *s = with_ops(text_of(
+        "%s%s%s%s%%y = \"tf.SparseTensorDenseMatMul\"(%%at, %%a, %%sizes, %%b) : (tensor<1x2xi64>, "
+        "tensor<1x!tf_type.string>, tensor<2xi64>, tensor<1x1x!tf_type.string>) -> "
+        "tensor<*x!tf_type.string> loc(\"y\")",
+        constant("at", "0", "1x2xi64"), constant("a", "\"a\"", "1x!tf_type.string"),
+        constant("sizes", "1", "2xi64"), constant("b", "\"b\"", "1x1x!tf_type.string")));
+    assert_contains(perform(s, "run y"), "y = unknown");
+}
+
 static void a_node_without_a_kind_has_no_replacement(void **state) {
     Session *s = opened_text(
         "in.pbtxt",
@@ -133,6 +143,7 @@ int main(void) {
         TEST(a_counter_must_have_the_dtype_of_its_variable),
         TEST(updates_must_fit_the_deepest_indices),
         TEST(only_a_slice_that_is_surely_empty_takes_any_value),
+        TEST(a_sparse_product_of_strings_is_unknown),
         TEST(a_node_without_a_kind_has_no_replacement),
         TEST(strings_agree_only_if_they_are_equal),
     };

@@ -95,7 +95,8 @@ static bool dense_product_rule(OpContext *ctx) {
 
 static bool dense_product(OpContext *ctx) {
     const Tensor *b = ctx->in[OTHER];
-    Tensor *result = dtype_is_integer(b->dtype) ? NULL : ctx_output_zeros(ctx, 0);
+    bool has_kernel = dtype_is_real(b->dtype) || dtype_is_complex(b->dtype);
+    Tensor *result = has_kernel ? ctx_output_zeros(ctx, 0) : NULL;
     if (!result || !result->count || !b->count)
         return result;
     bool turns_a = ctx_bool(ctx, "adjoint_a"), turns_b = ctx_bool(ctx, "adjoint_b");
