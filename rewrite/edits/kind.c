@@ -61,7 +61,8 @@ static Str family_of(const TfOp *signature) {
 
 /* Versions of one op compute the same. */
 static bool are_versions(const KindChange *c) {
-    return c->old && c->new &&str_eq(family_of(c->old), family_of(c->new));
+    const TfOp *from = c->old, *to = c->new;
+    return from && to && str_eq(family_of(from), family_of(to));
 }
 
 static const TfAttr *counterpart(const TfOp *signature, Str name) {

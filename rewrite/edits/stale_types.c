@@ -87,10 +87,10 @@ static bool maps_elements(Value *result, const Value *input) {
 }
 
 /* Whether `kind` has put the one in the other's place. */
-static bool is_variant_of(Value *new, Value *old) {
-    const Op *a = value_op(value_inside_island(new)), *b = value_op(value_inside_island(old));
-    return a && b && a->result_count != b->result_count && new->index == old->index &&
-           a->kind == b->kind &&op_ancestor_id(a) == op_ancestor_id(b);
+static bool is_variant_of(Value *variant, Value *old) {
+    const Op *a = value_op(value_inside_island(variant)), *b = value_op(value_inside_island(old));
+    return a && b && a->result_count != b->result_count && variant->index == old->index &&
+           op_ancestor_id(a) == op_ancestor_id(b) && a->kind == b->kind;
 }
 
 static unsigned doubts_about_operand(const Use *use, Value *old, const Type *old_type) {

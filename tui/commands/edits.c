@@ -252,8 +252,8 @@ static bool insert_one(Editing *e, NodeRef node) {
     Session *s = e->s;
     Buf warning = {0};
     e->has_moved_cursor = true;
-    const NewNode *new = editing_new_node(e, node, true);
-    bool ok = new &&insert_after_node(&e->batch, node, new, &s->cursor, &warning, &s->error);
+    const NewNode *added = editing_new_node(e, node, true);
+    bool ok = added && insert_after_node(&e->batch, node, added, &s->cursor, &warning, &s->error);
     if (ok)
         tell_of_new_node(e, &warning);
     buf_free(&warning);
@@ -267,17 +267,17 @@ bool cmd_insert(Session *s, Args args) {
 /* The function that the node is to be in: that of its first operand, unless the name says. */
 static bool add_one(Editing *e, NodeRef function) {
     Session *s = e->s;
-    NewNode *new = editing_new_node(e, function, false);
-    if (!new)
+    NewNode *added = editing_new_node(e, function, false);
+    if (!added)
         return false;
     Str symbol = e->first;
-    new->name = str_cut(&symbol, '@');
-    for (size_t i = new->operands.count; !symbol.len &&i--;)
-        if (!operand_is_literal(&new->operands.items[i]))
-            function.op = op_function(new->operands.items[i].node.op);
+    added->name = str_cut(&symbol, '@');
+    for (size_t i = added->operands.count; !symbol.len && i--;)
+        if (!operand_is_literal(&added->operands.items[i]))
+            function.op = op_function(added->operands.items[i].node.op);
     Buf warning = {0};
     e->has_moved_cursor = true;
-    bool ok = add_node(&e->batch, function.op, new, &s->cursor, &warning, &s->error);
+    bool ok = add_node(&e->batch, function.op, added, &s->cursor, &warning, &s->error);
     if (ok)
         tell_of_new_node(e, &warning);
     buf_free(&warning);
