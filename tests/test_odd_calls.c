@@ -59,14 +59,18 @@ static void what_is_reversed_may_be_a_scalar(void **state) {
     assert_contains(perform(s, "shapes y"), "tensor<*xf32>");
 }
 
-static void a_counter_must_have_the_dtype_of_its_variable(void **state) {
-    Session *s = with_ops(text_of(
+static Session *with_counter(const char *zero, const char *dtype) {
+    return with_ops(text_of(
         "%s%%v = \"tf.VarHandleOp\"() {shared_name = \"v\"} : () -> tensor<!tf_type.resource>\n"
-        "\"tf.AssignVariableOp\"(%%v, %%zero) : (tensor<!tf_type.resource>, tensor<i32>) -> ()\n"
+        "\"tf.AssignVariableOp\"(%%v, %%zero) : (tensor<!tf_type.resource>, tensor<%s>) -> ()\n"
         "%%y = \"tf.ResourceCountUpTo\"(%%v) {limit = 3} : (tensor<!tf_type.resource>) -> "
         "tensor<i64> loc(\"y\")",
-        constant("zero", "0", "i32")));
-    assert_contains(attempt(s, "run"), "i64");
+        constant("zero", zero, dtype), dtype));
+}
+
+static void a_counter_must_have_the_dtype_of_its_variable(void **state) {
+    assert_contains(attempt(with_counter("0", "i32"), "run"), "a variable of i32 as one of i64");
+    assert_contains(attempt(with_counter("0.0", "f32"), "run"), "a variable of f32 as one of i64");
 }
 
 /* The indices' dimensions and a row's are together more than a shape can have. */

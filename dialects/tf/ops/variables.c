@@ -201,10 +201,12 @@ static bool count_rule(OpContext *ctx) {
 static bool count_up(OpContext *ctx) {
     Resource *variable = ctx_known_resource(ctx, RESOURCE_VARIABLE, 0, true);
     Tensor *old = variable ? ctx->out[0] = resource_read(variable) : NULL;
-    if (!old || !tensor_is_dense(old) || !dtype_is_integer(old->dtype))
+    if (!old || !tensor_is_dense(old))
         return true;
     if (!ctx_match_dtype(ctx, ctx->dtypes[0], old->dtype, "a variable"))
         return false;
+    if (!dtype_is_integer(old->dtype))
+        return ctx_fail(ctx, "counts only in integers");
     if (tensor_integer(old, 0) >= ctx_int(ctx, "limit"))
         return ctx_fail(ctx, "has reached its limit, %lld", (long long)ctx_int(ctx, "limit"));
     tensor_store(&variable->value, tensor_scalar(old->dtype, (Number){tensor_integer(old, 0) + 1}));
