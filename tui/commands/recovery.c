@@ -103,7 +103,11 @@ static bool replay_in_context(Replay *r, Str command) {
     enter_context(r);
     uint32_t first_id = module->op_count;
     size_t revisions = module->journal.revisions.count;
+    const Op *function = s->cursor.op;
     bool ok = command_run_untrusted(s, command);
+    /* It stood there only to say what names mean, and the screen would go to it. */
+    if (s->cursor.op == function)
+        s->cursor = (NodeRef){0};
     if (ok && !r->deviant.len &&
         (module->journal.revisions.count == revisions ||
          digest_of_last_revision(module) != r->context.digest))
