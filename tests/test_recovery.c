@@ -114,8 +114,27 @@ static void the_files_of_release_0_1_are_restored(void **state) {
     assert_contains(text_now(s), "\"first\"");
 }
 
-static void a_result_that_is_unlike_the_copy_is_told_and_the_copy_stays(void **state) {
+/* The copy has n=27. A second crash does not lose it either. */
+static void the_copy_of_release_0_1_wins_over_another_result(void **state) {
     const char *path = with_files_of_release_0_1("28");
+    Terminal *t = open_with_state(path);
+    see(t, "Restore them?");
+    terminal_type(t, "y");
+    see(t, "without their undo history");
+    kill(t->child, SIGKILL);
+    terminal_wait(t);
+    t = open_with_state(path);
+    see(t, "Restore them?");
+    terminal_type(t, "y");
+    see(t, "[+]");
+    terminal_type(t, "wq");
+    assert_int_equal(terminal_wait(t), 0);
+    assert_string_equal(contents_of(path), contents_of(FIRST_FORMAT "kept.mlir"));
+    assert_string_equal(kept_names(), "");
+}
+
+static void a_stage_that_is_unlike_its_copy_is_told_and_the_copy_stays(void **state) {
+    const char *path = with_kept_edits("two.mlir", two_stages(), "rename zero first\n");
     Terminal *t = open_with_state(path);
     see(t, "Restore them?");
     terminal_type(t, "y");
@@ -153,7 +172,7 @@ static void a_replay_that_fails_is_taken_back_whole(void **state) {
 }
 
 static void edits_are_not_repeated_on_top_of_others(void **state) {
-    Session *s = opened(with_kept_edits("model.mlir", contents_of(EXAMPLE), "duplicate zero\n"));
+    Session *s = opened(with_files_of_release_0_1("27"));
     perform(s, "recover");
     assert_contains(refusal(s, "recover"), "cannot be repeated");
 }
@@ -319,6 +338,7 @@ static void two_islets_keep_their_edits_apart(void **state) {
 static void a_line_that_was_cut_short_is_left_out(void **state) {
     const char *path =
         with_kept_edits("model.mlir", contents_of(EXAMPLE), "delete idle\nrename zero nou");
+    unlink(scratch_path(text_of("%s.1.mlir", stem_for(path))));
     assert_string_equal(run_islet("-c", "recover; print", path).out,
                         output_of("delete idle; print", EXAMPLE));
 }
@@ -416,7 +436,8 @@ int main(void) {
         TEST(unsaved_edits_are_offered_at_the_next_start),
         TEST(edits_are_not_repeated_on_a_file_that_has_changed),
         TEST(the_files_of_release_0_1_are_restored),
-        TEST(a_result_that_is_unlike_the_copy_is_told_and_the_copy_stays),
+        TEST(the_copy_of_release_0_1_wins_over_another_result),
+        TEST(a_stage_that_is_unlike_its_copy_is_told_and_the_copy_stays),
         TEST(a_kept_script_cannot_write_files),
         TEST(an_empty_script_leads_to_the_copy),
         TEST(a_replay_that_fails_is_taken_back_whole),

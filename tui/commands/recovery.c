@@ -254,21 +254,33 @@ static void count_as_modified(Document *document) {
             stage->saved_state = UINT64_MAX;
 }
 
-static bool restore_on_original(Replay *r, KeptFiles *kept, Buf *cause) {
+/* Opens the session's document anew, with the contents of a kept file, and a log that has them. */
+static bool reopen_from(Replay *r, const char *kept_path, Buf *cause) {
     Session *s = r->s;
     Buf contents = {0};
     Document document = {0};
-    bool ok = file_read(kept_original(kept), &contents, cause) &&
+    bool ok = file_read(kept_path, &contents, cause) &&
               document_open_as(&document, s->document.path, buf_str(&contents), cause);
+    note_foreign_change(&document, r->script);
+    EditLog *log = ok && s->screen ? edit_log_start(&document) : NULL;
+    ok = ok && (!log || edit_log_keep_contents(log, buf_str(&contents), cause));
     buf_free(&contents);
     if (!ok) {
+        edit_log_end(log, false);
         document_close(&document);
         return false;
     }
-    note_foreign_change(&document, r->script);
     session_replace_document(s, document);
-    s->edit_log = s->screen ? edit_log_start(&s->document) : NULL;
-    if ((!s->edit_log || edit_log_inherit_original(s->edit_log, kept, &s->error)) && replay(r)) {
+    edit_log_end(s->edit_log, false);
+    s->edit_log = log;
+    return true;
+}
+
+static bool restore_on_original(Replay *r, KeptFiles *kept, Buf *cause) {
+    Session *s = r->s;
+    if (!reopen_from(r, kept_original(kept), cause))
+        return false;
+    if (replay(r)) {
         count_as_modified(&s->document);
         return true;
     }
@@ -276,6 +288,22 @@ static bool restore_on_original(Replay *r, KeptFiles *kept, Buf *cause) {
     session_forget_module(s);
     SWAP(s->document, s->retired);
     return false;
+}
+
+/* A script without digests may have been made with other passes. Its copy is then the work as the
+ * user left it, and is all of the document if that is one file of MLIR. */
+static bool restore_copy_instead(Replay *r, KeptFiles *kept, Buf *cause) {
+    Session *s = r->s;
+    const Stage *stage = s->document.stages.items;
+    const char *copy = kept_copy(kept, 0);
+    bool is_one_mlir_file = s->document.stages.count == 1 && !stage->container &&
+                            !stage->excerpt.len && !stage->program.len;
+    if (r->has_digests || !is_one_mlir_file || !file_exists(copy) ||
+        !differs_from_copy(s, stage->module, copy) || !reopen_from(r, copy, cause))
+        return false;
+    count_as_modified(&s->document);
+    session_remark(s, "The edits are restored without their undo history, and not yet saved.");
+    return true;
 }
 
 static bool refuse_to_restore(Session *s, KeptFiles *kept, Str cause) {
@@ -306,7 +334,10 @@ static Restored restore(Session *s, KeptFiles *kept) {
     edit_log_end(before, false);
     listing_free(&s->results);
     s->error.len = s->remark.len = 0;
-    Restored restored = !ok ? NOT_RESTORED : tell_result(&r, kept) ? RESTORED : RESTORED_OTHERWISE;
+    Restored restored = !ok ? NOT_RESTORED
+                        : restore_copy_instead(&r, kept, &cause) || tell_result(&r, kept)
+                            ? RESTORED
+                            : RESTORED_OTHERWISE;
     if (!ok)
         refuse_to_restore(s, kept, buf_str(&cause));
     arena_free(&r.arena);

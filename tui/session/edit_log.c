@@ -107,20 +107,13 @@ bool edit_log_keep_contents(EditLog *log, Str contents, Buf *error) {
     if (fd >= 0)
         close(fd);
     unlink(draft);
+    if (log->has_original)
+        close_opened(log);
     return log->has_original;
 }
 
 static bool copy_opened(EditLog *log, Buf *error) {
-    if (!edit_log_keep_contents(log, (Str){0}, error))
-        return false;
-    close_opened(log);
-    return true;
-}
-
-bool edit_log_inherit_original(EditLog *log, KeptFiles *earlier, Buf *error) {
-    close_opened(log);
-    log->opened = open(kept_original(earlier), O_RDONLY | O_CLOEXEC);
-    return copy_opened(log, error);
+    return edit_log_keep_contents(log, (Str){0}, error);
 }
 
 /* Whether it is as it was read. A save replaces a file and so leaves it, but others may not. */

@@ -34,10 +34,9 @@ bool edit_context_read(EditContext *context, Str line, Arena *arena);
 /* Brings the files up to date. What cannot be written now is tried again the next time. */
 bool edit_log_write(EditLog *log, const Document *document, Buf *error);
 
-/* These give the log the document as it was opened: from memory, from the files of an earlier log,
- * or from a file that is about to be overwritten in place. */
+/* These give the log the document as it was opened: from memory, or from a file that is about to be
+ * overwritten in place. */
 bool edit_log_keep_contents(EditLog *log, Str contents, Buf *error);
-bool edit_log_inherit_original(EditLog *log, KeptFiles *earlier, Buf *error);
 void edit_log_prepare_for_save(EditLog *log, const char *path);
 
 #endif
