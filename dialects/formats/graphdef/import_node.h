@@ -67,7 +67,6 @@ const Type *import_wanted_element(Scope *scope, const Node *node, uint32_t index
 void import_output_types(Scope *scope, Node *node);
 /* The node's op must have its operands. */
 void import_node_attrs(Scope *scope, const Node *node);
-bool import_has_undefined_input(const Node *node);
 /* Counts results that only a number in the file gives, and says whether there is room for them. */
 bool import_afford_results(Scope *scope, size_t count);
 
