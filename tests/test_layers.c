@@ -94,6 +94,12 @@ static void a_saved_model_opens_on_its_layers(void **state) {
                         "other signatures|");
 }
 
+static void a_frozen_model_has_no_saving_left(void **state) {
+    Session *s = opened(GESTURES);
+    perform(s, "signature serving_default; freeze");
+    assert_contains(visible_names(layers_of(s)), "|out output_0|the rest|");
+}
+
 static void training_is_folded_away(void **state) {
     const char *names = visible_names(layers_of(opened(TRAINING)));
     assert_contains(names, "|in  label|conv|");
@@ -131,6 +137,7 @@ int main(void) {
         TEST(every_op_has_one_row_after_any_edit),
         TEST(a_function_is_at_home_under_its_first_call_and_unfolds_under_all),
         TEST(a_saved_model_opens_on_its_layers),
+        TEST(a_frozen_model_has_no_saving_left),
         TEST(training_is_folded_away),
         TEST(a_layer_is_a_search_away),
         TEST(only_the_screen_takes_layers_unasked),

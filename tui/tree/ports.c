@@ -73,8 +73,19 @@ void layers_find_ports(const Tree *tree, Ports *inputs, Ports *outputs) {
     vec_free(&keyed);
 }
 
+/* The file's saver and signatures stay on record after a pass has pruned their nodes. */
+static bool has_lost_saver(Tree *tree, const Saver *saver) {
+    Str name = tensor_name_now(tree->module, &stage_of(tree)->source, saver->filename_tensor_name,
+                               &tree->arena);
+    NodeRef node;
+    nodes_lookup_in((Op *)tree->main, &name, 1, &node);
+    return !node.op;
+}
+
 Str layers_name_rest(Tree *tree, bool has_training) {
     const MetaGraph *meta = meta_graph_of(tree);
+    if (meta && meta->saver_def && has_lost_saver(tree, meta->saver_def))
+        meta = NULL;
     size_t signatures = 0;
     for (size_t i = 0; meta && i < meta->n_signature_def; i++)
         signatures += meta->signature_def[i]->value && meta->signature_def[i]->value->n_inputs;
