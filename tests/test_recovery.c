@@ -27,6 +27,12 @@ static Terminal *open_with_state(const char *path) {
                                     .environment = (const char *[]){state, NULL}});
 }
 
+static Terminal *accept_offer(Terminal *t) {
+    see(t, "Restore them?");
+    terminal_type(t, "y");
+    return t;
+}
+
 static void edit_and_be_ended(const char *path, int signal) {
     Terminal *t = open_with_state(path);
     see(t, "no errors");
@@ -47,9 +53,7 @@ static void unsaved_edits_are_offered_at_the_next_start(void **state) {
         const char *path = copy_of_example();
         edit_and_be_ended(path, signals[i]);
         assert_lacks(contents_of(path), "nought");
-        Terminal *t = open_with_state(path);
-        see(t, "Restore them?");
-        terminal_type(t, "y");
+        Terminal *t = accept_offer(open_with_state(path));
         see(t, "restored");
         terminal_type(t, "wq");
         assert_int_equal(terminal_wait(t), 0);
@@ -62,9 +66,7 @@ static void edits_are_not_repeated_on_a_file_that_has_changed(void **state) {
     const char *path = copy_of_example();
     edit_and_be_ended(path, SIGHUP);
     scratch_file("model.mlir", text_of("// newer\n%s", contents_of(path)));
-    Terminal *t = open_with_state(path);
-    see(t, "Restore them?");
-    terminal_type(t, "y");
+    Terminal *t = accept_offer(open_with_state(path));
     see(t, "Their result is in");
     see_no(t, "[+]");
 }
@@ -117,15 +119,11 @@ static void the_files_of_release_0_1_are_restored(void **state) {
 /* The copy has n=27. A second crash does not lose it either. */
 static void the_copy_of_release_0_1_wins_over_another_result(void **state) {
     const char *path = with_files_of_release_0_1("28");
-    Terminal *t = open_with_state(path);
-    see(t, "Restore them?");
-    terminal_type(t, "y");
+    Terminal *t = accept_offer(open_with_state(path));
     see(t, "without their undo history");
     kill(t->child, SIGKILL);
     terminal_wait(t);
-    t = open_with_state(path);
-    see(t, "Restore them?");
-    terminal_type(t, "y");
+    t = accept_offer(open_with_state(path));
     see(t, "[+]");
     terminal_type(t, "wq");
     assert_int_equal(terminal_wait(t), 0);
@@ -135,9 +133,7 @@ static void the_copy_of_release_0_1_wins_over_another_result(void **state) {
 
 static void a_stage_that_is_unlike_its_copy_is_told_and_the_copy_stays(void **state) {
     const char *path = with_kept_edits("two.mlir", two_stages(), "rename zero first\n");
-    Terminal *t = open_with_state(path);
-    see(t, "Restore them?");
-    terminal_type(t, "y");
+    Terminal *t = accept_offer(open_with_state(path));
     see(t, "Check the restored edits");
     terminal_type(t, ":q!\r");
     assert_int_equal(terminal_wait(t), 0);
@@ -388,9 +384,7 @@ static void a_piped_model_and_an_editor_s_text_survive_two_kills(void **state) {
         see(t, "[+]");
         kill(t->child, SIGKILL);
         terminal_wait(t);
-        t = terminal_launch(launch);
-        see(t, "Restore them?");
-        terminal_type(t, "y");
+        t = accept_offer(terminal_launch(launch));
     }
     terminal_type(t, text_of(":wq %s\r", scratch_path("out.mlir")));
     assert_int_equal(terminal_wait(t), 0);

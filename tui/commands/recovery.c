@@ -334,16 +334,15 @@ static Restored restore(Session *s, KeptFiles *kept) {
     edit_log_end(before, false);
     listing_free(&s->results);
     s->error.len = s->remark.len = 0;
-    Restored restored = !ok ? NOT_RESTORED
-                        : restore_copy_instead(&r, kept, &cause) || tell_result(&r, kept)
-                            ? RESTORED
-                            : RESTORED_OTHERWISE;
+    bool is_as_left = ok && (restore_copy_instead(&r, kept, &cause) || tell_result(&r, kept));
     if (!ok)
         refuse_to_restore(s, kept, buf_str(&cause));
     arena_free(&r.arena);
     buf_free(&script);
     buf_free(&cause);
-    return restored;
+    if (!ok)
+        return NOT_RESTORED;
+    return is_as_left ? RESTORED : RESTORED_OTHERWISE;
 }
 
 /* A script may never save what it has restored, so only the screen lets go of the files. */
