@@ -4,6 +4,7 @@
 #include "rewrite/reduce/reduce.h"
 #include "tests/support/check.h"
 #include "tests/support/editing.h"
+#include "tests/support/terminal.h"
 
 #define FLOAT "attr { key: 'T' value { type: DT_FLOAT } }"
 #define PRIVATE "tests/inputs/reduce/private.pbtxt"
@@ -221,6 +222,16 @@ static void nothing_private_is_left_in_a_blanked_copy(void **state) {
     assert_contains(refusal(s, text_of("blank %s " FAILS_ON("secret"), copy)), "does not fail");
 }
 
+/* The culprit's old row is under a function that is gone. */
+static void the_screen_lands_on_a_culprit_that_was_inlined(void **state) {
+    Terminal *t = terminal_open(model(IN_CALL, 4, 2, -1)->document.path, 120, 24);
+    terminal_type(t, ":outputs out; reduce " FAILS_ON("Sinh") "\r");
+    see(t, "It fails on Sinh");
+    see(t, "graph › op2");
+    terminal_type(t, ":q!\r");
+    assert_int_equal(terminal_wait(t), 0);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         TEST(one_op_among_thousands_is_found),
@@ -233,6 +244,7 @@ int main(void) {
         TEST(what_the_log_names_is_tried_first),
         TEST(the_last_converter_is_the_default),
         TEST(a_saved_model_is_frozen_if_it_still_fails),
+        TEST(the_screen_lands_on_a_culprit_that_was_inlined),
         TEST(nothing_private_is_left_in_a_blanked_copy),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -105,7 +105,7 @@ static void tell_culprits(Session *s) {
         session_remark(s, "It fails on %s.", buf_cstr(&names));
         s->cursor = node_of_op(vec_last(&culprits));
         if (s->screen)
-            screen_jump(s->screen, s->cursor);
+            screen_close_view(s->screen);
     }
     buf_free(&names);
     vec_free(&culprits);

@@ -134,7 +134,8 @@ bool screen_mark(Screen *screen, Pace *pace);
 void screen_mark_if_small(Screen *screen);
 void screen_go_to_first_error(Screen *screen);
 void screen_set_cursor(Screen *screen, Row *row);
-/* Shows the tree with the cursor on a row or node, and remembers where it was. */
+/* Shows the tree with the cursor on a row or node, and remembers where it was. A command that has
+ * edited sets the session's cursor instead, for its rows are not yet made. */
 void screen_jump_to_row(Screen *screen, Row *row);
 void screen_jump(Screen *screen, NodeRef node);
 /* Brings the details up to date; to be scrolled through, or only to be glanced at. */
