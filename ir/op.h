@@ -166,12 +166,10 @@ void op_link_operands(Op *op);
 void op_unlink_operands(Op *op);
 
 /* A walk over a large module mostly waits for memory. Ops lie there much as they do in the text, so
- * this fetches what a walk will reach some lines later. Regions about double an op's size. */
+ * this fetches what a walk will reach some lines later. A line is an op and its wrapper. */
 static ALWAYS_INLINE void op_prefetch_ahead(const Op *op) {
-    enum { DISTANCE = 4096, OP_SIZE = 256 };
-    mem_prefetch((const char *)op + DISTANCE, OP_SIZE);
-    if (op->region_count)
-        mem_prefetch((const char *)op + DISTANCE + OP_SIZE, OP_SIZE);
+    enum { DISTANCE = 4096, LINE_SIZE = 512 };
+    mem_prefetch((const char *)op + DISTANCE, LINE_SIZE);
 }
 
 static inline Op *op_next(const Op *op) {

@@ -147,6 +147,7 @@ static size_t run_patterns(Rewriter rewriter, size_t limit, Match *last) {
     size_t applied = 0;
     while (worklist.count && applied < limit && !is_stopped(&rewriter)) {
         Op *op = vec_pop(&worklist);
+        op_prefetch_ahead(op);
         const Pattern *pattern = op_is_live(op) ? first_matching(&rewriter, op) : NULL;
         if (!pattern)
             continue;

@@ -73,6 +73,7 @@ typedef struct Checker {
     Table reported; /* of Mistake */
     Arena arena;
     UseList inputs;
+    OpList entries; /* the Enters that open a frame, and loops' Merges that are in none */
 } Checker;
 
 /* One mistake may show at many edges. */
@@ -244,6 +245,9 @@ static void verify_node(Checker *c, Op *node) {
     const Context *frame = info->context->frame;
     ExecutorOp which = executor_op(node);
     size_t errors = c->d->errors;
+    if (which == EXEC_ENTER ? info->construct->opener == node
+                            : frame->kind == CONTEXT_GRAPH && is_loop_merge(node))
+        vec_push(&c->entries, node);
     verify_inputs(c, node);
     if (c->d->errors != errors)
         return;
@@ -285,16 +289,16 @@ static bool has_test(const Checker *c, const Context *frame, Table *remote) {
 /* A frame whose name was found to be a mistake is not reported again. */
 static void verify_loops_have_tests(Checker *c) {
     Table remote = {0};
-    each_op_paced (node, op_body(c->graph), c->d->pace) {
-        const FlowNode *info = flow_node(c->flow, node);
-        if (executor_op(node) == EXEC_ENTER && info->construct->opener == node &&
-            !has_test(c, info->construct, &remote))
-            report(c->d, node, "enters the frame \"%.*s\", which has no LoopCond to make it a loop",
-                   STR_ARG(info->construct->name));
-        else if (is_loop_merge(node) && info->context->frame->kind == CONTEXT_GRAPH)
+    for (size_t i = 0; i < c->entries.count && pace_step(c->d->pace); i++) {
+        Op *node = c->entries.items[i];
+        const Context *frame = flow_node(c->flow, node)->construct;
+        if (executor_op(node) == EXEC_MERGE)
             report(
                 c->d, node,
                 "has a back edge, but is in no frame: its other input must come through an Enter");
+        else if (!has_test(c, frame, &remote))
+            report(c->d, node, "enters the frame \"%.*s\", which has no LoopCond to make it a loop",
+                   STR_ARG(frame->name));
     }
     table_free(&remote);
 }
@@ -309,4 +313,5 @@ void verify_frames(Diagnostics *d, const Flow *flow, const Op *graph) {
     table_free(&checker.reported);
     arena_free(&checker.arena);
     vec_free(&checker.inputs);
+    vec_free(&checker.entries);
 }

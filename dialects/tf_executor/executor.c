@@ -134,19 +134,29 @@ static bool is_defined_inside(const Value *value, const Op *node) {
     return definer && definer->block != node->block && op_contains(node, definer);
 }
 
-static void add_inputs(const Op *op, const Op *node, UseList *inputs, size_t most) {
+static ALWAYS_INLINE void add_operands(const Op *op, const Op *node, UseList *inputs, size_t most) {
     for (uint32_t i = 0; i < op->operand_count && inputs->count < most; i++)
         if (!is_defined_inside(op->operands[i].value, node))
             vec_push(inputs, &op->operands[i]);
-    each_region (region, op)
-        each_block (block, region)
-            for (const Op *inner = block->first; inner && inputs->count < most; inner = inner->next)
-                add_inputs(inner, node, inputs, most);
+}
+
+static void add_nested_operands(const Op *op, const Op *node, UseList *inputs, size_t most) {
+    each_region (region, op) {
+        each_block (block, region) {
+            for (const Op *inner = block->first; inner && inputs->count < most;
+                 inner = op_next(inner)) {
+                add_operands(inner, node, inputs, most);
+                if (inner->region_count)
+                    add_nested_operands(inner, node, inputs, most);
+            }
+        }
+    }
 }
 
 void node_first_inputs(const Op *node, UseList *inputs, size_t most) {
     inputs->count = 0;
-    add_inputs(node, node, inputs, most);
+    add_operands(node, node, inputs, most);
+    add_nested_operands(node, node, inputs, most);
 }
 
 void node_inputs(const Op *node, UseList *inputs) {

@@ -22,6 +22,7 @@ static void mark_with_users(Dirty *dirty, const Op *op, unsigned how) {
 
 static void mark_change(Dirty *dirty, const Change *change) {
     const Op *op = change->op;
+    op_prefetch_ahead(op);
     if (change->kind == CHANGE_PLACE) {
         mark(dirty, op, DIRTY_PLACED);
         if (change->other.place.block)

@@ -93,8 +93,8 @@ bool print_source_op_text(Printer *p, const Op *op) {
 bool print_source_op(Printer *p, const Op *op) {
     if (!keeps_text(p, op))
         return false;
-    int column = column_of(p, op->start), shift = p->shift;
     bool placed = dirty_flags(&p->dirty, op) & DIRTY_PLACED, wrapped = op->flags & OP_WRAPPED;
+    int column = wrapped ? -1 : column_of(p, op->start), shift = p->shift;
     flush_stray_comments(p, op->start);
     if (placed && column >= 0)
         p->shift = p->indent - column;

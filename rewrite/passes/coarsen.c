@@ -46,20 +46,26 @@ static uint32_t position_of(const Plan *plan, const Op *op) {
     return op && op->id < plan->position.count ? plan->position.items[op->id] : 0;
 }
 
-/* For the members from `begin` to `end`, which is no node. */
-static void list_inputs(Plan *plan, uint32_t begin, uint32_t end) {
+/* Its inputs are listed by op, since some may have no position yet. */
+static void add_member(Plan *plan, Op *node, UseList *inputs) {
+    uint32_t at = plan->position.items[node->id] = (uint32_t)plan->members.count;
+    vec_push(&plan->members, (Member){node, at, NONE, at, at, {(uint32_t)plan->edges[INPUTS].count},
+                                      .is_island = sound_body(node, EXEC_ISLAND) != NULL});
+    node_inputs(node, inputs);
+    vec_each (use, inputs)
+        if (value_op((*use)->value) && value_op((*use)->value)->block == node->block)
+            vec_push(&plan->edges[INPUTS], value_op((*use)->value)->id);
+}
+
+static void list_members(Plan *plan, const Op *graph) {
+    size_t first_input = plan->edges[INPUTS].count;
     UseList inputs = {0};
-    for (uint32_t i = begin; i < end; i++) {
-        const Op *node = plan->members.items[i].op;
-        plan->members.items[i].edges[INPUTS] = (uint32_t)plan->edges[INPUTS].count;
-        op_prefetch_ahead(node);
-        node_inputs(node, &inputs);
-        vec_each (use, &inputs)
-            if (value_op((*use)->value) && value_op((*use)->value)->block == node->block)
-                vec_push(&plan->edges[INPUTS], position_of(plan, value_op((*use)->value)));
-    }
-    plan->members.items[end].edges[INPUTS] = (uint32_t)plan->edges[INPUTS].count;
+    each_op (node, op_body(graph))
+        add_member(plan, node, &inputs);
     vec_free(&inputs);
+    vec_push(&plan->members, (Member){.edges = {(uint32_t)plan->edges[INPUTS].count}});
+    for (size_t e = first_input; e < plan->edges[INPUTS].count; e++)
+        plan->edges[INPUTS].items[e] = plan->position.items[plan->edges[INPUTS].items[e]];
 }
 
 /* Turns the inputs around by a counting sort, which spares a visit to every user in the IR. */
@@ -156,15 +162,10 @@ static void classify(Plan *plan, const Op *graph, uint32_t begin, uint32_t end) 
 
 static void plan_graph(Plan *plan, const Op *graph) {
     (void)vec_reach(&plan->position, op_module(graph)->op_count);
-    uint32_t begin = plan->position.items[graph->id] = (uint32_t)plan->members.count, end = begin;
-    each_op (node, op_body(graph)) {
-        vec_push(&plan->members, (Member){node, end, NONE, end, end,
-                                          .is_island = sound_body(node, EXEC_ISLAND) != NULL});
-        plan->position.items[node->id] = end++;
-    }
-    vec_push(&plan->members, (Member){0});
+    uint32_t begin = plan->position.items[graph->id] = (uint32_t)plan->members.count;
+    list_members(plan, graph);
+    uint32_t end = (uint32_t)plan->members.count - 1;
     classify(plan, graph, begin, end);
-    list_inputs(plan, begin, end);
     list_users(plan, begin, end);
     for (bool changed = true; changed;) {
         changed = false;
@@ -281,6 +282,7 @@ static const void *control_identity(Plan *plan, const Value *control) {
 }
 
 static void gather_member(Plan *plan, Merged *merged, Op *island, const Op *leader) {
+    op_prefetch_ahead(island);
     each_operand (use, island)
         if (!is_in_group(plan, value_op(use->value), leader) &&
             set_add(&merged->seen, control_identity(plan, use->value)))
