@@ -6,14 +6,16 @@ Each case is a scope. Its node `run` waits for `got_0`, `got_1`... and for the c
 `want_1`... that they must equal. A case that must fail has `fail` in place of `run`.
 """
 
+import os
 import pathlib
 import runpy
 import sys
 
-import tensorflow.compat.v1 as tf
-
+# Some processors get oneDNN's kernels by default, which pad a few convolutions differently.
+os.environ["TF_ENABLE_ONEDNN_OPTS"] = "0"
 sys.dont_write_bytecode = True
 import cases  # noqa: E402
+import tensorflow.compat.v1 as tf  # noqa: E402
 
 HERE = pathlib.Path(__file__).parent
 
