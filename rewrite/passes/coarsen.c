@@ -49,7 +49,12 @@ static uint32_t position_of(const Plan *plan, const Op *op) {
 /* Its inputs are listed by op, since some may have no position yet. */
 static void add_member(Plan *plan, Op *node, UseList *inputs) {
     uint32_t at = plan->position.items[node->id] = (uint32_t)plan->members.count;
-    vec_push(&plan->members, (Member){node, at, NONE, at, at, {(uint32_t)plan->edges[INPUTS].count},
+    vec_push(&plan->members, (Member){node,
+                                      at,
+                                      NONE,
+                                      at,
+                                      at,
+                                      {(uint32_t)plan->edges[INPUTS].count},
                                       .is_island = sound_body(node, EXEC_ISLAND) != NULL});
     node_inputs(node, inputs);
     vec_each (use, inputs)

@@ -67,12 +67,13 @@ compiled(
         PLANE, [1, 2, 5, 4], [3, 2, 2, 3], strides=[1, 1, 2, 1], padding="SAME", data_format="NCHW"
     ),
 )
-case(
-    "many_channels",
-    lambda: with_gradients(DEPTHWISE, [1, 3, 3, 43], [3, 3, 43, 1], strides=ONES, padding="SAME")[
-        0
-    ],
-)
+for count in (3, 6, 43):
+    case(
+        f"channels_{count}",
+        lambda count=count: with_gradients(
+            DEPTHWISE, [1, 3, 3, count], [3, 3, count, 1], strides=ONES, padding="SAME"
+        )[0],
+    )
 case(
     "sparse_volume",
     lambda: with_gradients(

@@ -151,4 +151,12 @@ bool ctx_give(OpContext *ctx, uint32_t result, Tensor *owned);
  * Rules may call it too. */
 Tensor *ctx_delegate(const OpContext *ctx, const char *kind, Tensor *const *in, uint32_t count);
 
+/* Has GCC compile a function's loops for wider vectors too, and choose when the program starts.
+ * No operations are fused or reordered, so the results are the same on every processor. */
+#if defined(__x86_64__) && defined(__GLIBC__) && !defined(__clang__)
+#define VECTORISED __attribute__((target_clones("avx2", "default")))
+#else
+#define VECTORISED
+#endif
+
 #endif

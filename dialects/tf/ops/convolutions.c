@@ -115,45 +115,42 @@ static bool convolution_rule(OpContext *ctx) {
 
 /* The depthwise loop, for f32 with one result for each of several channels. */
 
-/* Given plain loops, the compiler keeps the sums in memory. */
-enum { LANES = 4, WIDEST = 8 * LANES };
-typedef float Vector __attribute__((vector_size(LANES * sizeof(float))));
+enum { NARROW = 4, WIDE = 32 };
 
-static ALWAYS_INLINE Vector load_lanes(const float *first, size_t lanes) {
-    Vector vector = {0};
-    memcpy(&vector, first, lanes * sizeof *first);
-    return vector;
-}
-
-/* For `count` channels, which fill whole vectors or a part of one. */
-static ALWAYS_INLINE void sum_taps(float *result, const float *input, const float *filter,
-                                   const Taps *taps, int64_t channels, size_t count) {
-    Vector sums[WIDEST / LANES] = {0};
-    size_t lanes = MIN(count, LANES);
-    for (size_t i = 0; i < taps->count; i++) {
-        const float *pixel = input + taps->items[i].pixel * channels;
-        const float *weights = filter + taps->items[i].place * channels;
-        for (size_t at = 0; at < count; at += LANES)
-            sums[at / LANES] += load_lanes(pixel + at, lanes) * load_lanes(weights + at, lanes);
-    }
-    for (size_t at = 0; at < count; at += LANES)
-        memcpy(result + at, &sums[at / LANES], lanes * sizeof *result);
-}
-
-static void convolve_channels(const Convolution *conv) {
+/* Takes `width` channels at a time, of which the last may overlap those before. Unrolling keeps
+ * their sums in registers. */
+static ALWAYS_INLINE void sum_taps(float *result, const Convolution *conv, const Taps *taps,
+                                   int64_t width) {
     const float *input = conv->parts[PART_INPUT]->data, *filter = conv->parts[PART_FILTER]->data;
+    int64_t channels = conv->groups;
+    for (int64_t next = 0; next < channels; next += width) {
+        int64_t first = MIN(next, channels - width);
+        float sums[WIDE] = {0};
+        for (size_t tap = 0; tap < taps->count; tap++) {
+            const float *pixel = input + taps->items[tap].pixel * channels + first;
+            const float *weights = filter + taps->items[tap].place * channels + first;
+#pragma GCC unroll 32
+            for (int64_t i = 0; i < width; i++)
+                sums[i] += pixel[i] * weights[i];
+        }
+#pragma GCC unroll 32
+        for (int64_t i = 0; i < width; i++)
+            result[first + i] = sums[i];
+    }
+}
+
+VECTORISED static void convolve_channels(const Convolution *conv) {
     float *result = conv->parts[PART_OUTPUT]->data;
     int64_t channels = conv->groups, positions = window_positions(&conv->window);
     Taps taps = {0};
     for (int64_t position = 0; position < positions; position++, result += channels) {
         window_taps(&conv->window, position, &taps);
-        int64_t i = 0;
-        for (; i + WIDEST <= channels; i += WIDEST)
-            sum_taps(result + i, input + i, filter + i, &taps, channels, WIDEST);
-        for (; i + LANES <= channels; i += LANES)
-            sum_taps(result + i, input + i, filter + i, &taps, channels, LANES);
-        for (; i < channels; i++)
-            sum_taps(result + i, input + i, filter + i, &taps, channels, 1);
+        if (channels >= WIDE)
+            sum_taps(result, conv, &taps, WIDE);
+        else if (channels >= NARROW)
+            sum_taps(result, conv, &taps, NARROW);
+        else
+            sum_taps(result, conv, &taps, 1);
     }
     vec_free(&taps);
 }

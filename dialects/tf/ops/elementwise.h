@@ -46,11 +46,11 @@ int bias_axis(const OpContext *ctx);
 
 /* A formula is defined by its cases, each an expression in x, y and parameter:
  * `FORMULA(square, ON_REAL(x * x) ON_BITS(x * x));` */
-#define DEFINE_FORMULA(linkage, name, ...)      \
-    static bool name##_loop(const Span *span) { \
-        __VA_ARGS__;                            \
-        return false;                           \
-    }                                           \
+#define DEFINE_FORMULA(linkage, name, ...)                 \
+    VECTORISED static bool name##_loop(const Span *span) { \
+        __VA_ARGS__;                                       \
+        return false;                                      \
+    }                                                      \
     linkage const Formula name = {name##_loop}
 #define FORMULA(name, ...) DEFINE_FORMULA(static, name, __VA_ARGS__)
 #define SHARED_FORMULA(name, ...) DEFINE_FORMULA(, name, __VA_ARGS__)

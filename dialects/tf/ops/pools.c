@@ -44,7 +44,7 @@ static int64_t find_largest(const Pool *pool, int64_t channel) {
     return best;
 }
 
-static void take_largest_floats(const Pool *pool) {
+VECTORISED static void take_largest_floats(const Pool *pool) {
     float *result = (float *)pool->result->data + pool->start;
     int64_t channels = pool->channels;
     for (int64_t i = 0; i < channels; i++)
