@@ -3,6 +3,8 @@
 
 #define LOOP "tests/inputs/lists/loop.pbtxt"
 #define LINE "tests/inputs/lists/line.pbtxt"
+#define PREVIOUS "tests/inputs/lists/previous.mlir"
+#define TWICE "tests/inputs/lists/twice.mlir"
 
 static Session *variant_of(const char *path, const char *old, const char *replacement) {
     return opened(scratch_file("in.pbtxt", replaced(contents_of(path), old, replacement)));
@@ -71,6 +73,44 @@ static void a_case_becomes_conds(void **state) {
     }
 }
 
+static void the_conds_of_a_case_give_only_its_results(void **state) {
+    Session *s = opened("tests/inputs/lists/case.mlir");
+    perform(s, "adapt tflite");
+    assert_lacks(text_now(s), "y/done");
+}
+
+static const char *tflite_says(Session *s) {
+    perform(s, text_of("save %s", scratch_path("now.mlir")));
+    return run_islet(scratch_path("now.mlir"), "-c", "verify tflite").err;
+}
+
+static void a_variable_that_takes_anothers_value_gets_a_copy(void **state) {
+    static const char *const forms[] = {"info", "wrap", "lower"};
+    for (size_t i = 0; i < COUNT_OF(forms); i++) {
+        Session *s = opened(PREVIOUS);
+        perform(s, forms[i]);
+        assert_contains(tflite_says(s), "the old value of another");
+        assert_contains(adapted_alike(s, "%n=6 %x=1"), "While(");
+        assert_contains(text_now(s), "tf.GatherV2");
+        assert_lacks(tflite_says(s), "the old value of another");
+    }
+}
+
+static void a_variable_may_take_one_that_never_changes(void **state) {
+    const char *text = replaced(contents_of(PREVIOUS), "%left, %next, %kept", "%left, %now, %kept");
+    assert_lacks(tflite_says(opened(scratch_file("in.mlir", text))), "the old value of another");
+}
+
+static void loops_over_lists_get_bodies_of_their_own(void **state) {
+    Session *s = opened(TWICE);
+    assert_contains(tflite_says(s), "to serve only one loop");
+    adapted_alike(s, "%x=[1,2,3]");
+    assert_contains(text_now(s), "body = @step_copy");
+    s = opened(TWICE);
+    perform(s, "bypass a");
+    assert_lacks(tflite_says(s), "to serve only one loop");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         TEST(an_array_in_a_loop_becomes_a_tensor),
@@ -80,6 +120,10 @@ int main(void) {
         TEST(items_of_different_shapes_are_joined),
         TEST(a_read_that_its_flow_does_not_order_stays),
         TEST(a_case_becomes_conds),
+        TEST(the_conds_of_a_case_give_only_its_results),
+        TEST(a_variable_that_takes_anothers_value_gets_a_copy),
+        TEST(a_variable_may_take_one_that_never_changes),
+        TEST(loops_over_lists_get_bodies_of_their_own),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -12,6 +12,9 @@ typedef struct CallOp {
     bool is_direct;
 } CallOp;
 
+/* The functions of a While. */
+enum { LOOP_COND, LOOP_BODY };
+
 CallKind call_kind(const Op *op);
 /* Whether it is what a GraphDef writes as a node whose op is the function. */
 bool is_direct_call(const Op *op);

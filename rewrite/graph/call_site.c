@@ -3,7 +3,9 @@
 #include "dialects/analysis/dependence.h"
 #include "dialects/analysis/effects.h"
 #include "dialects/tensor/types.h"
+#include "dialects/tf/calls.h"
 #include "ir/naming.h"
+#include "ir/symbols.h"
 
 /* The node's own, unless a variant stood in for that. */
 static const Type *passed_type(const Value *result, const Value *value) {
@@ -89,4 +91,38 @@ void replace_node_with_values(Op *node, const ValueList *values, const ValueList
     give_each_value(node, values, awaited, successor);
     edit_replace_uses(control_result(node), done ? done : control_result(successor));
     edit_erase(node);
+}
+
+static Op *copy_of_function(Op *function, const char *suffix) {
+    Module *module = op_module(function);
+    ValueMap map = {0};
+    Op *copy = op_clone(function, &map);
+    value_map_free(&map);
+    Str name = arena_printf(&module->arena, "%.*s_%s", STR_ARG(op_symbol(function)), suffix);
+    while (symbol_lookup(function, name))
+        name = arena_printf(&module->arena, "%.*s_%u", STR_ARG(name), copy->id);
+    copy->attrs =
+        dict_with(module, copy->attrs, (Entry){STR("sym_name"), attr_string(module, name)});
+    copy->attrs = dict_with(module, copy->attrs, (Entry){STR("tf.gradient"), NULL});
+    edit_insert_before(copy, function);
+    return copy;
+}
+
+static void set_callee(Op *call, uint32_t index, const Op *function) {
+    Module *module = op_module(call);
+    const char *name = callee_attr_name(call, index);
+    const Attr *callee = attr_symbol(module, op_symbol(function));
+    if (call_kind(call) == CALL_CASE) {
+        const Attr *old = op_attr(call, name);
+        Entry *branches = arena_copy(&module->arena, old->entries, old->count * sizeof(Entry));
+        branches[index].value = callee;
+        callee = attr_array(module, branches, old->count);
+    }
+    edit_set_attr(call, str_of(name), callee);
+}
+
+Op *copy_callee(Op *call, uint32_t index, const char *suffix) {
+    Op *copy = copy_of_function(callee_of(call, index), suffix);
+    set_callee(call, index, copy);
+    return copy;
 }

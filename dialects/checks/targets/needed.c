@@ -126,11 +126,20 @@ static Value *returned_value(const Op *op, uint32_t index) {
     return terminator_of(op) ? op_operand(terminator_of(op), index) : NULL;
 }
 
+static Use *returning_use(const Op *op, uint32_t index) {
+    return returned_value(op, index) ? &terminator_of(op)->operands[index] : NULL;
+}
+
+Use *function_result_use(const Op *function, uint32_t index) {
+    Use *use = returning_use(function, index);
+    return use && executor_op(value_op(use->value)) == EXEC_GRAPH
+               ? returning_use(value_op(use->value), use->value->index)
+               : use;
+}
+
 Value *function_result_source(const Op *function, uint32_t index) {
-    Value *value = returned_value(function, index);
-    if (executor_op(value_op(value)) == EXEC_GRAPH)
-        value = returned_value(value_op(value), value->index);
-    return value ? value_source(value) : NULL;
+    const Use *use = function_result_use(function, index);
+    return use ? value_source(use->value) : NULL;
 }
 
 bool body_keeps_argument(const Op *body, uint32_t index) {
@@ -161,9 +170,9 @@ static bool may_call(const Builder *b, const Op *call, uint32_t index) {
 /* An argument of a loop's function, or a result of the loop. Each variable is followed apart. */
 static void read_loop_variable(Builder *b, Vertex *reader, const Op *loop, uint32_t index) {
     read_value(b, reader, op_operand(loop, index));
-    if (body_keeps_argument(callee_of(loop, 1), index))
+    if (body_keeps_argument(callee_of(loop, LOOP_BODY), index))
         return;
-    read_value(b, reader, returned_value(callee_of(loop, 1), index));
+    read_value(b, reader, returned_value(callee_of(loop, LOOP_BODY), index));
     vec_push(&b->varying, reader);
 }
 
@@ -303,8 +312,8 @@ static void add_entry(Builder *b, const Op *function) {
         add_undeclared_outputs(b, graph);
 }
 
-static void add_entries(Builder *b) {
-    const Op *root = b->judge->module->root;
+void list_entry_functions(const Module *module, OpList *entries) {
+    const Op *root = module->root;
     OpList functions = {0};
     bool has_entry = false;
     for (Op *op = op_walk(root, root); op;
@@ -315,8 +324,16 @@ static void add_entries(Builder *b) {
         }
     vec_each (function, &functions)
         if (has_entry ? is_entry_function(*function) : symbol_is_public(*function))
-            add_entry(b, *function);
+            vec_push(entries, *function);
     vec_free(&functions);
+}
+
+static void add_entries(Builder *b) {
+    OpList entries = {0};
+    list_entry_functions(b->judge->module, &entries);
+    vec_each (function, &entries)
+        add_entry(b, *function);
+    vec_free(&entries);
 }
 
 static void spread_varying(Vertices *pending) {

@@ -24,6 +24,8 @@ typedef struct Needed Needed;
 
 Needed *needed_analyse(const Judge *judge, TreatmentRule *rule);
 void needed_free(Needed *needed);
+/* Appends the functions that the analysis starts from. */
+void list_entry_functions(const Module *module, OpList *entries);
 
 /* These take the op inside a node. One that was made after the analysis is reached and needed. */
 
@@ -37,6 +39,8 @@ bool value_folds(const Needed *needed, const Value *value);
 
 /* These take NULL for the function. */
 
+/* The operand that gives a result: of its graph's fetch, or else of its return; or NULL. */
+Use *function_result_use(const Op *function, uint32_t index);
 /* What it returns, seen through its graph and through Identity; or NULL. */
 Value *function_result_source(const Op *function, uint32_t index);
 /* Whether a loop's body gives an argument back as it is. */

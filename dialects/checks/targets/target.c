@@ -52,6 +52,10 @@ const char *judge_mistranslation(const Judge *judge, const Op *op) {
     return judge->target->mistranslation ? judge->target->mistranslation(judge, op) : NULL;
 }
 
+bool judge_needs_copy(const Judge *judge, const Op *loop, uint32_t index) {
+    return judge->target->needs_copy && judge->target->needs_copy(judge, loop, index);
+}
+
 void judge_end(Judge *judge) {
     if (judge->target->end)
         judge->target->end(judge);

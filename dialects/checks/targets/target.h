@@ -42,6 +42,8 @@ struct Target {
     /* Optional. If it takes the op but makes something else of it, the rest of a sentence about
      * the op; else NULL. */
     const char *(*mistranslation)(const Judge *judge, const Op *op);
+    /* Optional. Whether that is so of a While, until its body copies this result. */
+    bool (*needs_copy)(const Judge *judge, const Op *loop, uint32_t index);
     /* Whether it takes some op of this kind, which is named as in a GraphDef. */
     bool (*has_kind)(const Target *target, const char *name);
 };
@@ -60,6 +62,7 @@ void judge_begin(Judge *judge);
  */
 Refusal judge_op(Judge *judge, const Op *op, Buf *why);
 const char *judge_mistranslation(const Judge *judge, const Op *op);
+bool judge_needs_copy(const Judge *judge, const Op *loop, uint32_t index);
 void judge_end(Judge *judge);
 
 /* What `verify TARGET` marks its errors with. */

@@ -10,6 +10,7 @@
 typedef struct Conversion {
     Needed *needed;
     bool freezes; /* the variables */
+    Table shared_bodies;
 } Conversion;
 
 const Tensor *tflite_known(const TfliteCase *c, const Value *value) {
@@ -71,12 +72,25 @@ static void begin(Judge *judge) {
         conversion->freezes = false;
         conversion->needed = needed_analyse(judge, treatment);
     }
+    tflite_find_shared_bodies(judge, conversion->needed, &conversion->shared_bodies);
 }
 
 static void end(Judge *judge) {
     Conversion *conversion = judge->state;
     needed_free(conversion->needed);
+    table_free(&conversion->shared_bodies);
     free(conversion);
+}
+
+/* The converter changes the body's signature for the first loop, and then fails on the next. */
+static bool shares_body_with_list(const TfliteCase *c) {
+    Conversion *conversion = c->judge->state;
+    const Op *body = call_kind(c->op) == CALL_WHILE ? callee_of(c->op, LOOP_BODY) : NULL;
+    if (body && set_slot(&conversion->shared_bodies, body)->item)
+        each_operand (use, c->op)
+            if (type_is_variant(use->type))
+                return true;
+    return false;
 }
 
 /* Most of what cannot be made functional is an error of `verify flow` already. */
@@ -89,6 +103,10 @@ static Refusal check_control_flow(const TfliteCase *c) {
         (call_kind(op) == CALL_CASE && (call_is_lazy(op) || !tflite_known(c, op_operand(op, 0)))))
         return tflite_refuse(c, REFUSED_CONTROL_FLOW,
                              "picks its branch by an index, but TFLite has only If and While");
+    if (shares_body_with_list(c))
+        return tflite_refuse(c, REFUSED_CONTROL_FLOW,
+                             "carries a list, so TFLite needs its body to serve only one loop, "
+                             "which is called from one place");
     return NOT_REFUSED;
 }
 
@@ -172,7 +190,14 @@ static Refusal refusal(Judge *judge, const Op *op, Buf *why) {
 
 static const char *mistranslation(const Judge *judge, const Op *op) {
     const Conversion *conversion = judge->state;
-    return op_is_needed(conversion->needed, op) ? tflite_mistranslation(judge, op) : NULL;
+    const TfliteCase c = {judge, conversion->needed, op};
+    return op_is_needed(c.needed, op) ? tflite_mistranslation(&c) : NULL;
+}
+
+static bool needs_copy(const Judge *judge, const Op *loop, uint32_t index) {
+    const Conversion *conversion = judge->state;
+    const TfliteCase c = {judge, conversion->needed, loop};
+    return op_is_needed(c.needed, loop) && tflite_variable_takes_other(&c, index);
 }
 
 static bool has_kind(const Target *target, const char *name) {
@@ -192,4 +217,5 @@ const Target tflite_target = {"tflite",
                               refusal,
                               .has_channels_last = true,
                               .mistranslation = mistranslation,
+                              .needs_copy = needs_copy,
                               .has_kind = has_kind};

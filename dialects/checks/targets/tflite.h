@@ -27,7 +27,16 @@ Refusal tflite_refuse(const TfliteCase *c, Refusal refusal, const char *why);
 
 /* tflite_faults.c */
 
-const char *tflite_mistranslation(const Judge *judge, const Op *op);
+const char *tflite_mistranslation(const TfliteCase *c);
+
+/* tflite_loops.c */
+
+/* Adds the bodies that several Whiles have, once the converter has inlined plain calls. */
+void tflite_find_shared_bodies(const Judge *judge, const Needed *needed, Table *shared);
+/* Whether a loop's variable gets the very tensor that another one had. These take a loop's Merge,
+ * and a While with the index of a variable. */
+bool tflite_merge_takes_other(const TfliteCase *c);
+bool tflite_variable_takes_other(const TfliteCase *c, uint32_t index);
 
 /* tflite_limits.c: what the generated table says. */
 bool tflite_has_builtin(const char *name);

@@ -1,5 +1,6 @@
 /* Ops that the converter takes, but that then give another result or fail in the interpreter. */
 #include "dialects/checks/targets/tflite.h"
+#include "dialects/tf/calls.h"
 
 /* The builtin always pads its results. */
 static bool is_unpadded_suppression(const Op *op) {
@@ -35,12 +36,24 @@ static bool changes_shape(const Judge *judge, const Op *merge) {
     return false;
 }
 
-const char *tflite_mistranslation(const Judge *judge, const Op *op) {
+static bool hands_a_variable_on(const TfliteCase *c) {
+    for (uint32_t i = 0; call_kind(c->op) == CALL_WHILE && i < c->op->result_count; i++)
+        if (tflite_variable_takes_other(c, i))
+            return true;
+    return is_loop_merge(c->op) && tflite_merge_takes_other(c);
+}
+
+const char *tflite_mistranslation(const TfliteCase *c) {
+    const Judge *judge = c->judge;
+    const Op *op = c->op;
     if (is_unpadded_suppression(op))
         return "converts, but TFLite pads its results with zeros";
     if (has_odd_blocks(judge, op))
         return "converts, but TFLite's interpreter fails on blocks along these axes";
     if (is_loop_merge(op) && changes_shape(judge, op))
         return "changes its shape in the loop, where TFLite then fails or gives wrong numbers";
+    if (hands_a_variable_on(c))
+        return "gives one variable of a loop the old value of another, which TFLite may have "
+               "overwritten by then";
     return NULL;
 }

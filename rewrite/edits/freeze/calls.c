@@ -7,9 +7,10 @@
 #include "dialects/tf/op_table.h"
 #include "ir/symbols.h"
 #include "rewrite/edits/freeze/freezer.h"
+#include "rewrite/graph/call_site.h"
 #include "rewrite/passes/passes.h"
 
-enum { DEEPEST_CALL = 100, LOOP_COND = 0, LOOP_BODY = 1 };
+enum { DEEPEST_CALL = 100 };
 
 typedef struct CallConversion {
     Scope *caller;
@@ -17,34 +18,6 @@ typedef struct CallConversion {
     Vec(Scope) callees;
     Vec(Variable *) written;
 } CallConversion;
-
-static Op *copy_of_function(Op *function) {
-    Module *module = op_module(function);
-    ValueMap map = {0};
-    Op *copy = op_clone(function, &map);
-    value_map_free(&map);
-    Str name = arena_printf(&module->arena, "%.*s_frozen", STR_ARG(op_symbol(function)));
-    while (symbol_lookup(function, name))
-        name = arena_printf(&module->arena, "%.*s_%u", STR_ARG(name), copy->id);
-    copy->attrs =
-        dict_with(module, copy->attrs, (Entry){STR("sym_name"), attr_string(module, name)});
-    copy->attrs = dict_with(module, copy->attrs, (Entry){STR("tf.gradient"), NULL});
-    edit_insert_before(copy, function);
-    return copy;
-}
-
-static void set_callee(Op *call, uint32_t index, const Op *function) {
-    Module *module = op_module(call);
-    const char *name = callee_attr_name(call, index);
-    const Attr *callee = attr_symbol(module, op_symbol(function));
-    if (call_kind(call) == CALL_CASE) {
-        const Attr *old = op_attr(call, name);
-        Entry *branches = arena_copy(&module->arena, old->entries, old->count * sizeof(Entry));
-        branches[index].value = callee;
-        callee = attr_array(module, branches, old->count);
-    }
-    edit_set_attr(call, str_of(name), callee);
-}
 
 static bool convert_callee(CallConversion *c, uint32_t index) {
     Freezer *f = c->caller->freezer;
@@ -61,7 +34,7 @@ static bool convert_callee(CallConversion *c, uint32_t index) {
                       "passes variables to functions that recur, or nest too deeply to copy");
     if (!op_is_pinned(original))
         set_add(&f->copied, original);
-    Scope scope = {f, copy_of_function(original)};
+    Scope scope = {f, copy_callee(c->call, index, "frozen")};
     Op *graph = function_graph(scope.function);
     if (sound_body(graph, EXEC_GRAPH) && !call_runs_function_whole(c->call))
         prune_graph(graph, op_body(graph)->last);
@@ -71,7 +44,6 @@ static bool convert_callee(CallConversion *c, uint32_t index) {
         if (variable && type_is_resource(argument->type))
             scope_hold(&scope, argument, variable);
     }
-    set_callee(c->call, index, scope.function);
     f->depth++;
     bool ok = scope_convert(&scope);
     f->depth--;

@@ -3,9 +3,8 @@
 
 #include "rewrite/passes/optimize/optimize.h"
 
-void adapting_begin(Rewriter *rewriter) {
-    Adapting *adapting = rewriter->state = mem_zeroed(1, sizeof(Adapting));
-    adapting->recipes = rewriter->recipes;
+void adapting_start(Adapting *adapting, const Rewriter *rewriter) {
+    *adapting = (Adapting){.recipes = rewriter->recipes};
     flow_update(&adapting->flow, rewriter->module);
     adapting->inference = infer_from_inputs(rewriter->module);
     adapting->judge =
@@ -13,13 +12,20 @@ void adapting_begin(Rewriter *rewriter) {
     judge_begin(&adapting->judge);
 }
 
-void adapting_end(Rewriter *rewriter) {
-    Adapting *adapting = rewriter->state;
+void adapting_free(Adapting *adapting) {
     judge_end(&adapting->judge);
     inference_free(&adapting->inference);
     flow_free(&adapting->flow);
     vec_free(&adapting->used);
-    free(adapting);
+}
+
+void adapting_begin(Rewriter *rewriter) {
+    adapting_start(rewriter->state = mem_zeroed(1, sizeof(Adapting)), rewriter);
+}
+
+void adapting_end(Rewriter *rewriter) {
+    adapting_free(rewriter->state);
+    free(rewriter->state);
 }
 
 Refusal adapting_refusal(Adapting *adapting, const Op *node) {
@@ -31,8 +37,8 @@ Refusal adapting_refusal(Adapting *adapting, const Op *node) {
 }
 
 static const Pass *const parts[] = {
-    &optimize_pass,    &lists_part,   &control_part, &cases_part, &channels_part,
-    &spare_attrs_part, &replace_part, &reorder_part, NULL,
+    &optimize_pass, &lists_part,       &control_part, &loops_part,   &cases_part,
+    &channels_part, &spare_attrs_part, &replace_part, &reorder_part, NULL,
 };
 
 static void explain(Rewriter *rewriter, Diagnostics *d) {

@@ -16,6 +16,9 @@ typedef struct Adapting {
     size_t last_op;             /* the id at which those within it are given up */
 } Adapting;
 
+void adapting_start(Adapting *adapting, const Rewriter *rewriter);
+void adapting_free(Adapting *adapting);
+/* The same, for a part whose `state` is no more than that. */
 void adapting_begin(Rewriter *rewriter);
 void adapting_end(Rewriter *rewriter);
 /* Of a node or a plain op. It goes on answering after changes that keep each value's meaning. */
@@ -63,6 +66,8 @@ extern const Replacement widening_replacements[];
 extern const Pass lists_part;
 /* Functionalizes where the target needs it. */
 extern const Pass control_part;
+/* Gives a While functions, and its variables tensors, that they do not share. */
+extern const Pass loops_part;
 /* Turns a refused Case into conds. */
 extern const Pass cases_part;
 /* Put the channels last in a whole network, and move the transposes that this leaves. */

@@ -77,11 +77,13 @@ static void insert_merges(Op *node, ValueList *values, const ValueList *taken) {
     }
 }
 
+/* The results wait for all that their branch does, so only a Case without any needs the index.
+ * TFLite's converter loses the shapes in a cond whose result is only waited for. */
 static void take_place(Op *node, const ValueList *values) {
     TypeList types = {0};
     each_result (result, op_inner(node))
         vec_push(&types, result->type);
-    Value *done = control_of_value(node, index_in(values));
+    Value *done = types.count ? NULL : control_of_value(node, index_in(values));
     Op *successor = insert_tf_op(node, (NewOp){identity_kind(types.count),
                                                {0},
                                                values->items + 1,
@@ -90,7 +92,7 @@ static void take_place(Op *node, const ValueList *values) {
                                                types.count,
                                                NULL,
                                                &done,
-                                               1});
+                                               done != NULL});
     take_over_name(successor, node);
     each_result (result, node)
         edit_replace_uses(result, &successor->results[result->index]);

@@ -10,7 +10,7 @@
 #include "rewrite/passes/optimize/optimize.h"
 
 typedef struct Lists {
-    Adapting *adapting; /* NULL until a list is met */
+    Adapting adapting; /* has no judge until a list is met */
     Handovers handovers;
 } Lists;
 
@@ -20,21 +20,19 @@ static void begin(Rewriter *rewriter) {
 
 static void end(Rewriter *rewriter) {
     Lists *lists = rewriter->state;
-    if (lists->adapting)
-        adapting_end(&(Rewriter){.state = lists->adapting});
+    if (lists->adapting.judge.target)
+        adapting_free(&lists->adapting);
     handovers_free(&lists->handovers);
     free(lists);
 }
 
 static Web empty_web(Rewriter *rewriter) {
     Lists *lists = rewriter->state;
-    if (!lists->adapting) {
-        Rewriter own = *rewriter;
-        adapting_begin(&own);
-        lists->adapting = own.state;
+    if (!lists->adapting.judge.target) {
+        adapting_start(&lists->adapting, rewriter);
         handovers_find(&lists->handovers, rewriter->module);
     }
-    return (Web){lists->adapting, &lists->handovers};
+    return (Web){&lists->adapting, &lists->handovers};
 }
 
 static bool creates_list(const Op *node) {
