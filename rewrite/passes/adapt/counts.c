@@ -32,6 +32,19 @@ static bool take_last_of_top(Emitter *e, const Replacement *self) {
     return emit_last_result(e, emit_gather(e, top, place, axis));
 }
 
+/* A NaN is above nothing and below nothing, as it is to TensorFlow's binary search. */
+static bool count_those_before(Emitter *e, const Replacement *self) {
+    Value *sorted = emit_expand(e, emit_input(e, 0), 1),
+          *sought = emit_expand(e, emit_input(e, 1), 2);
+    Value *is_before = op_is(e->op, "tf.LowerBound")
+                           ? EMIT(e, "Less", sorted, sought)
+                           : EMIT(e, "LogicalNot", EMIT(e, "Less", sought, sorted));
+    Shape pairs = emit_shape(e, is_before);
+    Value *places = emit_reduce(e, "Sum", emit_cast(e, is_before, DTYPE_I32), 2);
+    return shape_product(&pairs, 1, 3) <= LARGEST_TABLE &&
+           emit_last_result(e, emit_cast(e, places, emit_dtype(e->op->results)));
+}
+
 /* Counting. */
 
 static Value *count_ids(Emitter *e, Value *ids, Value *segments) {
@@ -39,22 +52,39 @@ static Value *count_ids(Emitter *e, Value *ids, Value *segments) {
     return EMIT(e, "UnsortedSegmentSum", ones, ids, segments);
 }
 
-/* One more bin takes the numbers that are too large. */
-static bool sum_into_bins(Emitter *e, const Replacement *self) {
-    Value *size = emit_input(e, 1), *weights = emit_input(e, 2);
+/* Gives the sum for each of a flat list of bins. */
+static Value *sum_weights(Emitter *e, Value *ids, Value *bins) {
+    Value *weights = emit_input(e, 2);
     Shape shape = emit_shape(e, weights), counted = emit_shape(e, emit_input(e, 0));
     int64_t weight_count = shape_count(&shape);
     /* Weights that may turn out empty stand for ones, unless the numbers are as few. */
     if (!size_is_known(weight_count) &&
         !(size_symbol(weight_count) && weight_count == shape_count(&counted)))
-        return false;
-    Value *ids = EMIT(e, "Minimum", emit_reshape(e, emit_input(e, 0), SHAPE(SIZE_UNKNOWN)), size);
+        return NULL;
+    bool is_binary = attr_is_true(op_attr(e->op, "binary_output"));
+    ids = emit_reshape(e, ids, SHAPE(SIZE_UNKNOWN));
+    if (weight_count && !is_binary)
+        return EMIT(e, "UnsortedSegmentSum", emit_reshape(e, weights, SHAPE(SIZE_UNKNOWN)), ids,
+                    bins);
+    Value *counts = count_ids(e, ids, bins);
+    return emit_cast(e, is_binary ? EMIT(e, "Minimum", counts, emit_int(e, 1)) : counts,
+                     emit_dtype(weights));
+}
+
+/* One more bin takes the numbers that are too large. DenseBincount counts each row of a matrix. */
+static bool sum_into_bins(Emitter *e, const Replacement *self) {
+    Value *numbers = emit_input(e, 0), *size = emit_cast(e, emit_input(e, 1), DTYPE_I32);
+    Value *ids = emit_cast(e, EMIT(e, "Minimum", numbers, emit_input(e, 1)), DTYPE_I32);
     Value *bins = EMIT(e, "AddV2", size, emit_int(e, 1));
-    Value *sums = weight_count ? EMIT(e, "UnsortedSegmentSum",
-                                      emit_reshape(e, weights, SHAPE(SIZE_UNKNOWN)), ids, bins)
-                               : emit_cast(e, count_ids(e, ids, bins), emit_dtype(weights));
-    return emit_last_result(
-        e, EMIT(e, "Slice", sums, emit_ints(e, SHAPE(0)), emit_reshape(e, size, SHAPE(1))));
+    int rank = op_is(e->op, "tf.DenseBincount") ? emit_shape(e, numbers).rank : 1;
+    if (rank != 2)
+        return rank == 1 && emit_last_result(e, emit_gather(e, sum_weights(e, ids, bins),
+                                                            emit_range(e, size), 0));
+    Value *rows = emit_size(e, numbers, 0);
+    Value *starts = emit_expand(e, EMIT(e, "Mul", emit_range(e, rows), bins), 1);
+    Value *sums = sum_weights(e, EMIT(e, "AddV2", ids, starts), EMIT(e, "Mul", rows, bins));
+    return emit_last_result(e,
+                            emit_gather(e, sums, EMIT(e, "AddV2", starts, emit_range(e, size)), 0));
 }
 
 /* TensorFlow subtracts in the values' dtype, and divides in f64. */
@@ -121,6 +151,10 @@ static bool reduce_unsorted(Emitter *e, const Replacement *self) {
 
 #define BY_COUNTING \
     { "top k by counting", "A class is among the top k if fewer than k beat it." }
+#define AS_SEGMENTS \
+    { "bins as segments", "Each number is the id of its bin." }
+#define BY_COMPARING \
+    { "search by counting", "A value's place in a sorted row is the number of those before it." }
 #define UNSORTED(kind, reduction, ...)                                                        \
     {                                                                                         \
         kind,                                                                                 \
@@ -137,7 +171,10 @@ const Replacement count_replacements[] = {
     {"NthElement",
      {"nth element from TopKV2", "It is the last of those that are at least as large."},
      take_last_of_top},
-    {"Bincount", {"bins as segments", "Each number is the id of its bin."}, sum_into_bins},
+    {"LowerBound", BY_COMPARING, count_those_before},
+    {"UpperBound", BY_COMPARING, count_those_before},
+    {"Bincount", AS_SEGMENTS, sum_into_bins},
+    {"DenseBincount", AS_SEGMENTS, sum_into_bins},
     {"HistogramFixedWidth",
      {"histogram as segments", "The bin that a value falls in is the id of its segment."},
      count_in_bins},

@@ -55,6 +55,59 @@ static bool combine_with_scattered(Emitter *e, const Replacement *self) {
     return true;
 }
 
+/* The segments are the places that the indices can name, and each has the tensor's own element. */
+static bool take_extreme_by_place(Emitter *e, const Replacement *self) {
+    Value *tensor = emit_input(e, 0), *indices = emit_cast(e, emit_input(e, 1), DTYPE_I32);
+    Shape shape = emit_shape(e, tensor), index_shape = emit_shape(e, indices);
+    int64_t depth = index_shape.rank > 1 ? shape_dim(&index_shape, -1) : 0;
+    if (!shape_is_known(&shape) || depth < 1 || depth > shape.rank || !shape_count(&shape))
+        return false;
+    Shape strides = {(int)depth};
+    for (int axis = 0; axis < depth; axis++)
+        strides.dims[axis] = shape_product(&shape, axis + 1, (int)depth);
+    Shape flat = SHAPE(SIZE_UNKNOWN, shape_product(&shape, (int)depth, shape.rank));
+    Value *count = emit_int(e, shape_product(&shape, 0, (int)depth));
+    Value *places =
+        emit_reduce(e, "Sum", EMIT(e, "Mul", indices, emit_ints(e, strides)), index_shape.rank - 1);
+    Value *ids[] = {emit_range(e, count), emit_reshape(e, places, SHAPE(SIZE_UNKNOWN))};
+    Value *rows[] = {emit_reshape(e, tensor, flat), emit_reshape(e, emit_input(e, 2), flat)};
+    Value *extremes =
+        EMIT(e, self->variant, emit_concat(e, rows, 2, 0), emit_concat(e, ids, 2, 0), count);
+    return emit_last_result(e, emit_reshape(e, extremes, shape));
+}
+
+static bool gather_each_partition(Emitter *e, const Replacement *self) {
+    Value *partitions = emit_input(e, 1);
+    if (emit_shape(e, partitions).rank < 1)
+        return false;
+    for (uint32_t i = 0; i < e->op->result_count; i++)
+        emit_result(e, EMIT(e, "GatherNd", emit_input(e, 0),
+                            EMIT(e, "Where", EMIT(e, "Equal", partitions, emit_int(e, i)))));
+    return true;
+}
+
+/* Rows count from 1, behind one of zeros for the places that no index names. */
+static bool gather_last_rows(Emitter *e, const Replacement *self) {
+    uint32_t count = e->op->operand_count / 2;
+    Value **operands = arena_array(&e->arena, Value *, e->op->operand_count);
+    for (uint32_t i = 0; i < e->op->operand_count; i++) {
+        operands[i] = emit_input(e, i);
+        if (i < count && emit_shape(e, operands[i]).rank != 1)
+            return false;
+    }
+    Value *ids = emit_concat(e, operands, count, 0), *one = emit_int(e, 1);
+    Value *rows = emit_pad(e, emit_concat(e, operands + count, count, 0), 0, 1, 0, NULL);
+    Value *highest = EMIT(e, "Maximum", emit_reduce(e, "Max", ids, 0), emit_int(e, -1));
+    Value *last =
+        EMIT(e, "UnsortedSegmentMax", EMIT(e, "AddV2", emit_range(e, emit_size(e, ids, 0)), one),
+             ids, EMIT(e, "AddV2", highest, one));
+    return emit_last_result(e, emit_gather(e, rows, EMIT(e, "Maximum", last, emit_int(e, 0)), 0));
+}
+
+#define BY_PLACE \
+    { "scatter as segments", "A place's element and its updates are one segment." }
+#define AS_GATHER \
+    { "stitch as a gather", "Each place takes the last row whose index names it." }
 #define INTO_ZEROS \
     { "scatter into zeros", "ScatterNd adds up the updates of each place, up to rounding." }
 
@@ -64,5 +117,12 @@ const Replacement indexing_replacements[] = {
      gather_by_coordinates},
     {"TensorScatterAdd", INTO_ZEROS, combine_with_scattered, "AddV2"},
     {"TensorScatterSub", INTO_ZEROS, combine_with_scattered, "Sub"},
+    {"TensorScatterMax", BY_PLACE, take_extreme_by_place, "UnsortedSegmentMax"},
+    {"TensorScatterMin", BY_PLACE, take_extreme_by_place, "UnsortedSegmentMin"},
+    {"DynamicPartition",
+     {"partitions as gathers", "Each result has the rows, in order, that bear its number."},
+     gather_each_partition},
+    {"DynamicStitch", AS_GATHER, gather_last_rows},
+    {"ParallelDynamicStitch", AS_GATHER, gather_last_rows},
     {0},
 };
