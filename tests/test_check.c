@@ -30,6 +30,23 @@ static void a_branch_that_no_input_reaches_is_forced(void **state) {
     assert_says("kind never/then Neg; check never", "differ when their branches are forced");
 }
 
+/* As in reduce_logsumexp, whose other side is for infinities. */
+static void a_side_of_a_select_that_no_input_reaches_is_forced(void **state) {
+    const char *path = scratch_file(
+        "guard.mlir",
+        "!t = tensor<3xf32>\n"
+        "func.func @main(%x: !t) -> !t {\n"
+        "  %ok = \"tf.IsFinite\"(%x) : (!t) -> tensor<3xi1> loc(\"ok\")\n"
+        "  %other = \"tf.Abs\"(%x) : (!t) -> !t loc(\"other\")\n"
+        "  %y = \"tf.SelectV2\"(%ok, %x, %other) : (tensor<3xi1>, !t, !t) -> !t loc(\"y\")\n"
+        "  return %y : !t\n"
+        "}\n");
+    assert_contains(run_islet(path, "-c", "wrap; split; insert other Identity; check").out,
+                    "with branches forced");
+    assert_contains(run_islet(path, "-c", "wrap; split; kind other Neg; check").err,
+                    "differ when their branches are forced");
+}
+
 static void a_change_must_reach_an_output(void **state) {
     assert_says("set never/gain value=4; check never",
                 "cannot compare: never/gain has changed, but its value never reached");
@@ -227,6 +244,7 @@ int main(void) {
         TEST(a_changed_branch_must_run),
         TEST(inputs_are_chosen_to_reach_a_branch),
         TEST(a_branch_that_no_input_reaches_is_forced),
+        TEST(a_side_of_a_select_that_no_input_reaches_is_forced),
         TEST(a_change_must_reach_an_output),
         TEST(outputs_without_real_numbers_are_not_compared),
         TEST(the_tolerance_follows_the_size_of_the_output),

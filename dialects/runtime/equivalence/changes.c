@@ -84,6 +84,7 @@ void comparison_prepare(Comparison *c) {
         c->is_changed[side] = mem_zeroed(c->ports.modules[side]->op_count, sizeof(bool));
     (ports_are_of_two_files(&c->ports) ? find_differences : find_edits)(c);
     prepare_side(c, OPENED);
-    forcing_prepare(&c->trial.forcing, c->ports.module);
+    forcing_prepare(&c->trial.forcing, c->ports.module, &c->possible[OPENED]);
     prepare_side(c, NOW);
+    forcing_match(&c->trial.forcing, c->ports.module);
 }

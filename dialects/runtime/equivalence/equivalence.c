@@ -4,7 +4,7 @@
 /* A small graph gets the usual number of trials, and one with something left to test the most. A
  * large one gets a trial for each range of inputs, unless even that is too much work. */
 enum { FEWEST_TRIALS = 2, USUAL_TRIALS = 128, UNFORCED_TRIALS = 160, MOST_TRIALS = 2000 };
-enum { FORCED_BY_OPERANDS = 100 };
+enum { FEWEST_FORCED = 64, FORCED_BY_OPERANDS = 100 };
 enum { USUAL_WORK = 20000000, MOST_WORK = 300000000 };
 enum { FIRINGS_ALWAYS_ALLOWED = 50000, ALLOWED_GROWTH = 8, SCHEDULES_TRIED = 32 };
 
@@ -129,6 +129,14 @@ static void report_gaps(Comparison *c) {
                               : arena_printf(&c->trial.arena, ", of %s,", c->ports.reference).ptr);
 }
 
+static void report_forced_difference(Comparison *c) {
+    static const char *const finding = "the graphs differ when their branches are forced";
+    if (has_gaps(c))
+        report_gaps(c);
+    buf_printf(&c->report->sentence,
+               has_gaps(c) ? " (%s)" : "%s; feed inputs that lead into the changed ones", finding);
+}
+
 /* A wide range of inputs may ask for a very long loop, which is then passed over. */
 uint64_t comparison_firings_allowed(const Comparison *c) {
     uint64_t limit =
@@ -171,8 +179,7 @@ static void compare_outcomes(Comparison *c, const Outcome *outcomes) {
     } else if (c->trial.forcing.seed) {
         /* No input is known to lead there, so this is no proof of a difference. */
         c->verdict = CANNOT_COMPARE;
-        report_gaps(c);
-        buf_puts(&c->report->sentence, " (the graphs differ when their branches are forced)");
+        report_forced_difference(c);
     } else {
         c->verdict = report_judgement(c, judgement, &outcomes[OPENED], &outcomes[NOW], 0);
     }
@@ -227,9 +234,16 @@ static bool is_random(const Comparison *c) {
     return has_random_inputs(c) || has_random_variables(c);
 }
 
+/* One forced trial may reach a branch with inputs that hide its change. */
+static bool wants_more_forced(const Comparison *c) {
+    return c->forced && c->forced < FEWEST_FORCED && c->trial.work < MOST_WORK && is_random(c);
+}
+
 static bool wants_trial(const Comparison *c, size_t number) {
     if (c->verdict != OUTPUTS_AGREE || is_stopped(c))
         return false;
+    if (wants_more_forced(c))
+        return true;
     bool has_values = c->agreed && !first_uncompared(c);
     if (number && !is_random(c))
         return has_values && has_gaps(c) && number < MOST_TRIALS && c->trial.work < MOST_WORK;
@@ -243,7 +257,7 @@ static bool wants_trial(const Comparison *c, size_t number) {
 /* Branches are forced only after inputs have had their chance to lead there. */
 static bool wants_forcing(const Comparison *c, size_t number) {
     if (!number || !has_gaps(c))
-        return false;
+        return wants_more_forced(c);
     bool is_late = number >= UNFORCED_TRIALS || c->trial.work > MOST_WORK / 2;
     return !is_random(c) || (is_late && number % 3);
 }

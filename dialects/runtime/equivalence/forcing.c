@@ -10,10 +10,12 @@ enum { FORCED_ONE_IN = 3 };
 typedef struct Decider {
     Str name;
     uint32_t ways; /* of the Case whose index it computes, or 0 */
+    bool is_lost;
 } Decider;
 
-static void add_decider(Forcing *forcing, const Op *op, uint32_t ways) {
+static void add_decider(Forcing *forcing, const Op *op, uint32_t ways, bool can_be_lost) {
     Str name = op ? op_node_name(op) : (Str){0};
+    forcing->has_lost_comparison |= can_be_lost && !name.len;
     if (!name.len)
         return;
     Slot *slot = map_slot(&forcing->deciders, name);
@@ -22,29 +24,43 @@ static void add_decider(Forcing *forcing, const Op *op, uint32_t ways) {
                   arena_copy(&forcing->arena, &(Decider){name}, sizeof(Decider)));
     Decider *decider = slot->item;
     decider->ways = MAX(decider->ways, ways);
+    decider->is_lost |= can_be_lost;
 }
 
-void forcing_prepare(Forcing *forcing, const Module *module) {
+static bool varies(const Activity *possible, const Op *op) {
+    return op->result_count && (possible->is_unlimited || level_in(&possible->levels, of_op(op))) &&
+           !level_in(&possible->constants, of_value(op->results));
+}
+
+void forcing_prepare(Forcing *forcing, const Module *module, const Activity *possible) {
     ValueMap sources = {0};
     each_nested (op, module->root) {
         bool is_switch = sound_executor_op(op) == EXEC_SWITCH_N;
         if (row_has(op_row(op), TFOP_COMPARES))
-            add_decider(forcing, op, 0);
+            add_decider(forcing, op, 0, varies(possible, op));
         else if (is_switch || (call_kind(op) == CALL_CASE && op->operand_count))
             add_decider(forcing, value_op(value_source_cached(&sources, op_operand(op, is_switch))),
-                        is_switch ? op->result_count - 1 : callee_count(op));
+                        is_switch ? op->result_count - 1 : callee_count(op), false);
     }
     value_map_free(&sources);
 }
 
 /* A pass that copies a node puts scopes before its name. */
-static Decider decider_for(Forcing *forcing, const Op *op) {
-    for (Str name = op_node_name(op); name.len; str_cut(&name, '/')) {
-        const Decider *decider = map_get(&forcing->deciders, name);
-        if (decider)
-            return *decider;
+static Decider *decider_for(Forcing *forcing, const Op *op) {
+    Decider *decider = NULL;
+    for (Str name = op_node_name(op); name.len && !decider; str_cut(&name, '/'))
+        decider = map_get(&forcing->deciders, name);
+    return decider;
+}
+
+void forcing_match(Forcing *forcing, const Module *module) {
+    each_nested (op, module->root)
+        if (row_has(op_row(op), TFOP_COMPARES) && decider_for(forcing, op))
+            decider_for(forcing, op)->is_lost = false;
+    for (size_t i = 0; i < forcing->deciders.capacity; i++) {
+        const Decider *decider = forcing->deciders.slots[i].item;
+        forcing->has_lost_comparison |= decider && decider->is_lost;
     }
-    return (Decider){0};
 }
 
 /* A sum, so that a < b goes with b > a. */
@@ -56,20 +72,34 @@ static uint64_t hash_operands(const Task *task) {
     return hash;
 }
 
+static Tensor *negated(const Tensor *truths) {
+    Tensor *opposite = tensor_zeros(DTYPE_BOOL, &truths->shape);
+    for (size_t i = 0; i < truths->count; i++)
+        tensor_set_integer(opposite, i, !tensor_integer(truths, i));
+    return opposite;
+}
+
 void force_result(Forcing *forcing, const Task *task) {
     const Node *node = task->node;
     const Tensor *result = node->outputs[0];
+    if (!node->row || !tensor_is_dense(result))
+        return;
     bool compares = row_has(node->row, TFOP_COMPARES) && result->dtype == DTYPE_BOOL;
-    if (!node->row || result->shape.rank || !(compares || dtype_is_integer(result->dtype)))
+    if (!compares && (result->shape.rank || !dtype_is_integer(result->dtype)))
         return;
-    Decider decider = decider_for(forcing, node->inner);
-    uint64_t hash = forcing->seed + hash_operands(task) +
-                    (forcing->goes_by_name ? (uint64_t)hash_str(decider.name) << 32 : 0);
-    if (!(compares || decider.ways) || random_next(&hash) % FORCED_ONE_IN)
+    const Decider *decider = decider_for(forcing, node->inner);
+    if (decider ? !compares && !decider->ways
+                : !compares || result->shape.rank || !forcing->has_lost_comparison)
         return;
-    Number forced = {compares ? !tensor_integer(result, 0)
-                              : (int64_t)(random_next(&hash) % decider.ways)};
-    tensor_store(node->outputs, tensor_scalar(result->dtype, forced));
+    uint64_t hash =
+        forcing->seed + hash_operands(task) +
+        (forcing->goes_by_name && decider ? (uint64_t)hash_str(decider->name) << 32 : 0);
+    if (random_next(&hash) % FORCED_ONE_IN)
+        return;
+    tensor_store(node->outputs,
+                 compares ? negated(result)
+                          : tensor_scalar(result->dtype,
+                                          (Number){(int64_t)(random_next(&hash) % decider->ways)}));
 }
 
 void forcing_free(Forcing *forcing) {
