@@ -111,6 +111,14 @@ static void loops_over_lists_get_bodies_of_their_own(void **state) {
     assert_lacks(tflite_says(s), "to serve only one loop");
 }
 
+static void xla_warns_of_a_list_that_may_grow(void **state) {
+    const char *grows = replaced(contents_of(TWICE), "%i, %square)",
+                                 "%i, %square) {resize_if_index_out_of_bounds = true}");
+    assert_contains(run_islet(scratch_file("in.mlir", grows), "-c", "verify xla").err,
+                    "past the end");
+    assert_lacks(run_islet(TWICE, "-c", "verify xla").err, "past the end");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         TEST(an_array_in_a_loop_becomes_a_tensor),
@@ -124,6 +132,7 @@ int main(void) {
         TEST(a_variable_that_takes_anothers_value_gets_a_copy),
         TEST(a_variable_may_take_one_that_never_changes),
         TEST(loops_over_lists_get_bodies_of_their_own),
+        TEST(xla_warns_of_a_list_that_may_grow),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -40,7 +40,7 @@ void tflite_find_shared_bodies(const Judge *judge, const Needed *needed, Table *
     while (census.pending.count) {
         const Op *function = vec_pop(&census.pending);
         each_nested_paced (op, function, judge->pace)
-            if (call_kind(op) && op_is_needed(needed, op))
+            if (call_kind(op) && op_is_reached(needed, op))
                 count_call(&census, op, shared);
     }
     free(census.copies);

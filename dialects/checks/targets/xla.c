@@ -169,6 +169,13 @@ static Refusal xla_refusal(Judge *judge, const Op *op, Buf *why) {
     return refusal ? refusal : boundary_refusal(op, why);
 }
 
+static const char *mistranslation(const Judge *judge, const Op *op) {
+    return xla_reaches(judge->state, op) && xla_may_drop_write(judge, op)
+               ? "may write past the end of its list, which XLA then drops; make the list as long "
+                 "as it will get"
+               : NULL;
+}
+
 static void xla_begin(Judge *judge) {
     judge->state = xla_analyse(judge);
 }
@@ -182,4 +189,5 @@ static bool has_kind(const Target *target, const char *name) {
     return kernel_named(name);
 }
 
-const Target xla_target = {"xla", xla_begin, xla_end, xla_refusal, .has_kind = has_kind};
+const Target xla_target = {
+    "xla", xla_begin, xla_end, xla_refusal, .mistranslation = mistranslation, .has_kind = has_kind};

@@ -32,5 +32,7 @@ unsigned xla_taints(XlaAnalysis *analysis, const Value *value);
 Refusal xla_kernel_refusal(const Judge *judge, const Op *op, Buf *why);
 /* Whether the kernel does without an operand's value, though its registration asks for it. */
 bool xla_tolerates_unknown(const Op *op, const char *operand);
+/* Whether it is a write that may make its list longer. */
+bool xla_may_drop_write(const Judge *judge, const Op *op);
 
 #endif

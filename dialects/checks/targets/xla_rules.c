@@ -76,6 +76,19 @@ static Refusal needs_shape(const Judge *judge, const Op *op, const Rule *rule, B
     return REFUSED_DYNAMIC;
 }
 
+static int64_t list_length(const Judge *judge, const Value *list) {
+    const Tensor *known = inferred_tensor(judge->inference, list);
+    return known && known->contents ? known->contents->length : SIZE_UNKNOWN;
+}
+
+bool xla_may_drop_write(const Judge *judge, const Op *op) {
+    if (!op_is(op, "tf.TensorListSetItem") || !op->operand_count || !op->result_count ||
+        !attr_is_true(op_attr(op, "resize_if_index_out_of_bounds")))
+        return false;
+    int64_t length = list_length(judge, op->results);
+    return !size_is_known(length) || length != list_length(judge, op_operand(op, 0));
+}
+
 static const Rule rules[] = {
     {"tf.Cast", truncates, "Truncate"},
     {"tf.Dequantize", needs_value, "mode", "MIN_COMBINED"},

@@ -9,7 +9,7 @@
 typedef struct Loops {
     Adapting adapting;
     Splicer splicer;
-    Table bodies; /* the tag is the id of the first While that has it */
+    Table bodies; /* each with the number of its Whiles in the tag */
 } Loops;
 
 static bool is_loop(const Op *op) {
@@ -23,13 +23,15 @@ static bool is_loop(const Op *op) {
 
 static bool must_part(Rewriter *rewriter, const Op *loop) {
     Loops *loops = rewriter->state;
-    return set_slot(&loops->bodies, callee_of(loop, LOOP_BODY))->tag != loop->id &&
+    return set_slot(&loops->bodies, callee_of(loop, LOOP_BODY))->tag > 1 &&
            adapting_refusal(&loops->adapting, loop) == REFUSED_CONTROL_FLOW &&
            !splice_obstacle(&loops->splicer, loop, LOOP_COND) &&
            !splice_obstacle(&loops->splicer, loop, LOOP_BODY);
 }
 
 static void copy_functions(Rewriter *rewriter, Op *loop) {
+    Loops *loops = rewriter->state;
+    set_slot(&loops->bodies, callee_of(loop, LOOP_BODY))->tag--;
     for (uint32_t i = 0; i < callee_count(loop); i++)
         copy_callee(loop, i, "copy");
 }
@@ -75,9 +77,12 @@ static void begin(Rewriter *rewriter) {
     Loops *loops = rewriter->state = mem_zeroed(1, sizeof(Loops));
     adapting_start(&loops->adapting, rewriter);
     splicer_start(&loops->splicer, rewriter->module);
-    each_nested (op, rewriter->module->root)
-        if (is_loop(op) && set_add(&loops->bodies, callee_of(op, LOOP_BODY)))
-            set_slot(&loops->bodies, callee_of(op, LOOP_BODY))->tag = op->id;
+    each_nested (op, rewriter->module->root) {
+        if (!is_loop(op))
+            continue;
+        set_add(&loops->bodies, callee_of(op, LOOP_BODY));
+        set_slot(&loops->bodies, callee_of(op, LOOP_BODY))->tag++;
+    }
 }
 
 static void end(Rewriter *rewriter) {
