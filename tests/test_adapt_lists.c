@@ -111,6 +111,13 @@ static void loops_over_lists_get_bodies_of_their_own(void **state) {
     assert_lacks(tflite_says(s), "to serve only one loop");
 }
 
+/* As in an encoder of which only the state is used. */
+static void an_unused_list_in_a_while_counts(void **state) {
+    Session *s = opened("tests/inputs/lists/unused.mlir");
+    assert_contains(tflite_says(s), "static element_shape");
+    assert_lacks(adapted_alike(s, "%x=[1,2]"), "TensorList");
+}
+
 static void xla_warns_of_a_list_that_may_grow(void **state) {
     const char *grows = replaced(contents_of(TWICE), "%i, %square)",
                                  "%i, %square) {resize_if_index_out_of_bounds = true}");
@@ -132,6 +139,7 @@ int main(void) {
         TEST(a_variable_that_takes_anothers_value_gets_a_copy),
         TEST(a_variable_may_take_one_that_never_changes),
         TEST(loops_over_lists_get_bodies_of_their_own),
+        TEST(an_unused_list_in_a_while_counts),
         TEST(xla_warns_of_a_list_that_may_grow),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

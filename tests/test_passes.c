@@ -92,6 +92,13 @@ static void an_inlined_call_waits_as_the_call_did(void **state) {
     assert_contains(text_now(s), "\"tf.Neg\"(%a)");
 }
 
+static void a_graph_is_not_inlined_into_an_island(void **state) {
+    Session *s = opened(COND);
+    perform(s, text_of("coarsen; inline; split; save %s", scratch_path("inlined.pb")));
+    assert_lacks(text_now(s), "wraps \"tf_executor.graph\"");
+    assert_contains(nodes_now(s), "doubled/sum = AddV2(");
+}
+
 static void a_recursive_or_branching_callee_is_not_inlined(void **state) {
     static const char *const bodies[] = {"func.call @f() : () -> ()\nreturn",
                                          "cf.br ^next\n^next:\nreturn"};
@@ -244,6 +251,7 @@ int main(void) {
         TEST(unwrapping_undoes_wrapping),
         TEST(unwrapping_says_what_prevents_it),
         TEST(an_inlined_call_waits_as_the_call_did),
+        TEST(a_graph_is_not_inlined_into_an_island),
         TEST(a_recursive_or_branching_callee_is_not_inlined),
         TEST(folding_erases_the_dead_branch),
         TEST(folding_in_a_loop_stays_in_its_frame),

@@ -89,6 +89,9 @@ static void inline_as_ops(Splicer *splicer, Op *call) {
 }
 
 static void inline_call(Rewriter *rewriter, Op *call) {
+    /* Among an island's other ops the copy would be a graph in a graph, which no GraphDef holds. */
+    if (function_graph(callee_of(call, 0)) && island_needs_splitting(op_parent(call)))
+        split_island(op_parent(call));
     if (wrapping_island(call))
         inline_node(rewriter->state, wrapping_island(call), 0);
     else

@@ -177,10 +177,17 @@ static Refusal check_op(const TfliteCase *c) {
     return tflite_check_rules(c);
 }
 
+/* The converter lowers lists before it drops the unused variables of a While. */
+static bool is_converted(const Needed *needed, const Op *op) {
+    return op_is_needed(needed, op) ||
+           (op_is_reached(needed, op) && op->result_count && type_is_variant(op->results->type) &&
+            op_outer(op)->results->uses && tflite_lowers_list_op(op));
+}
+
 static Refusal refusal(Judge *judge, const Op *op, Buf *why) {
     const Conversion *conversion = judge->state;
     const TfliteCase c = {judge, conversion->needed, op, why};
-    if (!op_is_needed(c.needed, op) || op_has(op, TRAIT_CONSTANT | TRAIT_TERMINATOR) ||
+    if (!is_converted(c.needed, op) || op_has(op, TRAIT_CONSTANT | TRAIT_TERMINATOR) ||
         op_is(op, "tf.Assert"))
         return NOT_REFUSED;
     if (op->kind->dialect != &tf_dialect || call_kind(op) || op->region_count)
