@@ -118,6 +118,15 @@ static void an_unused_list_in_a_while_counts(void **state) {
     assert_lacks(adapted_alike(s, "%x=[1,2]"), "TensorList");
 }
 
+static void a_pinned_size_reaches_the_shapes_that_functions_state(void **state) {
+    const char *text = replaced(contents_of("tests/inputs/lists/unused.mlir"), "2xf32", "?xf32");
+    Session *s = opened(scratch_file("in.mlir", text));
+    perform(s, "shape %x 2");
+    assert_contains(text_now(s), "%x: !pair, %list");
+    adapted_alike(s, "%x=[1,2]");
+    assert_contains(text_now(s), "@step(%n: tensor<i32>, %x: tensor<2xf32>");
+}
+
 static void xla_warns_of_a_list_that_may_grow(void **state) {
     const char *grows = replaced(contents_of(TWICE), "%i, %square)",
                                  "%i, %square) {resize_if_index_out_of_bounds = true}");
@@ -140,6 +149,7 @@ int main(void) {
         TEST(a_variable_may_take_one_that_never_changes),
         TEST(loops_over_lists_get_bodies_of_their_own),
         TEST(an_unused_list_in_a_while_counts),
+        TEST(a_pinned_size_reaches_the_shapes_that_functions_state),
         TEST(xla_warns_of_a_list_that_may_grow),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -7,7 +7,8 @@
 #include "dialects/tf/entry.h"
 #include "rewrite/edits/results.h"
 #include "rewrite/graph/surgery.h"
-#include "rewrite/passes/passes.h"
+#include "rewrite/passes/adapt/adapt.h"
+#include "rewrite/passes/optimize/optimize.h"
 
 enum { MOST_WRAPPERS = 8 };
 
@@ -20,6 +21,7 @@ typedef struct Plan {
     Table retypings; /* by value */
     Table rigid;     /* functions whose type some op of another dialect relies on */
     Inference inference;
+    bool only_sharpens;
     Arena arena;
 } Plan;
 
@@ -68,11 +70,27 @@ static Value *own_values(const Op *op, uint32_t *count) {
     return (Value *)op->results;
 }
 
+/* The value's type with the sizes filled in that it leaves open, if it or its op states a shape.
+ * TFLite's converter fails on a stacked list that states more than its element_shape does. */
+static const Type *sharpened_type(const Plan *plan, Module *module, const Value *value) {
+    const Op *op = value_op(value);
+    Shape stated = shape_of_type(value->type), shape = inferred_shape(&plan->inference, value);
+    if (op && call_kind(op) && stated.rank == UNRANKED)
+        stated = listed_shape(op, "output_shapes", value->index);
+    if (stated.rank == UNRANKED || shape_is_known(&stated) || !shape_merge(&shape, &stated) ||
+        op_is(op, "tf.TensorListStack"))
+        return value->type;
+    const Type *element = type_element(value->type), *type = shape_to_type(module, &shape, element);
+    return type == shape_to_type(module, &stated, element) ? value->type : type;
+}
+
 static void plan_op(Plan *plan, Module *module, const Op *op) {
     uint32_t count = 0;
     const Value *values = own_values(op, &count);
     for (uint32_t i = 0; i < count; i++) {
-        Retyping retyping = {&values[i], inferred_type(&plan->inference, module, &values[i])};
+        Retyping retyping = {&values[i], plan->only_sharpens
+                                             ? sharpened_type(plan, module, &values[i])
+                                             : inferred_type(&plan->inference, module, &values[i])};
         if (retyping.type != values[i].type && users_allow_retyping(plan, &values[i], 0) &&
             (values[i].definer == FROM_OP || may_retype_function(plan, op)))
             table_put(&plan->retypings, pointer_slot(&plan->retypings, &values[i]),
@@ -89,8 +107,11 @@ static void begin(Rewriter *rewriter) {
         if (!is_tensorflow_op(op_inner(site->caller)))
             set_add(&plan->rigid, site->function);
     call_index_free(&calls);
-    plan->inference = inference_with(
-        module, (InferenceOptions){.takes_every_branch = true, .opens_pinned = true});
+    plan->only_sharpens = rewriter->pass == &sharpen_part;
+    plan->inference = plan->only_sharpens
+                          ? infer_from_inputs(module)
+                          : inference_with(module, (InferenceOptions){.takes_every_branch = true,
+                                                                      .opens_pinned = true});
     for (const Op *op = op_walk(module->root, module->root); op;) {
         bool is_generic = op->region_count && op_attr(op, GENERIC_SIGNATURE);
         if (!is_generic)
@@ -146,3 +167,15 @@ const Pass infer_pass = {.name = "tf-shape-inference",
                          .patterns = patterns,
                          .begin = begin,
                          .end = end};
+
+static bool leaves_sizes_open(const Op *op) {
+    uint32_t count = 0;
+    const Value *values = own_values(op, &count);
+    for (uint32_t i = 0; i < count; i++)
+        if (values[i].type->rank > 0 && type_element_count(values[i].type) < 0)
+            return true;
+    return call_kind(op) > CALL_PLAIN;
+}
+
+const Pass sharpen_part = {"sharpen",      "adapt",   patterns, .may_match = leaves_sizes_open,
+                           .begin = begin, .end = end};

@@ -152,14 +152,6 @@ static Tensor *with_shape(Inferrer *e, Tensor *tensor, const Shape *shape,
 
 /* Shapes that attributes state. */
 
-static Shape listed_shape(const Attr *list, uint32_t index) {
-    const Attr *shape =
-        attr_is(list, ATTR_ARRAY) && index < list->count ? list->entries[index].value : NULL;
-    return shape && attr_is_shape(shape) && shape->integers.items
-               ? shape_of_dims((int64_t)shape->integers.count, shape->integers.items)
-               : SHAPE_UNRANKED;
-}
-
 /* As of an IteratorGetNext, or of a While with custom ops inside. */
 static Shape shape_in_attribute(const Value *value) {
     const Op *op = value_op(value);
@@ -167,7 +159,7 @@ static Shape shape_in_attribute(const Value *value) {
     const TfArg *output =
         signature && signature->outputs.count == 1 ? signature->outputs.items : NULL;
     return output && output->is_list && !output->count_attr
-               ? listed_shape(op_attr(op, "output_shapes"), value->index)
+               ? listed_shape(op, "output_shapes", value->index)
                : SHAPE_UNRANKED;
 }
 
@@ -179,7 +171,8 @@ static const Contents *stated_contents(Inferrer *e, const Value *handle) {
     if (handle->type->element->part_count || !attr_is(shapes, ATTR_ARRAY) || shapes->count != 1)
         return infer_stated(e, handle->type)->contents;
     Tensor *tensor = tensor_abstract(DTYPE_RESOURCE, &SHAPE_SCALAR);
-    tensor_set_contents(tensor, &(Contents){DTYPE_NONE, listed_shape(shapes, 0), SIZE_UNKNOWN});
+    tensor_set_contents(
+        tensor, &(Contents){DTYPE_NONE, shape_of_attr(shapes->entries->value), SIZE_UNKNOWN});
     return infer_intern(e, tensor)->contents;
 }
 

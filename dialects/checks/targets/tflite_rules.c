@@ -78,9 +78,16 @@ static Refusal check_batch_norm(const TfliteCase *c) {
     return NOT_REFUSED;
 }
 
+/* The converter adds new axes with a Reshape, which can work out only one size. */
 static Refusal check_strided_slice(const TfliteCase *c) {
-    int rank = tflite_shape(c, op_operand(c->op, 0)).rank;
+    Shape input = tflite_shape(c, op_operand(c->op, 0));
     int added = __builtin_popcountll((uint64_t)integer_attr(c, "new_axis_mask"));
+    int rank = input.rank, unknown = 0;
+    for (int axis = 0; axis < rank; axis++)
+        unknown += !size_is_known(input.dims[axis]);
+    if (added && unknown > 1)
+        return tflite_refuse(c, REFUSED_DYNAMIC,
+                             "adds an axis, which TFLite can only with at most one unknown size");
     if (rank == UNRANKED || rank + added <= HIGHEST_SLICED_RANK)
         return NOT_REFUSED;
     buf_printf(c->why, "has no TFLite builtin for rank %d, counting its new axes", rank + added);

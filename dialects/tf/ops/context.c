@@ -268,3 +268,10 @@ Tensor *ctx_output_in_place(OpContext *ctx) {
     }
     return ctx_output(ctx, 0);
 }
+
+Shape listed_shape(const Op *op, const char *name, uint32_t index) {
+    const Attr *list = op ? op_attr(op, name) : NULL;
+    return attr_is(list, ATTR_ARRAY) && index < list->count
+               ? shape_of_attr(list->entries[index].value)
+               : SHAPE_UNRANKED;
+}

@@ -91,6 +91,8 @@ Integers ctx_ints(const OpContext *ctx, const char *name);
 Dtype ctx_dtype(const OpContext *ctx, const char *name);
 Shape ctx_shape_attr(const OpContext *ctx, const char *name);
 Shape shape_of_attr(const Attr *attr);
+/* An item of an attribute that lists shapes. Unranked if there is none, or the op is NULL. */
+Shape listed_shape(const Op *op, const char *name, uint32_t index);
 
 /* Inputs. */
 

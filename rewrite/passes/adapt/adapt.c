@@ -37,7 +37,7 @@ Refusal adapting_refusal(Adapting *adapting, const Op *node) {
 }
 
 static const Pass *const parts[] = {
-    &optimize_pass, &lists_part,       &control_part, &loops_part,   &cases_part,
+    &optimize_pass, &sharpen_part,     &lists_part,   &control_part, &loops_part, &cases_part,
     &channels_part, &spare_attrs_part, &replace_part, &reorder_part, NULL,
 };
 
@@ -51,4 +51,4 @@ static void explain(Rewriter *rewriter, Diagnostics *d) {
 
 const Pass adapt_pass = {"adapt", "adapt", .parts = parts, .explain = explain,
                          .needs_target = true};
-const Pass cure_pass = {"adapt", "adapt", .parts = parts + 1, .needs_target = true};
+const Pass cure_pass = {"adapt", "adapt", .parts = parts + 2, .needs_target = true};

@@ -62,6 +62,9 @@ extern const Replacement indexing_replacements[];
 extern const Replacement scaffolding_replacements[];
 extern const Replacement widening_replacements[];
 
+/* Fills in the sizes that stated shapes leave open, as after an input has been pinned. A converter
+ * takes those of a function as they stand. */
+extern const Pass sharpen_part;
 /* Turns TensorArrays and TensorLists into tensors. */
 extern const Pass lists_part;
 /* Functionalizes where the target needs it. */

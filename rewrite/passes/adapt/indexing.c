@@ -104,6 +104,32 @@ static bool gather_last_rows(Emitter *e, const Replacement *self) {
     return emit_last_result(e, emit_gather(e, rows, EMIT(e, "Maximum", last, emit_int(e, 0)), 0));
 }
 
+/* x[..., None] is a whole slice of an axis of size 1, once that has been put in. */
+static bool expand_before_slicing(Emitter *e, const Replacement *self) {
+    enum { MOST_ITEMS = 31 };
+    OpContext *attrs = ATTRS_OF(e);
+    int64_t ellipsis = ctx_int(attrs, "ellipsis_mask");
+    Value *x = emit_input(e, 0);
+    Shape begin = emit_shape(e, emit_input(e, 1));
+    int64_t items = shape_count(&begin), rank = emit_shape(e, x).rank;
+    if (rank == UNRANKED || !size_is_known(items) || items > MOST_ITEMS)
+        return false;
+    int64_t added = ctx_int(attrs, "new_axis_mask") & ~ellipsis & ((INT64_C(1) << items) - 1);
+    rank += __builtin_popcountll((uint64_t)added);
+    for (int64_t item = 0; item < items; item++) {
+        bool follows_ellipsis = ellipsis & ((INT64_C(1) << item) - 1);
+        if (added >> item & 1)
+            x = emit_expand(e, x, (int)(follows_ellipsis ? rank - items + item : item));
+    }
+    const Attr *masks = emit_attrs(
+        e, "begin_mask = %lld, end_mask = %lld, ellipsis_mask = %lld, shrink_axis_mask = %lld",
+        (long long)(ctx_int(attrs, "begin_mask") | added),
+        (long long)(ctx_int(attrs, "end_mask") | added), (long long)ellipsis,
+        (long long)(ctx_int(attrs, "shrink_axis_mask") & ~added));
+    return added && emit_last_result(e, EMIT_WITH(e, "StridedSlice", masks, x, emit_input(e, 1),
+                                                  emit_input(e, 2), emit_input(e, 3)));
+}
+
 #define BY_PLACE \
     { "scatter as segments", "A place's element and its updates are one segment." }
 #define AS_GATHER \
@@ -117,6 +143,9 @@ const Replacement indexing_replacements[] = {
      gather_by_coordinates},
     {"TensorScatterAdd", INTO_ZEROS, combine_with_scattered, "AddV2"},
     {"TensorScatterSub", INTO_ZEROS, combine_with_scattered, "Sub"},
+    {"StridedSlice",
+     {"new axes first", "ExpandDims adds the axes, and the slice then takes all of each."},
+     expand_before_slicing},
     {"TensorScatterMax", BY_PLACE, take_extreme_by_place, "UnsortedSegmentMax"},
     {"TensorScatterMin", BY_PLACE, take_extreme_by_place, "UnsortedSegmentMin"},
     {"DynamicPartition",

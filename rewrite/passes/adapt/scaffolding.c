@@ -13,13 +13,6 @@ static bool drop(Emitter *e, const Replacement *self) {
     return true;
 }
 
-static Shape listed_shape(const Op *op, const char *name, uint32_t index) {
-    const Attr *list = op ? op_attr(op, name) : NULL;
-    return attr_is(list, ATTR_ARRAY) && index < list->count
-               ? shape_of_attr(list->entries[index].value)
-               : SHAPE_UNRANKED;
-}
-
 /* An iterator's reader states its shapes, and a queue those of one item. */
 static Shape declared_shape(Emitter *e, uint32_t index) {
     Shape shape = listed_shape(producer_op(emit_input(e, 0)), "shapes", index);
