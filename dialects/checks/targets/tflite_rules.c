@@ -78,14 +78,16 @@ static Refusal check_batch_norm(const TfliteCase *c) {
     return NOT_REFUSED;
 }
 
-/* The converter adds new axes with a Reshape, which can work out only one size. */
+/* The builtin takes no more indices than the input has axes. For more, the converter first adds
+ * the new axes with a Reshape, which can work out only one size. */
 static Refusal check_strided_slice(const TfliteCase *c) {
     Shape input = tflite_shape(c, op_operand(c->op, 0));
     int added = __builtin_popcountll((uint64_t)integer_attr(c, "new_axis_mask"));
     int rank = input.rank, unknown = 0;
     for (int axis = 0; axis < rank; axis++)
         unknown += !size_is_known(input.dims[axis]);
-    if (added && unknown > 1)
+    Shape begin = tflite_shape(c, op_operand(c->op, 1));
+    if (added && unknown > 1 && (integer_attr(c, "ellipsis_mask") || shape_count(&begin) > rank))
         return tflite_refuse(c, REFUSED_DYNAMIC,
                              "adds an axis, which TFLite can only with at most one unknown size");
     if (rank == UNRANKED || rank + added <= HIGHEST_SLICED_RANK)
