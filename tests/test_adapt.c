@@ -117,6 +117,14 @@ static void written_variables_are_not_frozen_unasked(void **state) {
     assert_contains(nodes_now(s), "norm/mean = Var");
 }
 
+static void a_model_that_keeps_its_variables_stays_a_saved_model(void **state) {
+    Session *s = opened("tests/inputs/checkpoints/streaming");
+    assert_contains(perform(s, "adapt tflite"), "save it as a folder");
+    Session *saved = saved_as(s, "adapted/");
+    assert_lacks(text_now(saved), "tf.Softsign");
+    assert_contains(perform(saved, "feed serving_default_x=[1,3]; run"), "[0.5, 0.75]");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         TEST(the_cuts_that_it_offers_leave_nothing_refused),
@@ -131,6 +139,7 @@ int main(void) {
         TEST(a_loop_without_a_cond_becomes_a_while_for_xla),
         TEST(a_saved_model_needs_no_preparing),
         TEST(run_and_check_take_the_default_signature),
+        TEST(a_model_that_keeps_its_variables_stays_a_saved_model),
         TEST(written_variables_are_not_frozen_unasked),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

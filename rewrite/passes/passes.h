@@ -9,7 +9,7 @@ extern const Pass canonicalize_pass, coarsen_pass, split_pass, prune_pass, unwra
     inline_pass, fold_pass, simplify_pass, functionalize_pass, lower_pass, optimize_pass,
     infer_pass, adapt_pass;
 
-/* The rewrites of `adapt` that each cure a refusal. */
+/* `adapt` without `optimize`, so that each op stays in its function. */
 extern const Pass cure_pass;
 
 /* It changes behaviour, so it is not among all_passes. */

@@ -133,11 +133,23 @@ static void check_result(Session *s) {
     }
 }
 
+/* A model that keeps its variables goes back as a SavedModel, which `optimize` would take apart. */
+static bool run_adapting_pass(Session *s, Command command) {
+    Module *module = session_module(s);
+    if (module->saved_resources && module_has_variables(module)) {
+        command.pass = &cure_pass;
+        session_remark(
+            s, "The model keeps its variables, so it is not optimized; save it as a folder.");
+        s->remark_matters = true;
+    }
+    return cmd_own_pass(s, (Args){&command});
+}
+
 bool cmd_adapt(Session *s, Args args) {
     if (!session_choose_target(s, args.words[0]))
         return false;
     take_as_converter_does(s, FREEZE_SAVED_UNWRITTEN);
-    if (!cmd_own_pass(s, (Args){args.command}))
+    if (!run_adapting_pass(s, *args.command))
         return false;
     if (journal_has_uncommitted(&session_module(s)->journal))
         check_result(s);

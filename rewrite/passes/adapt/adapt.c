@@ -42,7 +42,7 @@ static const Pass *const parts[] = {
 };
 
 static void explain(Rewriter *rewriter, Diagnostics *d) {
-    for (const Pass *const *part = parts; *part; part++) {
+    for (const Pass *const *part = rewriter->pass->parts; *part; part++) {
         Rewriter own = *rewriter;
         own.pass = *part;
         pass_explain(own, d);
@@ -51,4 +51,5 @@ static void explain(Rewriter *rewriter, Diagnostics *d) {
 
 const Pass adapt_pass = {"adapt", "adapt", .parts = parts, .explain = explain,
                          .needs_target = true};
-const Pass cure_pass = {"adapt", "adapt", .parts = parts + 2, .needs_target = true};
+const Pass cure_pass = {"adapt", "adapt", .parts = parts + 1, .explain = explain,
+                        .needs_target = true};

@@ -90,7 +90,19 @@ def object_models():
     tf.train.Checkpoint(bias=tf.Variable([1, 2], dtype=tf.int16)).write("alone/weights")
 
 
-for folder in ("training", "tagger", "alone", "stateful"):
+def streaming_model():
+    """It keeps a sum from call to call, with an op that TFLite lacks."""
+    model = tf.Module()
+    model.total = tf.Variable([0.0, 0.0])
+    step = tf.function(
+        lambda x: tf.nn.softsign(model.total.assign_add(x)),
+        input_signature=[tf.TensorSpec([2], name="x")],
+    )
+    tf.saved_model.save(model, "streaming", signatures=step)
+    pathlib.Path("streaming/assets").rmdir()
+
+
+for folder in ("training", "tagger", "alone", "stateful", "streaming"):
     shutil.rmtree(folder, ignore_errors=True)
 tf.config.set_logical_device_configuration(
     tf.config.list_physical_devices("CPU")[0], [tf.config.LogicalDeviceConfiguration()] * 2
@@ -100,3 +112,4 @@ pathlib.Path("stateful").mkdir()
 training_checkpoint()
 stateful_models()
 object_models()
+streaming_model()
