@@ -50,6 +50,33 @@ static void an_inlined_copy_has_the_calls_types_device_and_no_taken_name(void **
     assert_contains(perform(s, "undo all; inline; feed n=4; run pair:1"), "dense<4>");
 }
 
+/* TensorFlow inlines both calls, and the second would then not have to wait for the first. */
+static void a_data_edge_does_not_order_the_effects_of_calls(void **state) {
+    static const char *const passes[] = {"simplify", "coarsen; split", "unwrap; wrap; split"};
+    for (size_t i = 0; i < COUNT_OF(passes); i++) {
+        Session *s = opened(INPUT("two_calls.mlir"));
+        perform(s, passes[i]);
+        assert_contains(nodes_now(s), "^first");
+    }
+}
+
+static void a_function_that_is_split_keeps_its_effects_as_control_outputs(void **state) {
+    Session *s = opened(INPUT("two_calls.mlir"));
+    perform(s, text_of("wrap; split; save %s", scratch_path("out.pbtxt")));
+    assert_contains(contents_of(scratch_path("out.pbtxt")), "control_ret");
+}
+
+static void a_call_in_a_lowered_loop_waits_for_the_body(void **state) {
+    Session *s = opened(scratch_file(
+        "in.mlir", text_of("%sfunc.func private @same(%%x: tensor<f32>) -> tensor<f32> {\n"
+                           "return %%x : tensor<f32>\n}\n",
+                           replaced(contents_of("tests/inputs/lists/previous.mlir"),
+                                    "\"tf.Mul\"(%unit, %now) : (tensor<f32>, tensor<f32>)",
+                                    "\"tf.PartitionedCall\"(%now) {f = @same} : (tensor<f32>)"))));
+    perform(s, "lower; simplify");
+    assert_contains(text_now(s), ") wraps \"tf.PartitionedCall\"");
+}
+
 static void new_nodes_never_share_a_name(void **state) {
     Session *s = opened(EXAMPLE);
     perform(s, "bind loop/cond/halve=1 loop/cond/triple=2; duplicate zero; undo; duplicate zero");
@@ -154,6 +181,9 @@ int main(void) {
         TEST(a_function_stays_while_unknown_text_names_it),
         TEST(gradients_and_waits_for_arguments_survive_an_edit),
         TEST(an_inlined_copy_has_the_calls_types_device_and_no_taken_name),
+        TEST(a_data_edge_does_not_order_the_effects_of_calls),
+        TEST(a_function_that_is_split_keeps_its_effects_as_control_outputs),
+        TEST(a_call_in_a_lowered_loop_waits_for_the_body),
         TEST(new_nodes_never_share_a_name),
         TEST(a_stateful_op_of_a_called_function_stays),
         TEST(folding_keeps_what_ran_before_the_branches),

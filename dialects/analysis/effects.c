@@ -130,6 +130,10 @@ bool call_is_lazy(const Op *call) {
     return call_kind(call) > CALL_PLAIN && attr_is_true(op_attr(call, "_lower_using_switch_merge"));
 }
 
+bool call_runs_in_parts(const Op *call) {
+    return call_kind(call) == CALL_PLAIN || call_is_lazy(call);
+}
+
 /* What tells one resource from another, or NULL if the handle could be any. */
 static const void *resource_identity(Value *handle) {
     Value *source = value_inside_island(value_source(handle));

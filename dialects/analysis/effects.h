@@ -39,7 +39,10 @@ bool must_run_in_function(const Op *node);
  * the results and control outputs need is run. */
 bool call_runs_function_whole(const Op *call);
 /* TensorFlow turns such control flow into Switch and Merge before it runs. Each result then waits
- * only for the nodes and operands that it needs, where any other call waits for all. */
+ * only for the nodes and operands that it needs. */
 bool call_is_lazy(const Op *call);
+/* That, or a plain call, which TensorFlow may inline to the same end. Only control edges are then
+ * sure to order its effects, so no data edge can stand for one. */
+bool call_runs_in_parts(const Op *call);
 
 #endif

@@ -238,7 +238,9 @@ static bool is_tensorflow_node(const Op *op) {
 
 static void adopt(const Splice *splice, Op *copy) {
     edit_insert_before(copy, splice->before);
-    if (splice->gate && !has_inputs(copy))
+    /* When TensorFlow inlines a call, only its controls keep the callee's constants in the frame.
+     */
+    if (splice->gate && (!has_inputs(copy) || call_kind(op_inner(copy)) == CALL_PLAIN))
         add_control(copy, splice->gate);
     for (Op *op = copy; op; op = op_walk(op, copy)) {
         if (splice->bindings)

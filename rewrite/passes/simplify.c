@@ -55,7 +55,7 @@ static void pass_controls_on(Rewriter *rewriter, Op *island) {
 /* Whether a node runs live only after all its inputs, in the same iteration. */
 static bool waits_for_all(const Op *node) {
     ExecutorOp which = sound_executor_op(node);
-    return (which == EXEC_ISLAND && !call_is_lazy(op_inner(node))) || which == EXEC_SWITCH ||
+    return (which == EXEC_ISLAND && !call_runs_in_parts(op_inner(node))) || which == EXEC_SWITCH ||
            which == EXEC_SWITCH_N || which == EXEC_LOOP_COND;
 }
 
@@ -71,7 +71,7 @@ static bool is_implied(const Use *control) {
         vec_each (use, &inputs) {
             Op *input = *use == control ? NULL : value_op((*use)->value);
             found |= input == awaited && !type_is_token((*use)->type) &&
-                     (type_is_control((*use)->type) || !call_is_lazy(op_inner(awaited)));
+                     (type_is_control((*use)->type) || !call_runs_in_parts(op_inner(awaited)));
             /* An input that is fed waits for nothing. */
             if (waits_for_all(input) && input != control->user && !is_placeholder(input))
                 vec_push(&near, input);

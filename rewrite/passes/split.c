@@ -48,6 +48,7 @@ typedef struct Wait {
     Op *reader;
     Value *done;
     size_t number;
+    bool needs_control; /* even if the reader has a result of that node */
 } Wait;
 typedef Vec(Wait) WaitList;
 
@@ -206,6 +207,10 @@ static void wait_for_loose_parts(Split *split, ValueList *controls) {
     }
 }
 
+static bool has_effects_in_parts(const Split *split, const Op *op) {
+    return !split->like_tensorflow && call_runs_in_parts(op) && (call_is_lazy(op) || !is_pure(op));
+}
+
 static void split_off(Split *split, Op *op, OpList *predecessors) {
     if (split->like_tensorflow)
         effects_track(&split->effects, op, predecessors);
@@ -214,16 +219,16 @@ static void split_off(Split *split, Op *op, OpList *predecessors) {
         set_add(&split->followed, op_parent(*predecessor));
         vec_push(&controls, control_result(op_parent(*predecessor)));
     }
-    bool reads_a_part = false;
+    bool reads_a_part = false, needs_controls = has_effects_in_parts(split, op);
     each_operand (use, op) {
         const Op *part = value_op(use->value);
-        if (!part || !set_slot(&split->is_part, part)->item ||
-            (!split->like_tensorflow && call_is_lazy(op)))
+        if (!part || !set_slot(&split->is_part, part)->item || needs_controls)
             continue;
         /* An input that is fed waits for nothing. */
         reads_a_part |= split->like_tensorflow || !is_placeholder(part);
-        /* Reading the result of an If or While does not wait for all that it does. */
-        if (!is_stateful_control_flow(op_inner(part)))
+        /* Reading the result of a call, an If or a While does not wait for all that it does. */
+        if (!is_stateful_control_flow(op_inner(part)) &&
+            !has_effects_in_parts(split, op_inner(part)))
             set_add(&split->followed, part);
     }
     if (!split->like_tensorflow && (is_output(split, op) || keeps_its_turn(op)))
@@ -235,12 +240,22 @@ static void split_off(Split *split, Op *op, OpList *predecessors) {
     vec_free(&controls);
 }
 
-static void hand_over_results(Op *island, Value *done, WaitList *waits) {
+/* Whoever waits for a call waits only for the control outputs of its function. */
+static bool must_wait_by_control(const Split *split, const Op *reader, const Value *done) {
+    if (split->like_tensorflow || !split->has_effects)
+        return false;
+    return has_effects_in_parts(split, op_inner(value_op(done))) ||
+           (executor_op(reader) == EXEC_FETCH && !is_entry_graph(op_parent(reader)));
+}
+
+static void hand_over_results(const Split *split, Value *done, WaitList *waits) {
+    Op *island = split->island;
     for (uint32_t i = 0; i + 1 < island->result_count; i++) {
         each_use (use, &island->results[i]) {
             Op *reader = op_ancestor_in(use->user, island->block);
             if (reader && waits)
-                vec_push(waits, (Wait){reader, done, waits->count});
+                vec_push(waits, (Wait){reader, done, waits->count,
+                                       must_wait_by_control(split, reader, done)});
         }
         edit_replace_uses(&island->results[i], op_operand(op_body(island)->last, i));
     }
@@ -256,17 +271,20 @@ static int by_reader_then_island(const void *a, const void *b) {
 }
 
 static void add_waits_of(Op *reader, const Wait *waits, size_t count) {
-    Table producers = {0};
+    Table awaited = {0}; /* values, and the nodes that give them */
     ValueList controls = {0};
-    each_operand (use, reader)
+    each_operand (use, reader) {
+        set_add(&awaited, use->value);
         if (value_op(use->value))
-            set_add(&producers, value_op(use->value));
+            set_add(&awaited, value_op(use->value));
+    }
     for (size_t i = 0; i < count; i++)
-        if (set_add(&producers, value_op(waits[i].done)))
+        if ((waits[i].needs_control || !set_slot(&awaited, value_op(waits[i].done))->item) &&
+            set_add(&awaited, waits[i].done))
             vec_push(&controls, waits[i].done);
     if (controls.count)
         exchange_operands(reader, &(UseList){0}, &controls);
-    table_free(&producers);
+    table_free(&awaited);
     vec_free(&controls);
 }
 
@@ -307,7 +325,7 @@ static void split_into_parts(Splitter *splitter, Op *island) {
     if (readers_wait || island->results[island->result_count - 1].uses)
         join_controls(island, (Str){0}, &ends);
     if (ends.count)
-        hand_over_results(island, ends.items[0], readers_wait ? &splitter->waits : NULL);
+        hand_over_results(&split, ends.items[0], readers_wait ? &splitter->waits : NULL);
     edit_erase(island);
     vec_free(&ends);
     vec_free(&predecessors);

@@ -65,14 +65,14 @@ static void drop_idle_controls(Rewriter *rewriter, Op *node) {
 /* Whether a control edge holds the node back, and kills it, just as a data edge does. */
 static bool heeds_controls(const Op *node) {
     return has_flexible_operands(node) &&
-           (executor_op(node) == EXEC_ISLAND ? !call_is_lazy(op_inner(node))
+           (executor_op(node) == EXEC_ISLAND ? !call_runs_in_parts(op_inner(node))
                                              : is_sound_switch(node));
 }
 
-/* The control of a Switch is live on both sides, and that of a lazy call waits for more. */
+/* The control of a Switch is live on both sides, and that of a call waits for more. */
 static bool control_stands_for(const Value *value) {
     const Op *node = value_op(value);
-    return is_node(node) && executor_op(node) == EXEC_ISLAND && !call_is_lazy(op_inner(node));
+    return is_node(node) && executor_op(node) == EXEC_ISLAND && !call_runs_in_parts(op_inner(node));
 }
 
 static bool can_be_skipped(Rewriter *rewriter, const Op *node) {
