@@ -77,6 +77,16 @@ static void a_call_in_a_lowered_loop_waits_for_the_body(void **state) {
     assert_contains(text_now(s), ") wraps \"tf.PartitionedCall\"");
 }
 
+static void an_island_without_a_control_result_is_no_stand_in(void **state) {
+    const char *text = replaced(contents_of(INPUT("two_calls.mlir")), "%between:2", "%between:4");
+    assert_int_equal(run_islet(scratch_file("in.mlir", text), "-c", "optimize").status, 0);
+}
+
+static void a_value_that_is_used_outside_its_graph_keeps_its_cond(void **state) {
+    assert_contains(run_islet(INPUT("escaping.mlir"), "-c", "functionalize").err,
+                    "leaves a branch without a Merge");
+}
+
 static void new_nodes_never_share_a_name(void **state) {
     Session *s = opened(EXAMPLE);
     perform(s, "bind loop/cond/halve=1 loop/cond/triple=2; duplicate zero; undo; duplicate zero");
@@ -184,6 +194,8 @@ int main(void) {
         TEST(a_data_edge_does_not_order_the_effects_of_calls),
         TEST(a_function_that_is_split_keeps_its_effects_as_control_outputs),
         TEST(a_call_in_a_lowered_loop_waits_for_the_body),
+        TEST(an_island_without_a_control_result_is_no_stand_in),
+        TEST(a_value_that_is_used_outside_its_graph_keeps_its_cond),
         TEST(new_nodes_never_share_a_name),
         TEST(a_stateful_op_of_a_called_function_stays),
         TEST(folding_keeps_what_ran_before_the_branches),

@@ -27,6 +27,7 @@ void try_commands(const char *path, const char *format, ...) PRINTF_LIKE(2);
 void fuzz_graph(Str input);
 void fuzz_commands(Str input);
 void fuzz_text_proto(Str input);
+void fuzz_adapt(Str input);
 void fuzz_program(Str input);
 void fuzz_recipes(Str input);
 void fuzz_op_list(Str input);

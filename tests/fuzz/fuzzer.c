@@ -30,6 +30,7 @@ static const FuzzTarget targets[] = {
     {"mlir", fuzz_graph, "{docs/examples,tui/lessons,tests/inputs}/{,*/}*.mlir", seed_whole},
     {"graphdef", fuzz_graph, "{docs/examples/repair,tests/inputs/tflite}/*.pb", seed_whole},
     {"commands", fuzz_commands, "{docs/*.md,tui/lessons/*.{mlir,py}}", seed_commands},
+    {"adapt", fuzz_adapt, "tests/inputs/{behaviour,lists,optimize,targets}/*.mlir", seed_whole},
     {"textproto", fuzz_text_proto, "{docs/examples,tests/inputs}/{,*/}*.pbtxt", seed_text_proto},
     {"checkpoint", fuzz_checkpoint, "{docs/examples,tests/inputs/checkpoints}/*/{,*/,*/*/}*.index",
      seed_checkpoint, mutate_checkpoint},

@@ -106,6 +106,11 @@ void fuzz_text_proto(Str input) {
                  scratch_path("saved.pbtxt"), others[input.len % COUNT_OF(others)]);
 }
 
+void fuzz_adapt(Str input) {
+    const char *target = input.len % 4 ? "tflite" : "xla";
+    try_commands(scratch_write("graph.mlir", input), "limit 20000; adapt %s", target);
+}
+
 void fuzz_program(Str input) {
     try_commands(
         scratch_write("program.py", input),

@@ -32,8 +32,10 @@ static void take_in(Cluster *cluster, Op *node) {
     vec_push(list_for(cluster, node), node);
 }
 
+/* Broken IR may use a value outside its graph, for which the fetch then stands. */
 static Op *user_node(const Cluster *cluster, const Use *use) {
-    return op_ancestor_in(use->user, op_body(cluster->graph));
+    Op *node = op_ancestor_in(use->user, op_body(cluster->graph));
+    return node ? node : op_body(cluster->graph)->last;
 }
 
 static Op *producer_node(const Cluster *cluster, const Value *value) {

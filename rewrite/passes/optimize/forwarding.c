@@ -72,7 +72,8 @@ static bool heeds_controls(const Op *node) {
 /* The control of a Switch is live on both sides, and that of a call waits for more. */
 static bool control_stands_for(const Value *value) {
     const Op *node = value_op(value);
-    return is_node(node) && executor_op(node) == EXEC_ISLAND && !call_runs_in_parts(op_inner(node));
+    return is_node(node) && executor_op(node) == EXEC_ISLAND && control_result(node) &&
+           !call_runs_in_parts(op_inner(node));
 }
 
 static bool can_be_skipped(Rewriter *rewriter, const Op *node) {
