@@ -232,6 +232,9 @@ void parse_verbatim(Parser *p, const char *name_start) {
         parse_complain(p, name_start, "a bracket in this op is never closed");
     ArgumentList unused = {0};
     settle_values(&skim, &unused, false);
+    /* A region without text, as a function's declaration has, would have no place in the pieces. */
+    while (p->regions.count > skim.next_region && !vec_last(&p->regions).first)
+        p->regions.count--;
     add_piece(&skim, skim.last_end, HOLE_END);
     if (skim.successors.len) {
         Attr labels = {.kind = ATTR_OTHER, .text = buf_str(&skim.successors)};
