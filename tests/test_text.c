@@ -98,10 +98,18 @@ static void names_come_from_locations(void **state) {
             locations[i][1]);
 }
 
-static void a_declaration_with_a_bad_location_has_a_piece_for_each_part(void **state) {
-    const Op *op = op_body(parsed("func.func private @f(tensor<i32>) loc(\n")->root)->first;
-    assert_int_equal(op->region_count, 0);
-    assert_int_equal(op_pieces(op)[op_piece_count(op) - 1].hole, HOLE_END);
+static void an_op_that_fails_after_its_region_has_a_piece_for_each_part(void **state) {
+    static const char *const texts[] = {
+        "func.func private @f(tensor<i32>) loc(\n",
+        "%a:2 = tf_executor.island wraps \"tf.A\"() : () -> i32 loc(\"a\") loc(\n",
+    };
+    for (size_t i = 0; i < COUNT_OF(texts); i++) {
+        Module *module = parsed(texts[i]);
+        const Op *op = op_body(module->root)->first;
+        assert_true(op->flags & OP_VERBATIM);
+        assert_int_equal(op_pieces(op)[op_piece_count(op) - 1].hole, HOLE_END);
+        assert_string_equal(printed(module, FORM_SOURCE), texts[i]);
+    }
 }
 
 static void a_syntax_error_costs_only_its_own_op(void **state) {
@@ -216,7 +224,7 @@ int main(void) {
         TEST(an_op_that_resembles_the_last_keeps_its_own_parts),
         TEST(names_that_end_in_one_number_are_told_apart),
         TEST(an_alias_is_defined_once),
-        TEST(a_declaration_with_a_bad_location_has_a_piece_for_each_part),
+        TEST(an_op_that_fails_after_its_region_has_a_piece_for_each_part),
         TEST(a_syntax_error_costs_only_its_own_op),
         TEST(a_missing_brace_is_reported_where_it_opens),
         TEST(printing_and_parsing_give_the_same_ir),

@@ -213,6 +213,21 @@ static void skim_to_end(Skim *skim) {
     }
 }
 
+/* Each region needs a piece, also one without braces that was read before the op's syntax failed.
+ * That of a function's declaration is empty, and goes. */
+static void settle_regions(Skim *skim) {
+    Parser *p = skim->p;
+    while (p->regions.count > skim->next_region && !vec_last(&p->regions).first)
+        p->regions.count--;
+    for (; skim->next_region < p->regions.count; skim->next_region++) {
+        const Region *region = &p->regions.items[skim->next_region];
+        add_piece(skim, p->base ? p->base + region->open : skim->piece, HOLE_REGION);
+        if (p->base)
+            skim->piece = MAX(skim->piece, p->base + region->close);
+        skim->last_end = MAX(skim->last_end, skim->piece);
+    }
+}
+
 void parse_verbatim(Parser *p, const char *name_start) {
     Draft *draft = p->draft;
     Skim skim = {.p = p,
@@ -232,9 +247,7 @@ void parse_verbatim(Parser *p, const char *name_start) {
         parse_complain(p, name_start, "a bracket in this op is never closed");
     ArgumentList unused = {0};
     settle_values(&skim, &unused, false);
-    /* A region without text, as a function's declaration has, would have no place in the pieces. */
-    while (p->regions.count > skim.next_region && !vec_last(&p->regions).first)
-        p->regions.count--;
+    settle_regions(&skim);
     add_piece(&skim, skim.last_end, HOLE_END);
     if (skim.successors.len) {
         Attr labels = {.kind = ATTR_OTHER, .text = buf_str(&skim.successors)};
