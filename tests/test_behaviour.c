@@ -87,6 +87,21 @@ static void a_value_that_is_used_outside_its_graph_keeps_its_cond(void **state) 
                     "leaves a branch without a Merge");
 }
 
+static void an_argument_of_another_block_is_not_saved_as_the_functions(void **state) {
+    const char *path = scratch_file(
+        "in.mlir",
+        "func.func @main(%x: tensor<f32>) {\n"
+        "  tf_executor.graph {\n"
+        "    %y:2 = tf_executor.island wraps \"tf.Neg\"(%a) : (tensor<f32>) -> tensor<f32>\n"
+        "  }\n"
+        "  \"func.return\"() ({\n"
+        "  ^bb0(%a: tensor<f32>):\n"
+        "  }) : () -> ()\n"
+        "}\n");
+    assert_contains(refusal(opened(path), text_of("save %s", scratch_path("out.pb"))),
+                    "not defined in its graph");
+}
+
 static void new_nodes_never_share_a_name(void **state) {
     Session *s = opened(EXAMPLE);
     perform(s, "bind loop/cond/halve=1 loop/cond/triple=2; duplicate zero; undo; duplicate zero");
@@ -196,6 +211,7 @@ int main(void) {
         TEST(a_call_in_a_lowered_loop_waits_for_the_body),
         TEST(an_island_without_a_control_result_is_no_stand_in),
         TEST(a_value_that_is_used_outside_its_graph_keeps_its_cond),
+        TEST(an_argument_of_another_block_is_not_saved_as_the_functions),
         TEST(new_nodes_never_share_a_name),
         TEST(a_stateful_op_of_a_called_function_stays),
         TEST(folding_keeps_what_ran_before_the_branches),

@@ -135,6 +135,7 @@ static bool export_main(Exporter *e, GraphDef *graph, const Op *function) {
         return false;
     const BlockHead *head = op_body(function)->head;
     e->in_function = false;
+    e->head = head;
     e->arguments = arena_array(e->writer.arena, Str, head->arg_count);
     export_name_nodes(e, nodes);
     for (uint32_t i = 0; i < head->arg_count; i++) {
@@ -220,6 +221,7 @@ static void export_arguments(Exporter *e, FunctionDef *def, const Op *function,
                              const OpSignature *old) {
     Arena *arena = e->writer.arena;
     const BlockHead *head = op_body(function)->head;
+    e->head = head;
     e->arguments = arena_array(arena, Str, head->arg_count);
     for (uint32_t i = 0; i < head->arg_count; i++) {
         Str name = argument_name(&head->args[i]);

@@ -142,14 +142,19 @@ static char *output_in_function(Exporter *e, const Op *op, Str node, uint32_t in
         op->kind->name.ptr);
 }
 
+/* Empty unless it is an argument of this very function, as in broken IR it need not be. */
+static Str argument_name_now(const Exporter *e, const Value *value) {
+    return value->definer == FROM_BLOCK && value_block(value)->head == e->head
+               ? e->arguments[value->index]
+               : (Str){0};
+}
+
 char *export_tensor_name(Exporter *e, const Value *value) {
     Arena *arena = e->writer.arena;
     const Op *node = value_op(value);
-    Str name = node                           ? e->names[node->id]
-               : value->definer == FROM_BLOCK ? e->arguments[value->index]
-                                              : (Str){0};
+    Str name = node ? e->names[node->id] : argument_name_now(e, value);
     if (node && e->in_function && export_awaited_argument(node))
-        name = e->arguments[export_awaited_argument(node)->index];
+        name = argument_name_now(e, export_awaited_argument(node));
     if (value_wanted(value))
         name = str_of(value_wanted(value));
     if (!name.ptr)

@@ -88,8 +88,9 @@ typedef struct Exporter {
     const GraphSource *source;
     Buf *error;
     bool in_function;
-    Str *names; /* by node */
-    Str *arguments;
+    Str *names;             /* by node */
+    const BlockHead *head;  /* of the function that is being exported */
+    Str *arguments;         /* their names */
     const uint8_t *retyped; /* by op: enum Retyping */
     Table taken;            /* of Pair: the names in this graph or function */
     Pace pace;
