@@ -4,8 +4,6 @@
 
 #include "dialects/tf/calls.h"
 
-enum { WHILE_COND, WHILE_BODY };
-
 /* These take an op or its island. */
 
 CallKind bodies_kind(const Op *op);

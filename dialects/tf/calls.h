@@ -13,7 +13,7 @@ typedef struct CallOp {
 } CallOp;
 
 /* The functions of a While. */
-enum { LOOP_COND, LOOP_BODY };
+enum { WHILE_COND, WHILE_BODY };
 
 CallKind call_kind(const Op *op);
 /* Whether it is what a GraphDef writes as a node whose op is the function. */

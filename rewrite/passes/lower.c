@@ -58,7 +58,7 @@ static Str part_name(const Lowering *l, const char *role, size_t index) {
  * a cond's operand or result. Empty if it has no name of its own. */
 static Str subject_of(const Lowering *l, ExecutorOp which, size_t index) {
     if (call_kind(l->op) == CALL_WHILE)
-        return value_chosen_name(&op_body(callee_of(l->op, LOOP_BODY))->head->args[index]);
+        return value_chosen_name(&op_body(callee_of(l->op, WHILE_BODY))->head->args[index]);
     if (which != EXEC_MERGE)
         return value_chosen_name(op_operand(l->op, (uint32_t)index));
     return index < l->op->result_count ? value_chosen_name(&l->node->results[index]) : (Str){0};
@@ -198,7 +198,7 @@ typedef struct Carried {
 
 /* The first is always a variable, so that something makes the iterations. */
 static bool is_invariant(const Lowering *l, uint32_t index) {
-    const Op *body = callee_of(l->op, LOOP_BODY);
+    const Op *body = callee_of(l->op, WHILE_BODY);
     Value *next = op_operand(op_body(body)->last, index);
     if (executor_op(value_op(next)) == EXEC_GRAPH && sound_body(value_op(next), EXEC_GRAPH))
         next = op_operand(op_body(value_op(next))->last, next->index);
@@ -241,7 +241,7 @@ static Value *add_condition(const Lowering *l, const Carried *carried) {
     Value *gate = control_result(carried[0].merge);
     for (uint32_t i = 0; i < l->op->operand_count; i++)
         vec_push(&arguments, carried[i].merge ? carried[i].merge->results
-                             : op_body(callee_of(l->op, LOOP_COND))->head->args[i].uses
+                             : op_body(callee_of(l->op, WHILE_COND))->head->args[i].uses
                                  ? gated(l, "cond_input", i, &carried[i], gate)
                                  : NULL);
     Splice splice;

@@ -29,7 +29,7 @@ static Value *passed_value(const Tree *tree, Value *argument) {
         return NULL;
     if (call_kind(call) == CALL_WHILE) {
         Value *next = op_operand(layers_node_block(function)->last, argument->index);
-        if (callee_of(call, 1) != function || !next || value_source(next) != argument)
+        if (callee_of(call, WHILE_BODY) != function || !next || value_source(next) != argument)
             return NULL;
     }
     return op_operand(call, first_call_argument(call) + argument->index);

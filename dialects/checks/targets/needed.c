@@ -170,9 +170,9 @@ static bool may_call(const Builder *b, const Op *call, uint32_t index) {
 /* An argument of a loop's function, or a result of the loop. Each variable is followed apart. */
 static void read_loop_variable(Builder *b, Vertex *reader, const Op *loop, uint32_t index) {
     read_value(b, reader, op_operand(loop, index));
-    if (body_keeps_argument(callee_of(loop, LOOP_BODY), index))
+    if (body_keeps_argument(callee_of(loop, WHILE_BODY), index))
         return;
-    read_value(b, reader, returned_value(callee_of(loop, LOOP_BODY), index));
+    read_value(b, reader, returned_value(callee_of(loop, WHILE_BODY), index));
     vec_push(&b->varying, reader);
 }
 

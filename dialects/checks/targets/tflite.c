@@ -85,7 +85,7 @@ static void end(Judge *judge) {
 /* The converter changes the body's signature for the first loop, and then fails on the next. */
 static bool shares_body_with_list(const TfliteCase *c) {
     Conversion *conversion = c->judge->state;
-    const Op *body = call_kind(c->op) == CALL_WHILE ? callee_of(c->op, LOOP_BODY) : NULL;
+    const Op *body = call_kind(c->op) == CALL_WHILE ? callee_of(c->op, WHILE_BODY) : NULL;
     if (body && set_slot(&conversion->shared_bodies, body)->item)
         each_operand (use, c->op)
             if (type_is_variant(use->type))

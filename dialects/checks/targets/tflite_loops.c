@@ -9,7 +9,6 @@
 /* Shared bodies. */
 
 typedef struct Census {
-    const Needed *needed;
     uint8_t *copies; /* by function, once plain calls are inlined; at most 2 */
     Table kept;      /* the functions of control flow, which stay functions */
     Table bodies;
@@ -29,13 +28,13 @@ static void count_call(Census *census, const Op *call, Table *shared) {
         if (callee && (call_kind(call) == CALL_PLAIN || set_add(&census->kept, callee)))
             add_copy(census, callee);
     }
-    const Op *body = call_kind(call) == CALL_WHILE ? callee_of(call, LOOP_BODY) : NULL;
+    const Op *body = call_kind(call) == CALL_WHILE ? callee_of(call, WHILE_BODY) : NULL;
     if (body && !set_add(&census->bodies, body))
         set_add(shared, body);
 }
 
 void tflite_find_shared_bodies(const Judge *judge, const Needed *needed, Table *shared) {
-    Census census = {needed, mem_zeroed(judge->module->op_count, 1)};
+    Census census = {mem_zeroed(judge->module->op_count, 1)};
     list_entry_functions(judge->module, &census.pending);
     while (census.pending.count) {
         const Op *function = vec_pop(&census.pending);
@@ -80,9 +79,10 @@ static Value *next_value(const TfliteCase *c, const Value *variable) {
     }
     for (int steps = 0; value && steps < MOST_DROPPED; steps++) {
         value = value_inside_island(value_source(value));
-        if (!dropped_for(c, value))
+        Value *operand = dropped_for(c, value);
+        if (!operand)
             break;
-        value = dropped_for(c, value);
+        value = operand;
     }
     return value;
 }
@@ -112,7 +112,7 @@ bool tflite_merge_takes_other(const TfliteCase *c) {
 }
 
 bool tflite_variable_takes_other(const TfliteCase *c, uint32_t index) {
-    const Op *body = callee_of(c->op, LOOP_BODY);
+    const Op *body = callee_of(c->op, WHILE_BODY);
     return body && index < op_body(body)->head->arg_count &&
            takes_other(c, &op_body(body)->head->args[index]);
 }

@@ -173,7 +173,7 @@ static void spread_into_call(XlaAnalysis *a, const Op *call, uint32_t index, uns
     }
     index -= first_call_argument(call);
     if (call_kind(call) == CALL_WHILE) {
-        if (!body_keeps_argument(callee_of(call, 1), index))
+        if (!body_keeps_argument(callee_of(call, WHILE_BODY), index))
             return;
         taint_result(a, call, index, taints);
     }
@@ -219,7 +219,7 @@ static void seed(XlaAnalysis *a, const Op *op) {
         return;
     taint_results(a, op, own_taints(a, op));
     for (uint32_t i = 0; call_kind(op) == CALL_WHILE && i < op->result_count; i++)
-        if (!body_keeps_argument(callee_of(op, 1), i)) {
+        if (!body_keeps_argument(callee_of(op, WHILE_BODY), i)) {
             taint_arguments(a, op, i, TAINT_LOOP);
             taint_result(a, op, i, TAINT_LOOP);
         }

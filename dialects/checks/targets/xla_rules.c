@@ -152,7 +152,7 @@ static bool resizes_argument(const Op *body, uint32_t index) {
 }
 
 static Refusal loop_refusal(const Judge *judge, const Op *op, Buf *why) {
-    const Op *body = callee_of(op, 1);
+    const Op *body = callee_of(op, WHILE_BODY);
     for (uint32_t i = 0; body && i < op->operand_count; i++) {
         Shape first = inferred_shape(judge->inference, op_operand(op, i));
         Shape next = result_shape(judge, body, i);

@@ -54,9 +54,11 @@ static Decider *decider_for(Forcing *forcing, const Op *op) {
 }
 
 void forcing_match(Forcing *forcing, const Module *module) {
-    each_nested (op, module->root)
-        if (row_has(op_row(op), TFOP_COMPARES) && decider_for(forcing, op))
-            decider_for(forcing, op)->is_lost = false;
+    each_nested (op, module->root) {
+        Decider *decider = row_has(op_row(op), TFOP_COMPARES) ? decider_for(forcing, op) : NULL;
+        if (decider)
+            decider->is_lost = false;
+    }
     for (size_t i = 0; i < forcing->deciders.capacity; i++) {
         const Decider *decider = forcing->deciders.slots[i].item;
         forcing->has_lost_comparison |= decider && decider->is_lost;

@@ -106,7 +106,7 @@ static void visit_wrapper(Reach *r, const Op *op) {
 
 /* A loop's variable keeps its value only if the body hands it back. */
 static void list_loop_arguments(Reach *r, const Op *op, TensorList *arguments) {
-    const Op *body = callee_of(op, 1);
+    const Op *body = callee_of(op, WHILE_BODY);
     ValueList results = {0};
     if (body && op_body(body)->last)
         function_targets(body, &results);

@@ -60,7 +60,7 @@ static bool list_written(CallConversion *c) {
     Table seen = {0};
     bool ok = true;
     vec_each (callee, &c->callees) {
-        bool is_test = call_kind(c->call) == CALL_WHILE && callee == &c->callees.items[LOOP_COND];
+        bool is_test = call_kind(c->call) == CALL_WHILE && callee == &c->callees.items[WHILE_COND];
         vec_each (variable, &callee->written) {
             bool is_argument = scope_history(callee, *variable)->first->definer == FROM_BLOCK;
             if (ok && (is_test || !is_argument))
@@ -116,7 +116,7 @@ static bool find_returned(CallConversion *c, uint32_t index, Variable **variable
         return true;
     *variable = is_loop ? scope_variable(c->caller, op_operand(c->call, index))
                         : scope_variable(c->callees.items, returned(c->callees.items, index));
-    for (size_t i = is_loop ? LOOP_BODY : 0; i < c->callees.count; i++) {
+    for (size_t i = is_loop ? WHILE_BODY : 0; i < c->callees.count; i++) {
         Variable *other =
             scope_variable(&c->callees.items[i], returned(&c->callees.items[i], index));
         if (other != *variable || (other && !scope_history(c->caller, other)))
@@ -178,7 +178,7 @@ static bool convert_results(CallConversion *c) {
     bool ok = list_written(c) && all_take_written(c), is_loop = call_kind(c->call) == CALL_WHILE;
     for (uint32_t i = 0; ok && i < c->call->result_count; i++)
         ok = find_returned(c, i, vec_reach(&given_back, i));
-    for (size_t i = is_loop ? LOOP_BODY : 0; ok && i < c->callees.count; i++)
+    for (size_t i = is_loop ? WHILE_BODY : 0; ok && i < c->callees.count; i++)
         return_values(c, &c->callees.items[i]);
     if (ok && c->written.count && !is_loop)
         add_results(c);

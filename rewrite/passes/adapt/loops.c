@@ -14,24 +14,24 @@ typedef struct Loops {
 
 static bool is_loop(const Op *op) {
     const Op *body = call_kind(op) == CALL_WHILE && op->result_count && op_is_well_formed(op)
-                         ? callee_of(op, LOOP_BODY)
+                         ? callee_of(op, WHILE_BODY)
                          : NULL;
-    return body && callee_fits_call(op_body(body), op, LOOP_BODY);
+    return body && callee_fits_call(op_body(body), op, WHILE_BODY);
 }
 
 /* Shared functions. */
 
 static bool must_part(Rewriter *rewriter, const Op *loop) {
     Loops *loops = rewriter->state;
-    return set_slot(&loops->bodies, callee_of(loop, LOOP_BODY))->tag > 1 &&
+    return set_slot(&loops->bodies, callee_of(loop, WHILE_BODY))->tag > 1 &&
            adapting_refusal(&loops->adapting, loop) == REFUSED_CONTROL_FLOW &&
-           !splice_obstacle(&loops->splicer, loop, LOOP_COND) &&
-           !splice_obstacle(&loops->splicer, loop, LOOP_BODY);
+           !splice_obstacle(&loops->splicer, loop, WHILE_COND) &&
+           !splice_obstacle(&loops->splicer, loop, WHILE_BODY);
 }
 
 static void copy_functions(Rewriter *rewriter, Op *loop) {
     Loops *loops = rewriter->state;
-    set_slot(&loops->bodies, callee_of(loop, LOOP_BODY))->tag--;
+    set_slot(&loops->bodies, callee_of(loop, WHILE_BODY))->tag--;
     for (uint32_t i = 0; i < callee_count(loop); i++)
         copy_callee(loop, i, "copy");
 }
@@ -66,7 +66,7 @@ static void copy_variables(Rewriter *rewriter, Op *loop) {
     for (uint32_t i = 0; i < loop->result_count; i++) {
         if (!judge_needs_copy(&loops->adapting.judge, loop, i))
             continue;
-        Use *use = function_result_use(callee_of(loop, LOOP_BODY), i);
+        Use *use = function_result_use(callee_of(loop, WHILE_BODY), i);
         edit_set_operand(use, insert_copy(use->user, use->value));
     }
 }
@@ -80,8 +80,8 @@ static void begin(Rewriter *rewriter) {
     each_nested (op, rewriter->module->root) {
         if (!is_loop(op))
             continue;
-        set_add(&loops->bodies, callee_of(op, LOOP_BODY));
-        set_slot(&loops->bodies, callee_of(op, LOOP_BODY))->tag++;
+        set_add(&loops->bodies, callee_of(op, WHILE_BODY));
+        set_slot(&loops->bodies, callee_of(op, WHILE_BODY))->tag++;
     }
 }
 

@@ -58,7 +58,7 @@ static void add_call(Handovers *handovers, Op *call) {
                  call->result_count);
     if (is_loop) {
         add_each(handovers, call, 0, call->results, call->result_count);
-        add_arguments(handovers, op_body(callee_of(call, 1))->last, 0, call);
+        add_arguments(handovers, op_body(callee_of(call, WHILE_BODY))->last, 0, call);
     }
 }
 
